@@ -83,7 +83,7 @@ probe() { on_standin STANDIN_FAULTS="$1" "$BUILD_DIR/tests/umad-probe" "${@:2}" 
 	assert_contains "$("$DIAGS_65/ibportstate" -D 0,1 1)" "212.5 Gbps"
 	assert_contains "$("$DIAGS_65/ibnetdiscover")" '"node00001 mlx5_0" lid 2 4xFDR10'
 	assert_contains "$(cat /sys/class/infiniband/ibsim0/ports/1/rate)" "800 Gb/sec (4X XDR)"
-	assert_equal "$(smpquery -D portinfoext 0,1 1 | diags_field FECModeActive)" 4
+	assert_equal "$(smpquery -D pie 0,1 1 | diags_field FECModeActive)" 4
 }
 
 @test "settings wait for the next training" {
@@ -109,7 +109,7 @@ probe() { on_standin STANDIN_FAULTS="$1" "$BUILD_DIR/tests/umad-probe" "${@:2}" 
 	example_up
 	run ! on_standin ibportstate -D 0,1 2 width 8
 	assert_equal "$(set_data 1 29) $(port_field 0,1 2 LinkWidthEnabled)" "08 1X or 4X or 2X"
-	fabric_console Baselid '"H-0002c90300b00010"[1]' 0
+	fabric_up <(fat_tree 4 1 | sed 's/lid 1 /lid 0 /')
 	assert_contains "$("$BUILD_DIR/tests/umad-probe" --retrain)" "status=801c"
 }
 
@@ -124,10 +124,13 @@ probe() { on_standin STANDIN_FAULTS="$1" "$BUILD_DIR/tests/umad-probe" "${@:2}" 
 	example_up
 	ibportstate 25 2 disable
 	run ! smpquery -D nodeinfo 0,1,2
+	on_sim smpquery -D nodeinfo 0,1,2
 	run ! perfquery 3 1
 	ibportstate 25 2 enable
 	perfquery 3 1
 	assert_contains "$(ibportstate 25 2)" "Peer PortInfo"
+	fabric_console Unlink '"S-0002c90300a00190"[3]'
+	assert_equal "$(states 0,1 3)" Down/Polling
 	# The reply to this Set has no way back.
 	run ! ibportstate -D 0,1,13 1 disable
 	assert_equal "$(states 0,1 13)" Down/Polling

@@ -21,7 +21,7 @@ use_standin() {
 	[[ -f $STANDIN ]] || fabric_error "$STANDIN is missing; run 'make check'" || return
 	# The loader would split the name, warn, and run the program on the real hardware.
 	[[ $STANDIN != *[\ :]* ]] || fabric_error "cannot preload from '$BUILD_DIR'" || return
-	unset STANDIN_DIR IBSIM_SERVER_NAME
+	unset STANDIN_DIR IBSIM_SERVER_NAME IBSIM_PID OPENSM_PID
 	export UMAD2SIM=$library LD_PRELOAD=$STANDIN
 	# The real programs, not libtool's wrapper scripts, which are slow.
 	export PATH=$BUILD_DIR/.libs:$BUILD_DIR:$PATH:/usr/sbin

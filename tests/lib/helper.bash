@@ -18,7 +18,7 @@ test_begin() {
 	clear_logs
 }
 
-clear_logs() { : >"$WIRE_STATS" >"$WIRE_SETS" >"$STANDIN_LOG"; }
+clear_logs() { truncate -s 0 "$WIRE_STATS" "$WIRE_SETS" "$STANDIN_LOG"; }
 
 fat_tree() { "$SOURCE_DIR/tests/fabrics/fat-tree" "$@"; }
 

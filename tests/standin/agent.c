@@ -34,7 +34,7 @@ static size_t forward(const Route *route, Packet *packet, size_t size)
 {
 	Packet sent = *packet;
 
-	if (!route->tunnelled)
+	if (!route->to || !route->tunnelled)
 		return sim_exchange(packet, size);
 	route_tunnel(&sent, route->to);
 	size = sim_exchange(&sent, size);

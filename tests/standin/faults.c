@@ -29,8 +29,7 @@ static const struct {
 static const struct {
 	const char *name;
 	enum { FLAG, NUMBER, TEXT } type;
-	size_t offset;
-	unsigned implied;
+	unsigned offset, implied;
 } actions[] = {
 	{ "drop",       FLAG,   offsetof(Faults, drop) },
 	{ "drop-reply", FLAG,   offsetof(Faults, drop_reply) },

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #define EXPORT __attribute__((visibility("default")))
-#define ALIAS(name, target) EXPORT extern __typeof__(name) name __attribute__((alias(#target)))
+#define ALIAS(name, target) EXPORT extern __typeof__(name)(name) __attribute__((alias(#target)))
 
 /* The definition that this file hides. */
 #define NEXT(name)                                                                                 \
@@ -143,30 +143,7 @@ EXPORT int openat(int folder, const char *path, int flags, ...)
 }
 ALIAS(openat64, openat);
 
-/* A call that only needs its path redirected. */
-#define REDIRECT(type, name, parameters, ...)                                                      \
-	EXPORT type name parameters                                                                \
-	{                                                                                          \
-		return NEXT(name)(redirect(path), ##__VA_ARGS__);                                  \
-	}
-#define SCANDIR(name, entry)                                                                       \
-	REDIRECT(int, name,                                                                        \
-		 (const char *path, struct entry ***list, int (*filter)(const struct entry *),     \
-		  int (*compare)(const struct entry **, const struct entry **)),                   \
-		 list, filter, compare)
-
-/* clang-format off */
-REDIRECT(FILE *, fopen,   (const char *path, const char *mode), mode)
-REDIRECT(FILE *, fopen64, (const char *path, const char *mode), mode)
-REDIRECT(DIR *,  opendir, (const char *path))
-REDIRECT(int,    access,  (const char *path, int mode), mode)
-REDIRECT(int,    stat,    (const char *path, struct stat *status), status)
-REDIRECT(int,    stat64,  (const char *path, struct stat64 *status), status)
-SCANDIR(scandir, dirent)
-SCANDIR(scandir64, dirent64)
-
 EXPORT int close(int fd)
-/* clang-format on */
 {
 	if (umad_file_owns(fd)) {
 		int cancellable = lock();
@@ -280,3 +257,26 @@ EXPORT int nanosleep(const struct timespec *span, struct timespec *left)
 		LOCKED(pass_time(span->tv_sec * 1e6 + span->tv_nsec / 1e3));
 	return !virtual_clock || waits_for_real() ? NEXT(nanosleep)(span, left) : 0;
 }
+
+/* A call that only needs its path redirected. */
+#define REDIRECT(type, name, parameters, ...)                                                      \
+	EXPORT type name parameters                                                                \
+	{                                                                                          \
+		return NEXT(name)(redirect(path), ##__VA_ARGS__);                                  \
+	}
+#define SCANDIR(name, entry)                                                                       \
+	REDIRECT(int, name,                                                                        \
+		 (const char *path, struct entry ***list, int (*filter)(const struct entry *),     \
+		  int (*compare)(const struct entry **, const struct entry **)),                   \
+		 list, filter, compare)
+
+/* clang-format off */
+REDIRECT(FILE *, fopen,   (const char *path, const char *mode), mode)
+REDIRECT(FILE *, fopen64, (const char *path, const char *mode), mode)
+REDIRECT(DIR *,  opendir, (const char *path))
+REDIRECT(int,    access,  (const char *path, int mode), mode)
+REDIRECT(int,    stat,    (const char *path, struct stat *status), status)
+REDIRECT(int,    stat64,  (const char *path, struct stat64 *status), status)
+SCANDIR(scandir, dirent)
+SCANDIR(scandir64, dirent64)
+/* clang-format on */

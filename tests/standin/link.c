@@ -50,9 +50,11 @@ static double step_end_us(unsigned step)
 	return step_end[step] * setting("STANDIN_TRAIN_MS", 3000) * 1e3;
 }
 
-/* Runs the body for the port, then for its peer if it has one. */
-#define BOTH_ENDS(end, port)                                                                       \
-	for (Port * (end) = (port); (end); (end) = (end) == (port) ? port_peer(port) : NULL)
+/* Steps a loop from a port to its peer, if it has one, and then to NULL. */
+static Port *next_end(const Port *port, const Port *end)
+{
+	return end == port ? port_peer(port) : NULL;
+}
 
 static bool is_off(const Port *port)
 {
@@ -75,8 +77,7 @@ static Rates negotiate(const Port *port)
 static void enter(Port *port, unsigned step, unsigned phys, unsigned state)
 {
 	fabric.header->disturbed |= port->peer != 0;
-	BOTH_ENDS(end, port)
-	{
+	for (Port *end = port; end; end = next_end(port, end)) {
 		port_node(end)->state_changed |= end->state != state;
 		end->step = step;
 		end->phys = is_off(end) ? end->phys : phys;
@@ -88,8 +89,7 @@ static void enter(Port *port, unsigned step, unsigned phys, unsigned state)
 /* Starts the link's timer as if the steps before this one had just passed. */
 static void begin(Port *port, unsigned step)
 {
-	BOTH_ENDS(end, port)
-	{
+	for (Port *end = port; end; end = next_end(port, end)) {
 		end->step = step;
 		end->trainer = getpid();
 		end->began = wire_now - step_end_us(step - 1);
@@ -103,24 +103,23 @@ static void finish_step(Port *port)
 	if (port->step == STEP_LINGER) {
 		enter(port, STEP_POLLING, PHYS_POLLING, STATE_DOWN);
 	} else if (port->step == STEP_INIT) {
-		BOTH_ENDS(end, port)
-		end->step = STEP_IDLE;
+		for (Port *end = port; end; end = next_end(port, end))
+			end->step = STEP_IDLE;
 	} else if (!rate.speeds) {
 		enter(port, STEP_IDLE, PHYS_POLLING, STATE_DOWN);
 	} else if (port->step == STEP_POLLING) {
 		enter(port, STEP_TRAINING, PHYS_TRAINING, STATE_DOWN);
 	} else {
 		enter(port, STEP_INIT, PHYS_LINK_UP, STATE_INIT);
-		BOTH_ENDS(end, port)
-		end->active = rate;
+		for (Port *end = port; end; end = next_end(port, end))
+			end->active = rate;
 	}
 }
 
 /* Like OpenSM, it does not retrain the link after it has put the masks back. */
 static void activate(Port *port)
 {
-	BOTH_ENDS(end, port)
-	{
+	for (Port *end = port; end; end = next_end(port, end)) {
 		end->state = STATE_ACTIVE;
 		if (manager() == SM_RESTORES) {
 			end->enabled = end->configured;
