@@ -1,0 +1,35 @@
+AC_PREREQ([2.69])
+AC_INIT([ibdiagkit], [0.1.0])
+AC_CONFIG_SRCDIR([libdiag/diag.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_PROG_AWK
+AM_PROG_AR
+LT_INIT([disable-static])
+
+PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
+PKG_CHECK_MODULES([JSON], [json-c >= 0.14])
+PKG_CHECK_MODULES([SMARTCOLS], [smartcols >= 2.34])
+PKG_CHECK_MODULES([UMAD], [libibumad])
+PKG_CHECK_MODULES([IBMAD], [libibmad])
+PKG_CHECK_MODULES([IBNETDISC], [libibnetdisc])
+
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [The oldest GLib supported])
+AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_68], [Warn of calls that it lacks])
+
+WARN_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2"
+WARN_CFLAGS="$WARN_CFLAGS -Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers"
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
+AC_SUBST([WARN_CFLAGS])
+
+AC_CONFIG_FILES([Makefile libdiag/libdiag.pc])
+AC_OUTPUT

@@ -1,0 +1,22 @@
+/*
+ * libdiag: decodes InfiniBand management data, sweeps, audits and controls a fabric.
+ *
+ * Include this header, and build with `pkg-config --cflags --libs libdiag`. The library never
+ * prints or exits, and has no global state; use each object from one thread at a time.
+ */
+#pragma once
+
+#include <libdiag/wire/address.h>
+#include <libdiag/wire/capability.h>
+#include <libdiag/wire/error.h>
+#include <libdiag/wire/field-table.h>
+#include <libdiag/wire/field.h>
+#include <libdiag/wire/rate.h>
+#include <libdiag/wire/text.h>
+
+#include <libdiag/fabric/fabric.h>
+#include <libdiag/fabric/link.h>
+#include <libdiag/fabric/node.h>
+#include <libdiag/fabric/port.h>
+
+#include <libdiag/mad/settings.h>

@@ -1,0 +1,122 @@
+/* The field table, and the records that it decodes. */
+#include <libdiag/wire/private.h>
+
+#define ATTR_ROW(id, name, wire_id, size, optional) { name, wire_id, size, optional },
+static const DiagAttrRow attrs[] = { DIAG_ATTRS(ATTR_ROW) };
+
+#define FIELD_ROW(id, attr, offset, width, format, validity, name, label)                          \
+	{                                                                                          \
+		DIAG_ATTR_##attr,      offset, width, DIAG_FORMAT_##format,                        \
+		DIAG_VALID_##validity, name,   label                                               \
+	},
+static const DiagFieldInfo fields[] = { DIAG_FIELDS(FIELD_ROW) };
+
+const DiagAttrRow *diag_attr_row(DiagAttr attr)
+{
+	return &attrs[attr];
+}
+
+const char *diag_attr_name(DiagAttr attr)
+{
+	return attrs[attr].name;
+}
+
+const DiagFieldInfo *diag_field_info(DiagField field)
+{
+	return &fields[field];
+}
+
+guint64 diag_bits_get(const guint8 *bytes, guint offset, guint width)
+{
+	guint64 value = 0;
+
+	for (guint bit = offset; bit < offset + width; bit++)
+		value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
+	return value;
+}
+
+void diag_bits_set(guint8 *bytes, guint offset, guint width, guint64 value)
+{
+	for (guint bit = offset + width; bit-- > offset; value >>= 1) {
+		guint8 mask = 0x80 >> bit % 8;
+
+		bytes[bit / 8] = (value & 1) ? bytes[bit / 8] | mask : bytes[bit / 8] & ~mask;
+	}
+}
+
+/* An attribute's rows are adjacent and at most 64, so no two of them share a bit. */
+static guint64 known_bit(DiagField field)
+{
+	return G_GUINT64_CONSTANT(1) << field % 64;
+}
+
+DiagRecord *diag_record_new_empty(DiagAttr attr, DiagRecordState state)
+{
+	gsize size = state == DIAG_RECORD_READ ? attrs[attr].size : 0;
+	DiagRecord *record = g_malloc0(sizeof(*record) + size);
+
+	record->attr = attr;
+	record->state = state;
+	return record;
+}
+
+DiagRecord *diag_record_new(DiagAttr attr, const guint8 *bytes, gsize size)
+{
+	DiagRecord *record = diag_record_new_empty(attr, DIAG_RECORD_READ);
+
+	memcpy(record->data, bytes, MIN(size, attrs[attr].size));
+	record->known = G_MAXUINT64;
+	for (DiagField field = 0; size < attrs[attr].size && field < DIAG_N_FIELDS; field++)
+		if (fields[field].offset + fields[field].width > size * 8)
+			diag_record_forget(record, field);
+	return record;
+}
+
+void diag_record_free(DiagRecord *record)
+{
+	g_free(record);
+}
+
+DiagRecordState diag_record_state(const DiagRecord *record)
+{
+	return record ? record->state : DIAG_RECORD_NOT_ASKED;
+}
+
+const char *diag_record_state_name(DiagRecordState state)
+{
+	static const char *const names[] = {
+		[DIAG_RECORD_NOT_ASKED] = "not asked",	   [DIAG_RECORD_READ] = "read",
+		[DIAG_RECORD_UNSUPPORTED] = "unsupported", [DIAG_RECORD_SILENT] = "no answer",
+		[DIAG_RECORD_REJECTED] = "rejected",
+	};
+
+	return names[state];
+}
+
+gboolean diag_record_has(const DiagRecord *record, DiagField field)
+{
+	return record && record->attr == fields[field].attr && (record->known & known_bit(field));
+}
+
+guint64 diag_record_get(const DiagRecord *record, DiagField field)
+{
+	if (!diag_record_has(record, field))
+		return 0;
+	return diag_bits_get(record->data, fields[field].offset, fields[field].width);
+}
+
+void diag_record_set(DiagRecord *record, DiagField field, guint64 value)
+{
+	g_return_if_fail(record->attr == fields[field].attr && record->state == DIAG_RECORD_READ);
+
+	diag_bits_set(record->data, fields[field].offset, fields[field].width, value);
+	record->known |= known_bit(field);
+}
+
+void diag_record_forget(DiagRecord *record, DiagField field)
+{
+	if (!diag_record_has(record, field))
+		return;
+	diag_record_set(record, field, 0);
+	record->known &= ~known_bit(field);
+}

@@ -1,0 +1,110 @@
+/* What the other folders of libdiag may use of wire/, beyond its public headers. */
+#pragma once
+
+#include <string.h>
+
+#include <libdiag/wire/address.h>
+#include <libdiag/wire/capability.h>
+#include <libdiag/wire/error.h>
+#include <libdiag/wire/rate.h>
+#include <libdiag/wire/text.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Sets `error` and returns FALSE. */
+gboolean diag_fail(GError **error, DiagError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Undoes diag_text_printable(). */
+char *diag_text_unescape(const char *text);
+
+enum {
+	DIAG_SMP_SIZE = 64
+};
+
+typedef struct {
+	const char *name;
+	guint16 id;
+	guint16 size;
+	gboolean optional; /* an error status means "unsupported" rather than a fault */
+} DiagAttrRow;
+
+const DiagAttrRow *diag_attr_row(DiagAttr attr);
+
+struct DiagRecord {
+	DiagRecord *next; /* the other attributes of the same node or port */
+	guint64 known;	  /* one bit for each field of the attribute */
+	guint8 attr;
+	guint8 state;
+	guint8 data[];
+};
+
+/* A record with no known field yet, or one that says why there is no data. */
+DiagRecord *diag_record_new_empty(DiagAttr attr, DiagRecordState state);
+void diag_record_set(DiagRecord *record, DiagField field, guint64 value);
+void diag_record_forget(DiagRecord *record, DiagField field);
+
+/* Big-endian bit fields; bit 0 is the top bit of byte 0. */
+guint64 diag_bits_get(const guint8 *bytes, guint offset, guint width);
+void diag_bits_set(guint8 *bytes, guint offset, guint width, guint64 value);
+
+/* PortInfo spreads speeds over three generations of fields, and the vendor adds a fourth. */
+typedef struct {
+	DiagField active, supported, enabled;
+	guint8 all; /* the Enabled value that means "all supported"; 0 if there is none */
+	gint8 none; /* the Enabled value that switches the family off; -1 if there is none */
+} DiagSpeedFamilyRow;
+
+typedef struct {
+	const char *name;
+	double lane_gbps;
+	double lane_data_gbps;
+	const char *label;
+	DiagSpeedFamily family;
+	guint8 code;
+	gint8 mask2_bit;
+} DiagSpeedRow;
+
+const DiagSpeedFamilyRow *diag_speed_family_row(DiagSpeedFamily family);
+const DiagSpeedRow *diag_speed_row(DiagSpeed speed);
+
+/* Between sets of speeds or widths, and the values of their fields. */
+guint diag_speeds_from_codes(DiagSpeedFamily family, guint codes);
+guint diag_speeds_to_codes(DiagSpeedFamily family, guint speeds);
+guint diag_widths_from_codes(guint codes);
+guint diag_widths_to_codes(guint widths);
+
+/* The speed or width that an Active field names; unknown unless exactly one defined bit is set. */
+DiagSpeed diag_speed_from_code(DiagSpeedFamily family, guint code);
+DiagWidth diag_width_from_code(guint code);
+
+enum {
+	DIAG_WIDTHS_ALL = 255
+};
+
+typedef enum {
+	DIAG_NO,
+	DIAG_YES,
+	DIAG_MAYBE,
+} DiagAnswer;
+
+/* Whether the capability masks in the PortInfo `masks` make a family's fields valid. */
+DiagAnswer diag_speed_family_valid(const DiagRecord *masks, DiagSpeedFamily family);
+DiagAnswer diag_has_mask2_bit(const DiagRecord *masks, guint bit);
+
+/* The bits of the two masks that the library itself acts on. */
+enum {
+	DIAG_CAP_IS_SM = 1,
+	DIAG_CAP_SM_DISABLED = 10,
+	DIAG_CAP_EXT_SPEEDS = 14,
+	DIAG_CAP_MASK2 = 15,
+	DIAG_CAP2_PORT_INFO_EXT = 1,
+	DIAG_CAP2_WIDTH_2X = 4,
+	DIAG_CAP2_EXT_SPEEDS2 = 11,
+};
+
+/* The product name behind NodeInfo's DeviceID, or NULL. */
+const char *diag_model_name(guint device);
+gboolean diag_model_has_vendor_port_info(guint vendor, guint device);
+gboolean diag_model_is_aggregation_node(guint device);
+
+#pragma GCC visibility pop
