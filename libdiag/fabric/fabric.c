@@ -1,0 +1,152 @@
+#include <libdiag/fabric/private.h>
+
+enum {
+	MAX_GAPS = 1000
+};
+
+DiagFabric *diag_fabric_new(void)
+{
+	DiagFabric *fabric = g_new0(DiagFabric, 1);
+
+	fabric->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)diag_node_free);
+	fabric->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
+	fabric->gaps = g_ptr_array_new_with_free_func(g_free);
+	return fabric;
+}
+
+void diag_fabric_free(DiagFabric *fabric)
+{
+	if (!fabric)
+		return;
+	g_hash_table_unref(fabric->by_guid);
+	g_ptr_array_unref(fabric->nodes);
+	g_ptr_array_unref(fabric->gaps);
+	g_free(fabric->source);
+	g_free(fabric);
+}
+
+/* GLib's own hash of 64 bits drops the top half, where some vendors' GUIDs differ. */
+guint diag_guid_hash(gconstpointer guid)
+{
+	return (*(const guint64 *)guid * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)) >> 32;
+}
+
+DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid)
+{
+	return g_hash_table_lookup(fabric->by_guid, &guid);
+}
+
+static void index_node(DiagFabric *fabric, DiagNode *node)
+{
+	DiagNode *first = diag_fabric_lookup(fabric, node->guid);
+
+	node->twin = first ? first->twin : NULL;
+	if (first)
+		first->twin = node;
+	else
+		g_hash_table_insert(fabric->by_guid, &node->guid, node);
+}
+
+void diag_fabric_reindex(DiagFabric *fabric)
+{
+	g_hash_table_remove_all(fabric->by_guid);
+	for (guint i = 0; i < fabric->nodes->len; i++)
+		index_node(fabric, fabric->nodes->pdata[i]);
+}
+
+DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType type)
+{
+	DiagNode *node = g_new0(DiagNode, 1);
+
+	node->fabric = fabric;
+	node->guid = guid;
+	node->type = type;
+	node->index = fabric->nodes->len;
+	g_ptr_array_add(fabric->nodes, node);
+	index_node(fabric, node);
+	if (type == DIAG_NODE_SWITCH)
+		diag_node_add_port(node, 0);
+	return node;
+}
+
+DiagNode *diag_fabric_node(const DiagFabric *fabric, guint index)
+{
+	return index < fabric->nodes->len ? fabric->nodes->pdata[index] : NULL;
+}
+
+void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (fabric->gaps->len < MAX_GAPS)
+		g_ptr_array_add(fabric->gaps, g_strdup_vprintf(format, args));
+	else if (fabric->gaps->len == MAX_GAPS)
+		g_ptr_array_add(fabric->gaps, g_strdup("more is missing than can be listed"));
+	va_end(args);
+}
+
+const char *diag_fabric_gap(const DiagFabric *fabric, guint index)
+{
+	return index < fabric->gaps->len ? fabric->gaps->pdata[index] : NULL;
+}
+
+DiagPort *diag_fabric_origin(const DiagFabric *fabric)
+{
+	return fabric->origin;
+}
+
+const char *diag_fabric_source(const DiagFabric *fabric)
+{
+	return fabric->source;
+}
+
+gint64 diag_fabric_time(const DiagFabric *fabric)
+{
+	return fabric->time;
+}
+
+gboolean diag_fabric_is_isolated(const DiagFabric *fabric)
+{
+	const DiagPort *origin = fabric->origin;
+
+	return fabric->swept && origin && origin->node->type != DIAG_NODE_SWITCH && !origin->peer &&
+	       diag_port_is_down(origin);
+}
+
+gboolean diag_fabric_is_complete(const DiagFabric *fabric)
+{
+	if (fabric->gaps->len || diag_fabric_is_isolated(fabric))
+		return FALSE;
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			g_autofree char *failure = diag_port_failure(port);
+
+			if (failure)
+				return FALSE;
+		}
+	}
+	return TRUE;
+}
+
+gboolean diag_port_is_first_end(const DiagPort *port)
+{
+	const DiagNode *near = port->node, *far = port->peer->node;
+
+	if ((near->type == DIAG_NODE_SWITCH) != (far->type == DIAG_NODE_SWITCH))
+		return near->type == DIAG_NODE_SWITCH;
+	if (near->unrecorded != far->unrecorded)
+		return far->unrecorded;
+	return near == far ? port->number <= port->peer->number : near->index < far->index;
+}
+
+GPtrArray *diag_fabric_links(const DiagFabric *fabric)
+{
+	GPtrArray *links = g_ptr_array_new();
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->peer && diag_port_is_first_end(port))
+				g_ptr_array_add(links, port);
+	return links;
+}

@@ -1,0 +1,63 @@
+/*
+ * The model: what is known of a fabric, whether it came from a sweep or from a file.
+ *
+ * A fabric owns its nodes and ports. Pointers to them, and the constant strings and records that
+ * they return, last as long as the fabric does.
+ */
+#pragma once
+
+#include <libdiag/wire/address.h>
+#include <libdiag/wire/rate.h>
+
+G_BEGIN_DECLS
+
+typedef struct DiagFabric DiagFabric;
+typedef struct DiagNode DiagNode;
+typedef struct DiagPort DiagPort;
+
+/* Accepts NULL. */
+void diag_fabric_free(DiagFabric *fabric);
+
+/* Each node in turn, in natural order of names; NULL past the last. */
+DiagNode *diag_fabric_node(const DiagFabric *fabric, guint index);
+
+#define DIAG_FOR_EACH_NODE(node, fabric)                                                           \
+	for (DiagNode *node = diag_fabric_node(fabric, 0); node; node = diag_node_next(node))
+
+/*
+ * Each link once, as its first end, in the order of the nodes. Of a switch and an adapter, the
+ * switch comes first. Free the array with g_ptr_array_unref().
+ */
+GPtrArray *diag_fabric_links(const DiagFabric *fabric);
+
+/* The local port that the fabric was seen from, or NULL. */
+DiagPort *diag_fabric_origin(const DiagFabric *fabric);
+
+/* Where the facts came from, in words: "login1 mlx5_0/1". NULL if unknown. */
+const char *diag_fabric_source(const DiagFabric *fabric);
+
+/* When they were read, in microseconds since 1970. 0 if unknown. */
+gint64 diag_fabric_time(const DiagFabric *fabric);
+
+/* Whether a sweep saw nothing because the local port is down. */
+gboolean diag_fabric_is_isolated(const DiagFabric *fabric);
+
+/* FALSE if the fabric is isolated, has a gap, or has a port with a diag_port_failure(). */
+gboolean diag_fabric_is_complete(const DiagFabric *fabric);
+
+/*
+ * Each thing that is missing and belongs to no one port, in words: an unreadable line, an
+ * interruption. NULL past the last.
+ */
+const char *diag_fabric_gap(const DiagFabric *fabric, guint index);
+
+/*
+ * The port that a target leads to: port 0 of a switch, and the first known port of an adapter that
+ * is named as a whole. A name is a description, a name-map entry, a local device or, failing
+ * those, a host name. NULL with DIAG_ERROR_NOT_FOUND or DIAG_ERROR_AMBIGUOUS.
+ */
+DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagFabric, diag_fabric_free)
+
+G_END_DECLS

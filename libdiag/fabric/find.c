@@ -1,0 +1,163 @@
+/* Finds a target in the model. */
+#include <libdiag/fabric/private.h>
+
+enum {
+	MAX_CANDIDATES_SHOWN = 12
+};
+
+typedef gboolean (*NameTest)(const char *known, const char *wanted);
+
+static gboolean is_same(const char *known, const char *wanted)
+{
+	return !strcmp(known, wanted);
+}
+
+static gboolean is_same_but_for_case(const char *known, const char *wanted)
+{
+	return !g_ascii_strcasecmp(known, wanted);
+}
+
+const char *diag_description_host(const char *description, gsize *length)
+{
+	const char *host = description;
+
+	/* A managed switch calls itself "MF0;HOST:MODEL/U1", and an adapter "HOST DEVICE". */
+	if (g_str_has_prefix(description, "MF0;")) {
+		host += strlen("MF0;");
+		*length = strcspn(host, ":");
+	} else {
+		*length = strcspn(host, " \t");
+	}
+	return host;
+}
+
+static gboolean is_host_of(const char *known, const char *wanted)
+{
+	gsize length, wanted_length = strlen(wanted);
+	const char *host = diag_description_host(known, &length);
+
+	return wanted_length <= length && !g_ascii_strncasecmp(host, wanted, wanted_length) &&
+	       (wanted_length == length || host[wanted_length] == '.');
+}
+
+static gboolean has_name(const DiagNode *node, NameTest test, const char *wanted)
+{
+	for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++)
+		if (node->texts[which] && test(node->texts[which], wanted))
+			return TRUE;
+	return FALSE;
+}
+
+static void add_first_port(GPtrArray *found, const DiagNode *node)
+{
+	DiagPort *port = diag_node_port_from(node, 0);
+
+	if (port)
+		g_ptr_array_add(found, port);
+}
+
+static void find_by_name(const DiagFabric *fabric, const char *name, GPtrArray *found)
+{
+	static const NameTest tests[] = { is_same, is_same_but_for_case, is_host_of };
+	g_autofree char *wanted = g_strstrip(g_strdup(name));
+
+	for (guint i = 0; i < G_N_ELEMENTS(tests) && !found->len; i++)
+		DIAG_FOR_EACH_NODE(node, fabric)
+			if (has_name(node, tests[i], wanted))
+				add_first_port(found, node);
+}
+
+gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target)
+{
+	if (diag_port_is_external(port))
+		return FALSE;
+	if (target->kind == DIAG_TARGET_GUID)
+		return port->guid == target->guid;
+	return target->kind == DIAG_TARGET_LID && diag_port_owns_lid(port, target->route.lid);
+}
+
+static void find_by_number(const DiagFabric *fabric, const DiagTarget *target, GPtrArray *found)
+{
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		guint before = found->len;
+
+		DIAG_FOR_EACH_PORT(port, node)
+			if (diag_port_is_target(port, target))
+				g_ptr_array_add(found, port);
+		if (found->len == before && target->kind == DIAG_TARGET_GUID &&
+		    node->guid == target->guid)
+			add_first_port(found, node);
+	}
+}
+
+static DiagPort *follow(const DiagFabric *fabric, const DiagTarget *target, GError **error)
+{
+	DiagPort *at = fabric->origin;
+
+	if (!at) {
+		diag_fail(error, DIAG_ERROR_NOT_FOUND,
+			  "cannot follow route %s: the source does not say where it was taken from",
+			  target->text);
+		return NULL;
+	}
+	for (guint i = 0; i < target->route.n_hops; i++) {
+		DiagPort *exit = diag_node_port(at->node, target->route.hops[i]);
+		gboolean forwards = at->node->type == DIAG_NODE_SWITCH || (i == 0 && exit == at);
+
+		if (!forwards || !exit || !exit->peer) {
+			diag_fail(error, DIAG_ERROR_NOT_FOUND, "route %s leads nowhere from %s/%u",
+				  target->text, diag_node_label(at->node), target->route.hops[i]);
+			return NULL;
+		}
+		at = diag_port_end_port(exit->peer);
+	}
+	return at;
+}
+
+static void fail_ambiguous(const DiagTarget *target, GPtrArray *found, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(found->len, MAX_CANDIDATES_SHOWN); i++) {
+		const DiagPort *port = found->pdata[i];
+		const char *name = diag_node_name(port->node);
+
+		diag_text_add(list, ", ", "%s (" DIAG_GUID_FORMAT ")", name ? name : "no name",
+			      port->node->guid);
+	}
+	if (found->len > MAX_CANDIDATES_SHOWN)
+		g_string_append(list, " and more");
+	diag_fail(error, DIAG_ERROR_AMBIGUOUS, "'%s' fits %u nodes: %s", target->text, found->len,
+		  list->str);
+}
+
+DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, GError **error)
+{
+	static const char *const kinds[] = {
+		[DIAG_TARGET_LID] = "LID",
+		[DIAG_TARGET_GUID] = "GUID",
+		[DIAG_TARGET_NAME] = "name",
+	};
+	g_autoptr(GPtrArray) found = g_ptr_array_new();
+
+	if (target->kind == DIAG_TARGET_ROUTE)
+		return follow(fabric, target, error);
+	if (target->kind == DIAG_TARGET_NAME)
+		find_by_name(fabric, target->text, found);
+	else
+		find_by_number(fabric, target, found);
+
+	if (found->len == 1)
+		return found->pdata[0];
+	if (found->len)
+		fail_ambiguous(target, found, error);
+	else
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "no node has the %s '%s'%s",
+			  kinds[target->kind], target->text,
+			  diag_fabric_is_isolated(fabric) ?
+				  ": the local port is down" :
+			  diag_fabric_is_complete(fabric) ?
+				  "" :
+				  " in the part of the fabric that is known");
+	return NULL;
+}

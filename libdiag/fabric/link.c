@@ -1,0 +1,178 @@
+#include <libdiag/fabric/private.h>
+
+static gboolean is_known(DiagRate rate)
+{
+	return rate.gbps > 0 || rate.width || rate.speed || rate.undefined_value;
+}
+
+DiagRate diag_link_rate(const DiagPort *port)
+{
+	DiagRate near = diag_port_rate(port), far;
+
+	if (!port->peer || diag_port_is_down(port))
+		return near;
+	far = diag_port_rate(port->peer);
+	if (!is_known(near) || !is_known(far))
+		return is_known(near) ? near : far;
+	if (near.undefined_value || far.undefined_value)
+		return near.undefined_value ? near : far;
+	if (near.could_also_be && (far.speed == near.speed || near.could_also_be & 1U << far.speed))
+		return far.width == near.width ? far : near;
+	if (far.could_also_be & 1U << near.speed || far.gbps <= 0)
+		return near;
+	return near.gbps <= 0 || far.gbps < near.gbps ? far : near;
+}
+
+gboolean diag_link_is_cabled(const DiagPort *port)
+{
+	return !diag_node_is_aggregation(port->node) &&
+	       !(port->peer && diag_node_is_aggregation(port->peer->node));
+}
+
+char *diag_link_label(const DiagPort *port)
+{
+	g_autofree char *near = diag_port_label(port);
+	g_autofree char *far = port->peer ? diag_port_label(port->peer) : NULL;
+
+	return g_strjoin(" - ", near, far, NULL);
+}
+
+static gboolean has_wider_xdr(const DiagNode *node)
+{
+	DIAG_FOR_EACH_PORT(port, node) {
+		DiagRate rate = port->number ? diag_port_rate(port) : (DiagRate){ 0 };
+
+		if (rate.speed >= DIAG_SPEED_XDR && rate.width > DIAG_WIDTH_1X &&
+		    diag_link_is_cabled(port))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* No field marks a plane. All links of a plane are 1X, so one among wider ones is a fault. */
+gboolean diag_link_is_plane(const DiagPort *port)
+{
+	DiagRate rate = diag_link_rate(port);
+
+	return rate.speed == DIAG_SPEED_XDR && rate.width == DIAG_WIDTH_1X &&
+	       !has_wider_xdr(port->node) && !(port->peer && has_wider_xdr(port->peer->node));
+}
+
+DiagModes diag_modes_common(DiagModes a, DiagModes b)
+{
+	return (DiagModes){ a.widths & b.widths, a.speeds & b.speeds };
+}
+
+static gboolean modes_known(DiagModes modes)
+{
+	return modes.widths && modes.speeds;
+}
+
+static gboolean modes_include(DiagModes modes, DiagRate rate)
+{
+	return (modes.widths & 1U << rate.width) && (modes.speeds & 1U << rate.speed);
+}
+
+gboolean diag_rate_is_below(DiagRate rate, DiagRate other)
+{
+	DiagSpeed at_most = diag_modes_best((DiagModes){ 0, rate.could_also_be }).speed;
+
+	return (rate.width && rate.width < other.width) ||
+	       (rate.speed && MAX(rate.speed, at_most) < other.speed);
+}
+
+static const DiagPort *weaker_end(const DiagPort *port)
+{
+	DiagRate near = diag_modes_best(diag_port_supported(port));
+	DiagRate far = diag_modes_best(diag_port_supported(port->peer));
+
+	if (near.width == far.width && near.speed == far.speed)
+		return NULL;
+	if (near.speed != far.speed)
+		return near.speed < far.speed ? port : port->peer;
+	return near.width < far.width ? port : port->peer;
+}
+
+DiagVerdict diag_link_verdict(const DiagPort *port)
+{
+	const DiagPort *ends[] = { port, port->peer };
+	DiagVerdict verdict = { .active = diag_link_rate(port) };
+	DiagModes supported[2], enabled[2];
+	guint n_capped = 0;
+
+	if (!port->peer || !verdict.active.width || !verdict.active.speed)
+		return verdict;
+	for (guint i = 0; i < 2; i++) {
+		supported[i] = diag_port_supported(ends[i]);
+		enabled[i] = diag_port_enabled(ends[i]);
+		if (!modes_known(supported[i]) || !modes_known(enabled[i]))
+			return verdict;
+	}
+	verdict.supported = diag_modes_best(diag_modes_common(supported[0], supported[1]));
+	verdict.enabled = diag_modes_best(diag_modes_common(enabled[0], enabled[1]));
+	verdict.judged = verdict.supported.gbps > 0;
+	verdict.plane = diag_link_is_plane(port);
+	verdict.trained_low = !verdict.plane && diag_rate_is_below(verdict.active, verdict.enabled);
+	for (guint i = 0; i < 2 && verdict.judged && !verdict.plane; i++)
+		if (!modes_include(enabled[i], verdict.supported))
+			verdict.capped_by[n_capped++] = ends[i];
+	verdict.limited_by = verdict.plane ? NULL : weaker_end(port);
+	return verdict;
+}
+
+char *diag_verdict_capped_text(const DiagVerdict *verdict)
+{
+	g_autofree char *supported = diag_rate_name(verdict->supported);
+	GString *text = g_string_new(NULL);
+
+	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++) {
+		g_autofree char *label = diag_port_label(verdict->capped_by[i]);
+		g_autofree char *most =
+			diag_rate_name(diag_modes_best(diag_port_enabled(verdict->capped_by[i])));
+
+		diag_text_add(text, " and ", "%s enables at most %s", label, most);
+	}
+	g_string_append_printf(text, ", though both ends support %s", supported);
+	return g_string_free(text, FALSE);
+}
+
+char *diag_verdict_limited_text(const DiagVerdict *verdict)
+{
+	const DiagPort *weak = verdict->limited_by;
+	g_autofree char *label = diag_port_label(weak);
+	g_autofree char *most = diag_rate_name(diag_modes_best(diag_port_supported(weak)));
+	g_autofree char *other = diag_rate_name(diag_modes_best(diag_port_supported(weak->peer)));
+
+	return g_strdup_printf("%s supports at most %s, and the other end %s", label, most, other);
+}
+
+char *diag_link_verdict_text(const DiagPort *port)
+{
+	DiagVerdict verdict = diag_link_verdict(port);
+	g_autofree char *enabled = diag_rate_name(verdict.enabled);
+	GString *text;
+
+	if (!verdict.judged)
+		return NULL;
+	text = g_string_new(NULL);
+	if (verdict.trained_low)
+		diag_text_add(text, "; ", "trained low: both ends enable %s", enabled);
+	if (verdict.capped_by[0]) {
+		g_autofree char *cause = diag_verdict_capped_text(&verdict);
+
+		diag_text_add(text, "; ", "capped: %s", cause);
+	}
+	if (verdict.limited_by) {
+		g_autofree char *cause = diag_verdict_limited_text(&verdict);
+
+		diag_text_add(text, "; ", "limited by hardware: %s", cause);
+	}
+	if (verdict.plane && verdict.supported.width > DIAG_WIDTH_1X)
+		g_string_append(text, "taken for one plane of a multi-plane port");
+	if (!text->len && verdict.active.could_also_be &&
+	    verdict.active.speed < verdict.enabled.speed)
+		g_string_printf(text, "cannot tell whether it reached %s", enabled);
+	if (!text->len)
+		g_string_append(text, "at its best");
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,83 @@
+/* Gives nodes their names and labels, and puts them in natural order. */
+#include <libdiag/fabric/private.h>
+
+static int compare_names(const DiagNode *a, const DiagNode *b)
+{
+	const char *a_name = diag_node_name(a), *b_name = diag_node_name(b);
+
+	return a_name && b_name ? strverscmp(a_name, b_name) : !a_name - !b_name;
+}
+
+/* Nodes that share a name and a GUID still differ in where they are plugged in. */
+static guint64 place(const DiagNode *node)
+{
+	DIAG_FOR_EACH_PORT(port, node)
+		if (port->peer)
+			return port->peer->node->guid << 8 | port->peer->number;
+	return 0;
+}
+
+static int compare_numbers(guint64 a, guint64 b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_nodes(gconstpointer a_slot, gconstpointer b_slot)
+{
+	const DiagNode *a = *(DiagNode *const *)a_slot, *b = *(DiagNode *const *)b_slot;
+	int order = compare_names(a, b);
+
+	if (!order)
+		order = compare_numbers(a->guid, b->guid);
+	return order ? order : compare_numbers(place(a), place(b));
+}
+
+/* Maps are written with node GUIDs, but people also paste an adapter's port GUID. */
+static void apply_alias(DiagNode *node, GHashTable *aliases)
+{
+	const char *alias = g_hash_table_lookup(aliases, &node->guid);
+
+	DIAG_FOR_EACH_PORT(port, node)
+		if (!alias && port->guid)
+			alias = g_hash_table_lookup(aliases, &port->guid);
+	diag_node_set_text(node, DIAG_TEXT_ALIAS, alias);
+}
+
+static char *make_label(const DiagNode *node)
+{
+	const char *name = diag_node_name(node);
+	const DiagPort *port = diag_node_port_from(node, 0);
+	guint lid = port ? diag_port_get(port, DIAG_FIELD_LID) : 0;
+	guint64 guid = node->guid || !port ? node->guid : port->guid;
+	g_autofree char *number = NULL;
+
+	if (name && !node->shares_name)
+		return NULL;
+	if (guid)
+		number = g_strdup_printf(DIAG_GUID_FORMAT, guid);
+	else if (diag_lid_is_assigned(lid))
+		number = g_strdup_printf("LID %u", lid);
+	if (name && number)
+		return g_strdup_printf("%s (%s)", name, number);
+	return g_steal_pointer(&number);
+}
+
+void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases)
+{
+	DiagNode **nodes = (DiagNode **)fabric->nodes->pdata;
+	guint count = fabric->nodes->len;
+
+	for (guint i = 0; aliases && i < count; i++)
+		apply_alias(nodes[i], aliases);
+	g_ptr_array_sort(fabric->nodes, compare_nodes);
+	diag_fabric_reindex(fabric);
+	for (guint i = 0; i < count; i++) {
+		DiagNode *node = nodes[i];
+
+		node->index = i;
+		node->shares_name = (i > 0 && !compare_names(node, nodes[i - 1])) ||
+				    (i + 1 < count && !compare_names(node, nodes[i + 1]));
+		g_free(node->label);
+		node->label = make_label(node);
+	}
+}

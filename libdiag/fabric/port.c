@@ -1,0 +1,247 @@
+#include <libdiag/fabric/private.h>
+
+void diag_port_free(DiagPort *port)
+{
+	if (!port)
+		return;
+	diag_records_free(port->records);
+	g_free(port->route);
+	g_free(port->stated);
+	g_free(port);
+}
+
+DiagNode *diag_port_node(const DiagPort *port)
+{
+	return port->node;
+}
+
+guint diag_port_number(const DiagPort *port)
+{
+	return port->number;
+}
+
+DiagPort *diag_port_peer(const DiagPort *port)
+{
+	return port->peer;
+}
+
+gboolean diag_port_is_external(const DiagPort *port)
+{
+	return port->node->type == DIAG_NODE_SWITCH && port->number;
+}
+
+DiagPort *diag_port_end_port(const DiagPort *port)
+{
+	return port->node->ports[diag_port_is_external(port) ? 0 : port->number];
+}
+
+guint64 diag_port_guid(const DiagPort *port)
+{
+	return diag_port_end_port(port)->guid;
+}
+
+DiagLinkLayer diag_port_link_layer(const DiagPort *port)
+{
+	return port->link_layer;
+}
+
+const char *diag_link_layer_name(DiagLinkLayer layer)
+{
+	static const char *const names[] = { "InfiniBand", "Ethernet", NULL };
+
+	return names[layer];
+}
+
+void diag_port_unlink(DiagPort *port)
+{
+	if (port->peer)
+		port->peer->peer = NULL;
+	port->peer = NULL;
+}
+
+void diag_port_link(DiagPort *port, DiagPort *peer)
+{
+	diag_port_unlink(port);
+	diag_port_unlink(peer);
+	port->peer = peer;
+	peer->peer = port;
+	port->far_silent = peer->far_silent = FALSE;
+}
+
+void diag_port_set_route(DiagPort *port, const DiagRoute *route)
+{
+	if (!port->route)
+		port->route = g_new(DiagRoute, 1);
+	*port->route = *route;
+}
+
+const DiagRecord *diag_port_record(const DiagPort *port, DiagAttr attr)
+{
+	return diag_records_find(port->records, attr);
+}
+
+void diag_port_store(DiagPort *port, DiagRecord *record)
+{
+	if (diag_attr_is_of_node(record->attr))
+		diag_node_store(port->node, record);
+	else
+		diag_records_put(&port->records, record);
+}
+
+static DiagRecord **home(const DiagPort *port, DiagField field)
+{
+	const DiagFieldInfo *info = diag_field_info(field);
+
+	if (diag_attr_is_of_node(info->attr))
+		return &port->node->records;
+	if (info->validity == DIAG_VALID_END)
+		return &diag_port_end_port(port)->records;
+	return &port->node->ports[port->number]->records;
+}
+
+static const DiagRecord *record_of(const DiagPort *port, DiagField field)
+{
+	return diag_records_find(*home(port, field), diag_field_info(field)->attr);
+}
+
+gboolean diag_port_has(const DiagPort *port, DiagField field)
+{
+	return diag_record_has(record_of(port, field), field);
+}
+
+guint64 diag_port_get(const DiagPort *port, DiagField field)
+{
+	return diag_record_get(record_of(port, field), field);
+}
+
+void diag_port_set(DiagPort *port, DiagField field, guint64 value)
+{
+	diag_records_set(home(port, field), field, value);
+}
+
+gboolean diag_port_owns_lid(const DiagPort *port, guint lid)
+{
+	guint base = diag_port_get(port, DIAG_FIELD_LID);
+
+	return diag_lid_is_assigned(base) && lid >= base &&
+	       lid < base + (1U << diag_port_get(port, DIAG_FIELD_LMC));
+}
+
+/* The physical state decides: a disabled port may still say Active. */
+static DiagAnswer link_is_up(const DiagPort *port)
+{
+	guint physical = diag_port_get(port, DIAG_FIELD_PHYS_STATE);
+	guint logical = diag_port_get(port, DIAG_FIELD_STATE);
+
+	if (physical)
+		return physical == DIAG_PHYS_LINK_UP || physical == DIAG_PHYS_ERROR_RECOVERY ?
+			       DIAG_YES :
+			       DIAG_NO;
+	if (logical)
+		return logical == DIAG_STATE_DOWN ? DIAG_NO : DIAG_YES;
+	return port->peer || port->far_silent ? DIAG_YES : DIAG_MAYBE;
+}
+
+gboolean diag_port_is_up(const DiagPort *port)
+{
+	return link_is_up(port) == DIAG_YES;
+}
+
+gboolean diag_port_is_down(const DiagPort *port)
+{
+	return link_is_up(port) == DIAG_NO;
+}
+
+DiagLinkRecords diag_port_link_records(const DiagPort *port)
+{
+	return (DiagLinkRecords){
+		.info = diag_port_record(port, DIAG_ATTR_PORT_INFO),
+		.masks = diag_port_record(diag_port_end_port(port), DIAG_ATTR_PORT_INFO),
+		.vendor = diag_port_record(port, DIAG_ATTR_VENDOR_PORT),
+		.lacks_vendor = diag_port_has(port, DIAG_FIELD_DEVICE_ID) &&
+				!diag_node_has_vendor_port_info(port->node),
+	};
+}
+
+void diag_port_state_rate(DiagPort *port, DiagRate rate)
+{
+	g_free(port->stated);
+	port->stated = g_memdup2(&rate, sizeof(rate));
+}
+
+DiagRate diag_port_rate(const DiagPort *port)
+{
+	DiagLinkRecords records = diag_port_link_records(port);
+
+	if (diag_port_is_down(port) || diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
+		return (DiagRate){ 0 };
+	return port->stated ? *port->stated : diag_decode_rate(&records);
+}
+
+DiagModes diag_port_supported(const DiagPort *port)
+{
+	DiagLinkRecords records = diag_port_link_records(port);
+
+	return diag_decode_supported(&records);
+}
+
+DiagModes diag_port_enabled(const DiagPort *port)
+{
+	DiagLinkRecords records = diag_port_link_records(port);
+
+	return diag_decode_enabled(&records);
+}
+
+gboolean diag_port_far_end_is_silent(const DiagPort *port)
+{
+	return port->far_silent;
+}
+
+static void add_failures(GString *text, const DiagRecord *list)
+{
+	for (; list; list = list->next)
+		if (diag_record_failed(list))
+			diag_text_add(text, "; ", "%s: %s", diag_attr_name(list->attr),
+				      diag_record_state_name(list->state));
+}
+
+char *diag_port_failure(const DiagPort *port)
+{
+	GString *text = g_string_new(NULL);
+
+	if (port == diag_node_port_from(port->node, 0))
+		add_failures(text, port->node->records);
+	add_failures(text, port->records);
+	if (port->far_silent)
+		diag_text_add(text, "; ", "the link is up, but its far end gave no answer");
+	return g_string_free(text, text->len == 0);
+}
+
+char *diag_port_label(const DiagPort *port)
+{
+	return g_strdup_printf("%s/%u", diag_node_label(port->node), port->number);
+}
+
+char *diag_port_operands(const DiagPort *port)
+{
+	const DiagNode *node = port->node;
+	const char *name = diag_node_name(node);
+	g_autofree char *printable = diag_text_printable(name ? name : "");
+	g_autofree char *quoted = g_shell_quote(printable);
+	guint64 guid = diag_port_guid(port) ? diag_port_guid(port) : node->guid;
+	DiagTarget target;
+
+	if (name && !node->shares_name && *name != '-' && !strchr(printable, '\\') &&
+	    !strchr(name, '\'') && diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
+	    target.kind == DIAG_TARGET_NAME) {
+		gboolean plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")];
+
+		return g_strdup_printf("%s %u", plain ? name : quoted, port->number);
+	}
+	if (guid)
+		return g_strdup_printf("-G " DIAG_GUID_FORMAT " %u", guid, port->number);
+	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
+		return g_strdup_printf("%u %u", (guint)diag_port_get(port, DIAG_FIELD_LID),
+				       port->number);
+	return g_strdup_printf("TARGET %u", port->number);
+}

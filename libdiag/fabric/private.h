@@ -1,0 +1,125 @@
+/* The model's insides, for the folders that fill it. */
+#pragma once
+
+#include <libdiag/fabric/link.h>
+#include <libdiag/wire/private.h>
+
+#pragma GCC visibility push(hidden)
+
+/* A subnet has 49,151 LIDs, so this is far past any fabric. */
+enum {
+	DIAG_MAX_NODES = 500000
+};
+
+struct DiagFabric {
+	GPtrArray *nodes;
+	GHashTable *by_guid; /* the first node with each GUID */
+	DiagPort *origin;
+	char *source;
+	gint64 time;
+	gboolean swept; /* the source set out to list the whole subnet */
+	GPtrArray *gaps;
+};
+
+struct DiagNode {
+	DiagFabric *fabric;
+	guint64 guid;
+	DiagNode *twin; /* the next node with the same GUID */
+	DiagRecord *records;
+	DiagPort **ports; /* by number; NULL where nothing is known */
+	char *texts[DIAG_N_TEXTS];
+	char *label; /* where the name alone will not do */
+	guint index;
+	guint16 n_slots;
+	guint8 type;
+	guint8 unrecorded : 1;
+	guint8 shares_name : 1;
+};
+
+struct DiagPort {
+	DiagNode *node;
+	DiagPort *peer;
+	DiagRecord *records;
+	DiagRoute *route; /* how a live end port was reached */
+	DiagRate *stated; /* a rate that the source gave in words, not as fields */
+	guint64 guid;
+	guint8 number;
+	guint8 link_layer;
+	guint8 far_silent;
+};
+
+DiagFabric *diag_fabric_new(void);
+DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType type);
+
+/* The first node with the GUID, or NULL; the others follow through `twin`. */
+DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid);
+
+/* Makes diag_fabric_lookup() right again, after a node's GUID has changed. */
+void diag_fabric_reindex(DiagFabric *fabric);
+
+void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/*
+ * Names, labels and sorts the nodes. Call it after adding any. `aliases` maps GUIDs, as
+ * pointers to guint64, to names; it may be NULL.
+ */
+void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases);
+
+/* For hash tables whose keys point to GUIDs; they compare with g_int64_equal(). */
+guint diag_guid_hash(gconstpointer guid);
+
+/* The host name within a description, which is not terminated. */
+const char *diag_description_host(const char *description, gsize *length);
+
+/* Whether the port is an end port with the target's LID or port GUID. */
+gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target);
+
+/* Whether the LID is one of the end port's. */
+gboolean diag_port_owns_lid(const DiagPort *port, guint lid);
+
+void diag_node_free(DiagNode *node);
+DiagPort *diag_node_add_port(DiagNode *node, guint number);
+void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text);
+void diag_node_set_description(DiagNode *node, const char *description);
+
+/* These take the record, in place of any of the same attribute. */
+void diag_node_store(DiagNode *node, DiagRecord *record);
+void diag_port_store(DiagPort *port, DiagRecord *record);
+
+/* Sets one field, where diag_port_get() will find it. */
+void diag_node_set(DiagNode *node, DiagField field, guint64 value);
+void diag_port_set(DiagPort *port, DiagField field, guint64 value);
+
+void diag_port_free(DiagPort *port);
+void diag_port_set_route(DiagPort *port, const DiagRoute *route);
+void diag_port_state_rate(DiagPort *port, DiagRate rate);
+
+/* Both first undo any link that the ports had. */
+void diag_port_link(DiagPort *port, DiagPort *peer);
+void diag_port_unlink(DiagPort *port);
+
+DiagLinkRecords diag_port_link_records(const DiagPort *port);
+gboolean diag_port_is_external(const DiagPort *port);
+gboolean diag_node_has_vendor_port_info(const DiagNode *node);
+
+/* Whether diag_fabric_links() lists the port's link under this end. It must have a peer. */
+gboolean diag_port_is_first_end(const DiagPort *port);
+gboolean diag_link_is_plane(const DiagPort *port);
+
+/* Whether `rate` is certainly narrower or slower. What is unknown is not below. */
+gboolean diag_rate_is_below(DiagRate rate, DiagRate other);
+DiagModes diag_modes_common(DiagModes a, DiagModes b);
+
+/* The causes in a verdict that has them, in words. */
+char *diag_verdict_capped_text(const DiagVerdict *verdict);
+char *diag_verdict_limited_text(const DiagVerdict *verdict);
+
+/* Lists of records, one for each attribute. */
+gboolean diag_attr_is_of_node(DiagAttr attr);
+DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr);
+void diag_records_put(DiagRecord **list, DiagRecord *record);
+void diag_records_set(DiagRecord **list, DiagField field, guint64 value);
+void diag_records_free(DiagRecord *list);
+gboolean diag_record_failed(const DiagRecord *record);
+
+#pragma GCC visibility pop

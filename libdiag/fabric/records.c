@@ -1,0 +1,56 @@
+/* The short list of attributes that each node and port keeps. */
+#include <libdiag/fabric/private.h>
+
+gboolean diag_attr_is_of_node(DiagAttr attr)
+{
+	return attr == DIAG_ATTR_NODE_DESC || attr == DIAG_ATTR_NODE_INFO ||
+	       attr == DIAG_ATTR_SWITCH_INFO;
+}
+
+DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr)
+{
+	while (list && list->attr != attr)
+		list = list->next;
+	return list;
+}
+
+/* The list is kept in attribute order, so that output does not depend on the order of replies. */
+void diag_records_put(DiagRecord **list, DiagRecord *record)
+{
+	while (*list && (*list)->attr < record->attr)
+		list = &(*list)->next;
+	record->next = *list;
+	if (*list && (*list)->attr == record->attr) {
+		record->next = (*list)->next;
+		diag_record_free(*list);
+	}
+	*list = record;
+}
+
+void diag_records_set(DiagRecord **list, DiagField field, guint64 value)
+{
+	DiagAttr attr = diag_field_info(field)->attr;
+	DiagRecord *record = diag_records_find(*list, attr);
+
+	if (diag_record_state(record) != DIAG_RECORD_READ) {
+		record = diag_record_new_empty(attr, DIAG_RECORD_READ);
+		diag_records_put(list, record);
+	}
+	diag_record_set(record, field, value);
+}
+
+void diag_records_free(DiagRecord *list)
+{
+	while (list) {
+		DiagRecord *next = list->next;
+
+		diag_record_free(list);
+		list = next;
+	}
+}
+
+gboolean diag_record_failed(const DiagRecord *record)
+{
+	return diag_record_state(record) == DIAG_RECORD_SILENT ||
+	       diag_record_state(record) == DIAG_RECORD_REJECTED;
+}
