@@ -1,0 +1,240 @@
+/* The engine's loop. flight.c decides about single requests, and pace.c about the whole. */
+#include <errno.h>
+
+#include <libdiag/mad/flight.h>
+
+enum {
+	PER_NODE = 2,
+	GSI_WINDOW = 64,
+	/* Bounds what a fabric full of silent ports can have open in the kernel. */
+	MAX_OPEN_TRIES = 512,
+	/* The stop flag may be raised just before a wait begins. */
+	MAX_WAIT_MS = 100,
+	MAX_RECEIVE_ERRORS = 16,
+	DRAIN_TIME = 250000,
+};
+
+DiagEngine *diag_engine_new(DiagTransport *transport, const DiagSettings *settings)
+{
+	DiagEngine *engine = g_new0(DiagEngine, 1);
+	gint64 timeout = 1000 * (gint64)(settings->timeout_ms ?: DIAG_DEFAULT_TIMEOUT_MS);
+	guint window = MIN(settings->window ?: DIAG_DEFAULT_WINDOW, DIAG_MAX_WINDOW);
+
+	engine->transport = transport;
+	engine->settings = settings;
+	engine->header = (DiagHeader){ .m_key = settings->m_key, .sa_key = settings->sa_key };
+	engine->flights = g_ptr_array_new_with_free_func(g_free);
+	for (DiagLane lane = 0; lane < DIAG_N_LANES; lane++) {
+		diag_queues_init(&engine->lanes[lane].queues, PER_NODE);
+		engine->lanes[lane].pace =
+			diag_pace_make(lane == DIAG_SMI ? window : GSI_WINDOW, timeout);
+	}
+	return engine;
+}
+
+DiagHeader *diag_engine_header(DiagEngine *engine)
+{
+	return &engine->header;
+}
+
+void diag_engine_hold(DiagEngine *engine, gboolean held)
+{
+	engine->held = held;
+}
+
+void diag_engine_cancel(DiagEngine *engine)
+{
+	engine->cancelled = TRUE;
+}
+
+void diag_engine_submit(DiagEngine *engine, gconstpointer node, const DiagRequest *request,
+			const DiagRoute *route, GBytes *payload)
+{
+	diag_queues_add(&engine->lanes[diag_request_lane(request)].queues, node, request, route,
+			payload);
+	engine->n_jobs++;
+}
+
+static gboolean send_what_fits(DiagEngine *engine)
+{
+	gboolean sent = FALSE;
+
+	for (DiagLaneState *lane = engine->lanes; lane < engine->lanes + DIAG_N_LANES; lane++) {
+		DiagJob *job;
+
+		while (lane->in_flight < lane->pace.limit &&
+		       engine->n_open_tries < MAX_OPEN_TRIES &&
+		       (job = diag_queues_take(&lane->queues))) {
+			diag_flight_send(engine, job);
+			sent = TRUE;
+		}
+	}
+	return sent;
+}
+
+/* Returns when something is next due, and the lane to listen on until then. */
+static gint64 advance_flights(DiagEngine *engine, gint64 now, DiagLane *lane)
+{
+	gint64 next = G_MAXINT64;
+	guint32 newest = 0;
+
+	for (guint i = engine->flights->len; i-- > 0;) {
+		DiagFlight *flight = engine->flights->pdata[i];
+		gint64 due = diag_flight_advance(engine, flight, now);
+
+		next = MIN(next, due);
+		if (flight->job && flight->last_tid > newest) {
+			newest = flight->last_tid;
+			*lane = flight->lane;
+		}
+		if (!flight->job && due == G_MAXINT64)
+			g_ptr_array_remove_index_fast(engine->flights, i);
+	}
+	return next;
+}
+
+/* A packet that no flight claims is a repeat, or the answer to a try that has expired. */
+static int receive(DiagEngine *engine, DiagLane lane, gint64 wait)
+{
+	DiagPacket packet;
+	int result = engine->transport->receive(engine->transport, lane, &packet,
+						CLAMP((wait + 999) / 1000, 1, MAX_WAIT_MS));
+
+	if (result == -ETIMEDOUT || result == -EINTR || result == -EAGAIN)
+		return 0;
+	for (guint i = engine->flights->len; result == 0 && i-- > 0;) {
+		if (diag_flight_receive(engine, engine->flights->pdata[i], &packet)) {
+			engine->last_tid_heard =
+				MAX(engine->last_tid_heard, diag_packet_tid(&packet));
+			break;
+		}
+	}
+	return result;
+}
+
+static void cancel_jobs(DiagEngine *engine)
+{
+	DiagReply reply = { DIAG_REPLY_CANCELLED };
+
+	for (guint i = 0; i < engine->flights->len; i++) {
+		DiagFlight *flight = engine->flights->pdata[i];
+
+		if (flight->job)
+			diag_job_finish(engine, flight->job, reply);
+	}
+	for (DiagLaneState *lane = engine->lanes; lane < engine->lanes + DIAG_N_LANES; lane++) {
+		DiagJob *job;
+
+		while ((job = diag_queues_take(&lane->queues))) {
+			diag_queues_release(&lane->queues, job);
+			diag_job_finish(engine, job, reply);
+		}
+	}
+}
+
+static gboolean is_stopped(const DiagEngine *engine)
+{
+	return !engine->held && engine->settings->stop && *engine->settings->stop;
+}
+
+gboolean diag_engine_run(DiagEngine *engine, GError **error)
+{
+	guint n_errors = 0;
+	int result = 0;
+
+	engine->cancelled = FALSE;
+	while (engine->n_jobs && !engine->cancelled && !is_stopped(engine) &&
+	       n_errors < MAX_RECEIVE_ERRORS) {
+		gint64 now = engine->transport->now(engine->transport);
+		DiagLane lane = DIAG_SMI;
+		gint64 next = advance_flights(engine, now, &lane);
+
+		if (!engine->n_jobs || engine->cancelled || send_what_fits(engine))
+			continue;
+		result = receive(engine, lane, MIN(next - now, 1000 * MAX_WAIT_MS));
+		n_errors = result < 0 ? n_errors + 1 : 0;
+	}
+	if (!engine->n_jobs)
+		return TRUE;
+	cancel_jobs(engine);
+	if (n_errors >= MAX_RECEIVE_ERRORS)
+		return diag_fail(error, DIAG_ERROR_IO, "cannot receive from the local port: %s",
+				 g_strerror(-result));
+	return engine->cancelled || diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted");
+}
+
+static void keep_reply(const DiagRequest *request, const DiagReply *reply)
+{
+	DiagReply *kept = request->owner;
+
+	*kept = *reply;
+	kept->route = NULL;
+	if (reply->outcome == DIAG_REPLY_OK)
+		kept->data = memcpy(request->subject, reply->data, reply->size);
+}
+
+DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRoute *route,
+			   GBytes *payload, guint8 *data, GError **error)
+{
+	DiagReply reply = { DIAG_REPLY_CANCELLED };
+
+	request.done = keep_reply;
+	request.owner = &reply;
+	request.subject = data;
+	engine->send_error = 0;
+	diag_engine_submit(engine, engine, &request, route, payload);
+	if (diag_engine_run(engine, error) && reply.outcome != DIAG_REPLY_OK) {
+		g_autofree char *text = diag_request_text(&request, route);
+
+		if (reply.outcome == DIAG_REPLY_REJECTED)
+			diag_fail(error, DIAG_ERROR_SILENT, "%s was rejected with status 0x%02x",
+				  text, reply.status);
+		else if (engine->send_error)
+			diag_fail(error, DIAG_ERROR_SILENT, "%s could not be sent: %s", text,
+				  g_strerror(engine->send_error));
+		else
+			diag_fail(error, DIAG_ERROR_SILENT, "%s got no answer", text);
+	}
+	return reply;
+}
+
+/* The lane of a try whose reply may be on its way: nothing sent after it has been heard of. */
+static gboolean awaits_reply(const DiagEngine *engine, DiagLane *lane)
+{
+	for (guint i = 0; i < engine->flights->len; i++) {
+		const DiagFlight *flight = engine->flights->pdata[i];
+
+		*lane = flight->lane;
+		for (guint n = 0; n < DIAG_MAX_TRIES; n++)
+			if (flight->tries[n].tid > engine->last_tid_heard)
+				return TRUE;
+	}
+	return FALSE;
+}
+
+/* ibsim's client library hangs or crashes if a reply arrives while its port is closing. */
+static void drain(DiagEngine *engine)
+{
+	gint64 deadline = engine->transport->now(engine->transport) + DRAIN_TIME;
+	DiagLane lane;
+
+	while (awaits_reply(engine, &lane)) {
+		gint64 left = deadline - engine->transport->now(engine->transport);
+
+		if (left <= 0 || receive(engine, lane, left) < 0)
+			break;
+	}
+}
+
+void diag_engine_free(DiagEngine *engine)
+{
+	if (!engine)
+		return;
+	cancel_jobs(engine);
+	drain(engine);
+	engine->transport->free(engine->transport);
+	for (DiagLane lane = 0; lane < DIAG_N_LANES; lane++)
+		diag_queues_clear(&engine->lanes[lane].queues);
+	g_ptr_array_unref(engine->flights);
+	g_free(engine);
+}

@@ -1,0 +1,97 @@
+/*
+ * The request engine carries every MAD. It keeps a queue for each node and serves the nodes in
+ * turn, resends what is lost, and slows down when the fabric does. Private to libdiag.
+ */
+#pragma once
+
+#include <libdiag/mad/transport.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct DiagEngine DiagEngine;
+typedef struct DiagRequest DiagRequest;
+
+typedef enum {
+	DIAG_SERVICE_SMP,
+	DIAG_SERVICE_SA,
+} DiagService;
+
+typedef enum {
+	DIAG_REPLY_OK,
+	DIAG_REPLY_REJECTED, /* an error status */
+	DIAG_REPLY_SILENT,   /* no usable reply; a Set may or may not have been applied */
+	DIAG_REPLY_CANCELLED,
+} DiagOutcome;
+
+typedef struct {
+	DiagOutcome outcome;
+	guint16 status;
+	const guint8 *data; /* the attribute, if the outcome is OK */
+	gsize size;
+	const DiagRoute *route;
+} DiagReply;
+
+/* Called exactly once for each request. It may submit more. */
+typedef void (*DiagReplyFunc)(const DiagRequest *request, const DiagReply *reply);
+
+struct DiagRequest {
+	DiagReplyFunc done;
+	gpointer owner, subject; /* for `done` */
+	guint32 modifier;
+	guint16 attr_id;
+	guint8 service;
+	guint8 set : 1;	   /* sent once only, since a lost reply does not mean a lost request */
+	guint8 onward : 1; /* it only passes through its node, whose fault its loss is not */
+	guint8 brief : 1;  /* a second opinion on something silent: wait less, and try less */
+};
+
+/* Takes the transport. The settings must outlast the engine. */
+DiagEngine *diag_engine_new(DiagTransport *transport, const DiagSettings *settings);
+void diag_engine_free(DiagEngine *engine);
+
+/*
+ * Queues a copy of the request. `node` is any pointer that stands for the node that will serve
+ * it. `payload` is the attribute to send, and may be NULL.
+ */
+void diag_engine_submit(DiagEngine *engine, gconstpointer node, const DiagRequest *request,
+			const DiagRoute *route, GBytes *payload);
+
+/* Runs until every request is done. FALSE if they were cancelled by the stop flag or an error. */
+gboolean diag_engine_run(DiagEngine *engine, GError **error);
+
+/* From a reply function: cancels the requests that remain. The run still succeeds. */
+void diag_engine_cancel(DiagEngine *engine);
+
+/* One request, run to its end. The reply's data is copied to `data`, of DIAG_MAD_SIZE bytes. */
+DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRoute *route,
+			   GBytes *payload, guint8 *data, GError **error);
+
+/* What goes into the header of each MAD. */
+typedef struct {
+	guint64 m_key;
+	guint64 sa_key;
+	guint64 sa_components; /* which fields of an SA query's record must match */
+	guint16 local_lid;     /* for a route that starts at a LID and goes on by hops */
+} DiagHeader;
+
+DiagHeader *diag_engine_header(DiagEngine *engine);
+
+/* While held, the stop flag is ignored, so that a change can be seen through. */
+void diag_engine_hold(DiagEngine *engine, gboolean held);
+
+/* packet.c: requests to bytes, and bytes to replies. */
+typedef enum {
+	DIAG_PACKET_ANSWER,
+	DIAG_PACKET_BUSY,
+	DIAG_PACKET_USELESS, /* timed out, cut short, redirected or not what was asked */
+} DiagPacketKind;
+
+DiagLane diag_request_lane(const DiagRequest *request);
+char *diag_request_text(const DiagRequest *request, const DiagRoute *route);
+void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const DiagRoute *route,
+		       GBytes *payload, const DiagHeader *header, guint32 tid);
+guint32 diag_packet_tid(const DiagPacket *packet);
+DiagPacketKind diag_packet_read(const DiagPacket *packet, const DiagRequest *request,
+				DiagReply *reply);
+
+#pragma GCC visibility pop

@@ -1,0 +1,59 @@
+/* The engine's insides: the life of a request from its first try to its end. */
+#pragma once
+
+#include <libdiag/mad/pace.h>
+#include <libdiag/mad/queue.h>
+
+#pragma GCC visibility push(hidden)
+
+enum {
+	DIAG_MAX_TRIES = 4
+};
+
+/* Each try has a transaction ID of its own and stays open, so a late reply still counts. */
+typedef struct {
+	guint32 tid; /* 0 once it is closed */
+	gint64 sent, expires;
+} DiagTry;
+
+typedef struct DiagFlight {
+	DiagJob *job; /* NULL once it is done; tries may still be open */
+	DiagLane lane;
+	DiagTry tries[DIAG_MAX_TRIES];
+	guint n_tries, n_busy;
+	guint32 last_tid;
+	gint64 first_sent, last_sent;
+	gint64 resend_at; /* 0 unless a resend is planned */
+	gboolean holds_window, holds_node;
+} DiagFlight;
+
+typedef struct {
+	DiagQueues queues;
+	DiagPace pace;
+	guint in_flight;
+} DiagLaneState;
+
+struct DiagEngine {
+	DiagTransport *transport;
+	const DiagSettings *settings;
+	DiagHeader header;
+	DiagLaneState lanes[DIAG_N_LANES];
+	GPtrArray *flights;
+	guint n_jobs, n_open_tries;
+	guint32 last_tid, last_tid_heard;
+	gboolean cancelled, held;
+	int send_error; /* errno of the last send that failed */
+};
+
+void diag_flight_send(DiagEngine *engine, DiagJob *job);
+
+/* FALSE if the packet is not for this flight. */
+gboolean diag_flight_receive(DiagEngine *engine, DiagFlight *flight, const DiagPacket *packet);
+
+/* Does what is due, and returns when to call again; G_MAXINT64 if it waits for nothing. */
+gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now);
+
+/* Reports the reply and frees the job. */
+void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply);
+
+#pragma GCC visibility pop

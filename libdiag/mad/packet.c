@@ -1,0 +1,105 @@
+/* Requests to bytes, and bytes to replies. */
+#include <infiniband/mad.h>
+#include <infiniband/umad_sm.h>
+#include <infiniband/umad_types.h>
+
+#include <libdiag/mad/engine.h>
+
+enum {
+	PERMISSIVE_LID = 0xffff,
+	SA_KEY_OFFSET = 36
+};
+
+/* clang-format off */
+static const struct {
+	guint8 class;
+	DiagLane lane;
+	guint data_offset, data_size;
+} services[] = {
+	[DIAG_SERVICE_SMP] = { IB_SMI_CLASS, DIAG_SMI, IB_SMP_DATA_OFFS, IB_SMP_DATA_SIZE },
+	[DIAG_SERVICE_SA]  = { IB_SA_CLASS,  DIAG_GSI, IB_SA_DATA_OFFS,  IB_SA_PR_RECSZ },
+};
+/* clang-format on */
+
+DiagLane diag_request_lane(const DiagRequest *request)
+{
+	return services[request->service].lane;
+}
+
+char *diag_request_text(const DiagRequest *request, const DiagRoute *route)
+{
+	g_autofree char *hops = diag_route_text(route);
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "%s of attribute 0x%04x, modifier 0x%x, at",
+			request->set ? "Set" : "Get", request->attr_id, request->modifier);
+	if (route->lid)
+		g_string_append_printf(text, " LID %u", route->lid);
+	if (!route->lid || route->n_hops)
+		g_string_append_printf(text, " route %s", hops);
+	return g_string_free(text, FALSE);
+}
+
+void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const DiagRoute *route,
+		       GBytes *payload, const DiagHeader *header, guint32 tid)
+{
+	gboolean smp = request->service == DIAG_SERVICE_SMP;
+	gboolean directed = smp && (!route->lid || route->n_hops);
+	guint data_offset = services[request->service].data_offset;
+	ib_rpc_t rpc = {
+		.mgtclass = directed ? IB_SMI_DIRECT_CLASS : services[request->service].class,
+		.method = request->set ? IB_MAD_METHOD_SET : IB_MAD_METHOD_GET,
+		.attr = { request->attr_id, request->modifier },
+		.mkey = smp ? header->m_key : 0,
+		.trid = tid,
+		.mask = header->sa_components,
+	};
+	ib_dr_path_t path = {
+		.cnt = route->n_hops,
+		.drslid = route->lid ? header->local_lid : PERMISSIVE_LID,
+		.drdlid = PERMISSIVE_LID,
+	};
+
+	*packet = (DiagPacket){ .length = DIAG_MAD_SIZE,
+				.lid = route->lid ? route->lid : PERMISSIVE_LID };
+	memcpy(path.p + 1, route->hops, route->n_hops);
+	mad_encode(packet->mad, &rpc, &path, NULL);
+	if (request->service == DIAG_SERVICE_SA)
+		diag_bits_set(packet->mad, SA_KEY_OFFSET * 8, 64, header->sa_key);
+	if (payload)
+		memcpy(packet->mad + data_offset, g_bytes_get_data(payload, NULL),
+		       MIN(g_bytes_get_size(payload), DIAG_MAD_SIZE - data_offset));
+}
+
+/* The kernel overwrites the top half of the transaction ID. */
+guint32 diag_packet_tid(const DiagPacket *packet)
+{
+	return (guint32)GUINT64_FROM_BE(((const struct umad_hdr *)packet->mad)->tid);
+}
+
+DiagPacketKind diag_packet_read(const DiagPacket *packet, const DiagRequest *request,
+				DiagReply *reply)
+{
+	const struct umad_hdr *header = (const struct umad_hdr *)packet->mad;
+	guint offset = services[request->service].data_offset;
+	guint16 status = GUINT16_FROM_BE(header->status);
+
+	/* A returned request can look like a good reply, so the kernel's word comes first. */
+	if (packet->timed_out || header->method != UMAD_METHOD_GET_RESP ||
+	    GUINT16_FROM_BE(header->attr_id) != request->attr_id)
+		return DIAG_PACKET_USELESS;
+	if (header->mgmt_class == IB_SMI_DIRECT_CLASS)
+		status &= ~UMAD_SMP_DIRECTION;
+	if (status & UMAD_STATUS_BUSY)
+		return DIAG_PACKET_BUSY;
+	if ((status & UMAD_STATUS_REDIRECT) ||
+	    (!status && packet->length < offset + services[request->service].data_size))
+		return DIAG_PACKET_USELESS;
+
+	*reply = (DiagReply){ status ? DIAG_REPLY_REJECTED : DIAG_REPLY_OK, status };
+	if (!status) {
+		reply->data = packet->mad + offset;
+		reply->size = packet->length - offset;
+	}
+	return DIAG_PACKET_ANSWER;
+}

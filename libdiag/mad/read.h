@@ -1,0 +1,64 @@
+/* Reading a live fabric into the model. Private to libdiag. */
+#pragma once
+
+#include <libdiag/mad/engine.h>
+
+#pragma GCC visibility push(hidden)
+
+/* attribute.c: single attributes. */
+
+/* The request for an attribute of the port, or of its node. The caller adds `done`. */
+DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr);
+
+/* Stores the reply to that request, or why there was none. TRUE if there is data. */
+gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply);
+
+/* Whether the node's model and masks say that the port has an optional attribute. */
+gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr);
+
+/* NodeInfo from a reply, or NULL if it has none or says something impossible. */
+DiagRecord *diag_node_info_new(const DiagReply *reply);
+
+/* Adds the node that NodeInfo describes, and takes the record. Returns the port entered by. */
+DiagPort *diag_fabric_add_met(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route);
+
+/* Notes that a known node was entered by NodeInfo's port, and returns that port. */
+DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route);
+
+/* sweep.c: the whole fabric. */
+
+/*
+ * Sweeps from the local port. With a LID or GUID as `until`, it stops once it has found that.
+ * What cannot be read is noted in the result; it fails only if the local port gives no answer.
+ */
+DiagFabric *diag_sweep(DiagEngine *engine, const DiagSettings *settings, const DiagTarget *until,
+		       GError **error);
+
+/* visit.c: single nodes and ports, each read to the end before the call returns. */
+
+/* NodeInfo from the end of a route. Free with diag_record_free(). */
+DiagRecord *diag_visit_node_info(DiagEngine *engine, const DiagRoute *route, GError **error);
+
+/* Reads the node at the end of a route, and returns the end port that answered. */
+DiagPort *diag_visit_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute *route,
+			  GError **error);
+
+/* Reads one attribute afresh. Fails unless there is data. */
+gboolean diag_visit_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error);
+
+/* Reads the ports' attributes afresh, and with `peers` their far ends. Fails only if stopped. */
+gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			  gboolean peers, GError **error);
+
+/* The route to a port's node: the port's own where it has one, else any. */
+const DiagRoute *diag_port_route(const DiagPort *port);
+
+/* locate.c: from a LID or GUID to a route. */
+
+/* The directed route that the forwarding tables give for a LID. */
+gboolean diag_locate_lid(DiagEngine *engine, guint lid, DiagRoute *route, GError **error);
+
+/* Asks the subnet administrator for a port GUID's LID; 0 if it gives none. */
+guint diag_locate_guid(DiagEngine *engine, const DiagPort *local, guint sm_lid, guint64 guid);
+
+#pragma GCC visibility pop

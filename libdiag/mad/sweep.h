@@ -1,0 +1,55 @@
+/*
+ * The insides of a sweep, shared by its three files.
+ *
+ * sweep.c walks the fabric. A probe is a NodeInfo sent out through a port, to learn what is there.
+ * A GUID that is met again proves nothing, since two nodes may share one: such a probe leaves a
+ * claim, and the link is made when the probe from the other side agrees. sweep-settle.c deals with
+ * the claims that are left over, and sweep-retry.c with what was silent.
+ */
+#pragma once
+
+#include <libdiag/mad/read.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct {
+	DiagRecord *info; /* what the probe met */
+	gboolean rechecked;
+} DiagClaim;
+
+typedef struct {
+	DiagEngine *engine;
+	const DiagSettings *settings;
+	const DiagTarget *until;
+	DiagFabric *fabric;
+	GHashTable *claims;  /* by the port probed */
+	GHashTable *strayed; /* the nodes that their route no longer leads to */
+	GHashTable *detours; /* the ports that a switch has been reached by */
+	gboolean brief;	     /* requests are second opinions */
+	gboolean found, changed;
+} DiagSweep;
+
+void diag_sweep_ask(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route,
+		    DiagReplyFunc done);
+
+/* Asks for an attribute, and follows up as the first pass does. */
+void diag_sweep_read(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route);
+
+/* `route` leads to the port's own node. */
+void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route);
+
+/* Takes `info`, and explores the new node behind the port. `route` leads to that node. */
+void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info,
+			 const DiagRoute *route);
+
+/* The port of a known node that NodeInfo could have come from, or NULL. */
+DiagPort *diag_sweep_candidate(DiagNode *node, const DiagRecord *info);
+
+void diag_sweep_link(DiagSweep *sweep, DiagPort *port, DiagPort *peer);
+void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port);
+
+/* These run when the engine is idle, and return whether they did or asked anything. */
+gboolean diag_sweep_settle(DiagSweep *sweep);
+gboolean diag_sweep_retry(DiagSweep *sweep);
+
+#pragma GCC visibility pop
