@@ -20,3 +20,5 @@
 #include <libdiag/fabric/port.h>
 
 #include <libdiag/mad/settings.h>
+
+#include <libdiag/formats/write.h>

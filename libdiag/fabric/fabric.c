@@ -60,12 +60,10 @@ DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType ty
 
 	node->fabric = fabric;
 	node->guid = guid;
-	node->type = type;
 	node->index = fabric->nodes->len;
 	g_ptr_array_add(fabric->nodes, node);
 	index_node(fabric, node);
-	if (type == DIAG_NODE_SWITCH)
-		diag_node_add_port(node, 0);
+	diag_node_set_type(node, type);
 	return node;
 }
 
@@ -114,19 +112,32 @@ gboolean diag_fabric_is_isolated(const DiagFabric *fabric)
 	       diag_port_is_down(origin);
 }
 
-gboolean diag_fabric_is_complete(const DiagFabric *fabric)
+char **diag_fabric_missing(const DiagFabric *fabric)
 {
-	if (fabric->gaps->len || diag_fabric_is_isolated(fabric))
-		return FALSE;
+	GPtrArray *missing = g_ptr_array_new();
+
+	for (guint i = 0; i < fabric->gaps->len; i++)
+		g_ptr_array_add(missing, g_strdup(fabric->gaps->pdata[i]));
+	if (diag_fabric_is_isolated(fabric))
+		g_ptr_array_add(missing, g_strdup("the local port is down, so no fabric was seen"));
 	DIAG_FOR_EACH_NODE(node, fabric) {
 		DIAG_FOR_EACH_PORT(port, node) {
 			g_autofree char *failure = diag_port_failure(port);
+			g_autofree char *label = failure ? diag_port_label(port) : NULL;
 
 			if (failure)
-				return FALSE;
+				g_ptr_array_add(missing, g_strjoin(": ", label, failure, NULL));
 		}
 	}
-	return TRUE;
+	g_ptr_array_add(missing, NULL);
+	return (char **)g_ptr_array_free(missing, FALSE);
+}
+
+gboolean diag_fabric_is_complete(const DiagFabric *fabric)
+{
+	g_auto(GStrv) missing = diag_fabric_missing(fabric);
+
+	return !missing[0];
 }
 
 gboolean diag_port_is_first_end(const DiagPort *port)

@@ -42,7 +42,13 @@ gint64 diag_fabric_time(const DiagFabric *fabric);
 /* Whether a sweep saw nothing because the local port is down. */
 gboolean diag_fabric_is_isolated(const DiagFabric *fabric);
 
-/* FALSE if the fabric is isolated, has a gap, or has a port with a diag_port_failure(). */
+/*
+ * All that is missing, in words: the gaps, a local port that is down, and each port's
+ * diag_port_failure(). Free with g_strfreev().
+ */
+char **diag_fabric_missing(const DiagFabric *fabric);
+
+/* Whether that list is empty. */
 gboolean diag_fabric_is_complete(const DiagFabric *fabric);
 
 /*

@@ -40,7 +40,8 @@ static void apply_alias(DiagNode *node, GHashTable *aliases)
 	DIAG_FOR_EACH_PORT(port, node)
 		if (!alias && port->guid)
 			alias = g_hash_table_lookup(aliases, &port->guid);
-	diag_node_set_text(node, DIAG_TEXT_ALIAS, alias);
+	if (alias)
+		diag_node_set_text(node, DIAG_TEXT_ALIAS, alias);
 }
 
 static char *make_label(const DiagNode *node)

@@ -27,6 +27,13 @@ DiagNodeType diag_node_type(const DiagNode *node)
 	return node->type;
 }
 
+void diag_node_set_type(DiagNode *node, DiagNodeType type)
+{
+	node->type = type;
+	if (type == DIAG_NODE_SWITCH)
+		diag_node_add_port(node, 0);
+}
+
 const char *diag_node_type_name(DiagNodeType type)
 {
 	static const char *const names[] = { NULL, "ca", "switch", "router" };
@@ -54,6 +61,16 @@ void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text)
 	node->texts[which] = copy;
 	if (copy && !*copy)
 		g_clear_pointer(&node->texts[which], g_free);
+}
+
+void diag_node_set_model(DiagNode *node, const char *type)
+{
+	guint64 id;
+
+	diag_node_set_text(node, DIAG_TEXT_MODEL, type);
+	if (g_str_has_prefix(type, "MT") &&
+	    g_ascii_string_to_unsigned(type + 2, 10, 0, G_MAXUINT16, &id, NULL))
+		diag_node_set(node, DIAG_FIELD_DEVICE_ID, id);
 }
 
 void diag_node_set_description(DiagNode *node, const char *description)

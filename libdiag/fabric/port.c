@@ -1,3 +1,5 @@
+#include <arpa/inet.h>
+
 #include <libdiag/fabric/private.h>
 
 void diag_port_free(DiagPort *port)
@@ -7,6 +9,7 @@ void diag_port_free(DiagPort *port)
 	diag_records_free(port->records);
 	g_free(port->route);
 	g_free(port->stated);
+	g_free(port->panel);
 	g_free(port);
 }
 
@@ -50,6 +53,39 @@ const char *diag_link_layer_name(DiagLinkLayer layer)
 	static const char *const names[] = { "InfiniBand", "Ethernet", NULL };
 
 	return names[layer];
+}
+
+void diag_port_set_link_layer(DiagPort *port, const char *name)
+{
+	/* Only InfiniBand has the traps and tables of the mask's low half. */
+	if (name ? !g_ascii_strcasecmp(name, "InfiniBand") || !strcmp(name, "IB") :
+		   (diag_port_get(port, DIAG_FIELD_CAP_MASK) & G_MAXUINT16) != 0)
+		port->link_layer = DIAG_LAYER_INFINIBAND;
+	else if (name && !g_ascii_strcasecmp(name, "Ethernet"))
+		port->link_layer = DIAG_LAYER_ETHERNET;
+	else
+		port->link_layer = DIAG_LAYER_UNKNOWN;
+}
+
+void diag_port_set_gid(DiagPort *port, const char *gid)
+{
+	guint8 bytes[16];
+
+	if (inet_pton(AF_INET6, gid, bytes) != 1)
+		return;
+	diag_port_set(port, DIAG_FIELD_GID_PREFIX, diag_bits_get(bytes, 0, 64));
+	port->guid = diag_bits_get(bytes, 64, 64);
+}
+
+const char *diag_port_panel(const DiagPort *port)
+{
+	return port->panel;
+}
+
+void diag_port_set_panel(DiagPort *port, const char *label)
+{
+	g_free(port->panel);
+	port->panel = g_strdup(label);
 }
 
 void diag_port_unlink(DiagPort *port)

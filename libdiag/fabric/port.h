@@ -16,6 +16,9 @@ DiagNode *diag_port_node(const DiagPort *port);
 /* 0 is a switch's own port, which has no cable. */
 guint diag_port_number(const DiagPort *port);
 
+/* Its label on the front panel, such as "1/3/2", where the source gave one; otherwise NULL. */
+const char *diag_port_panel(const DiagPort *port);
+
 /* The other end of its link, or NULL. */
 DiagPort *diag_port_peer(const DiagPort *port);
 

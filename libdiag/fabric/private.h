@@ -42,6 +42,7 @@ struct DiagPort {
 	DiagRecord *records;
 	DiagRoute *route; /* how a live end port was reached */
 	DiagRate *stated; /* a rate that the source gave in words, not as fields */
+	char *panel;	  /* its label on the front panel */
 	guint64 guid;
 	guint8 number;
 	guint8 link_layer;
@@ -79,6 +80,11 @@ gboolean diag_port_owns_lid(const DiagPort *port, guint lid);
 
 void diag_node_free(DiagNode *node);
 DiagPort *diag_node_add_port(DiagNode *node, guint number);
+void diag_node_set_type(DiagNode *node, DiagNodeType type);
+
+/* From a device's type as the driver gives it: "MT4129" is "MT" and the device ID. */
+void diag_node_set_model(DiagNode *node, const char *type);
+
 void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text);
 void diag_node_set_description(DiagNode *node, const char *description);
 
@@ -93,6 +99,13 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value);
 void diag_port_free(DiagPort *port);
 void diag_port_set_route(DiagPort *port, const DiagRoute *route);
 void diag_port_state_rate(DiagPort *port, DiagRate rate);
+void diag_port_set_panel(DiagPort *port, const char *label);
+
+/* Sets the GID prefix and the port GUID from a GID's text, if it is one. */
+void diag_port_set_gid(DiagPort *port, const char *gid);
+
+/* From the layer's name. Old kernels give none: then set the capability mask first. */
+void diag_port_set_link_layer(DiagPort *port, const char *name);
 
 /* Both first undo any link that the ports had. */
 void diag_port_link(DiagPort *port, DiagPort *peer);

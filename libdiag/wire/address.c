@@ -113,3 +113,10 @@ gboolean diag_target_parse(const char *text, DiagTargetKind kind, DiagTarget *ta
 		       diag_fail(error, DIAG_ERROR_INVALID, "the target is empty");
 	}
 }
+
+guint64 diag_guid_parse(const char *text)
+{
+	DiagTarget target;
+
+	return diag_target_parse(text, DIAG_TARGET_GUID, &target, NULL) ? target.guid : 0;
+}

@@ -26,6 +26,11 @@ const DiagFieldInfo *diag_field_info(DiagField field)
 	return &fields[field];
 }
 
+guint64 diag_field_max(DiagField field)
+{
+	return G_MAXUINT64 >> (64 - fields[field].width);
+}
+
 guint64 diag_bits_get(const guint8 *bytes, guint offset, guint width)
 {
 	guint64 value = 0;

@@ -17,9 +17,16 @@ gboolean diag_fail(GError **error, DiagError code, const char *format, ...) G_GN
 /* Undoes diag_text_printable(). */
 char *diag_text_unescape(const char *text);
 
+/* A GUID with 0x, as 16 bare digits or in groups with colons; 0 for any other text. */
+guint64 diag_guid_parse(const char *text);
+
 enum {
-	DIAG_SMP_SIZE = 64
+	DIAG_SMP_SIZE = 64,
+	DIAG_MAX_ATTR_SIZE = 256
 };
+
+/* The largest value that the field holds. */
+guint64 diag_field_max(DiagField field);
 
 typedef struct {
 	const char *name;

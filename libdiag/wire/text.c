@@ -6,6 +6,11 @@ static gboolean is_escape(const char *text)
 	       g_ascii_isxdigit(text[3]);
 }
 
+static gboolean is_invisible(gunichar c)
+{
+	return !g_unichar_isprint(c) || (c != ' ' && g_unichar_isspace(c));
+}
+
 static char *escape(const char *bytes, gboolean for_terminal)
 {
 	GString *text = g_string_sized_new(strlen(bytes));
@@ -14,7 +19,7 @@ static char *escape(const char *bytes, gboolean for_terminal)
 		gunichar c = g_utf8_get_char_validated(bytes, -1);
 		gboolean valid = g_unichar_validate(c);
 
-		if (!valid || (for_terminal && (!g_unichar_isprint(c) || is_escape(bytes)))) {
+		if (!valid || (for_terminal && (is_invisible(c) || is_escape(bytes)))) {
 			g_string_append_printf(text, "\\x%02x", (guchar)*bytes++);
 			continue;
 		}

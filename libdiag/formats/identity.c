@@ -1,0 +1,136 @@
+/* Works out which node a line is about, and whether the lines about links agree. */
+#include <libdiag/formats/import.h>
+
+enum {
+	MAX_NAMES_SHOWN = 3,
+	KEY_SIZE = 32
+};
+
+static const char *guid_key(char *key, const char *kind, guint64 guid)
+{
+	g_snprintf(key, KEY_SIZE, "%s %" G_GINT64_MODIFIER "x", kind, guid);
+	return guid ? key : NULL;
+}
+
+static DiagNode *lookup(DiagImport *import, const char *key)
+{
+	return key ? g_hash_table_lookup(import->nodes, key) : NULL;
+}
+
+static void remember(DiagImport *import, const char *key, DiagNode *node)
+{
+	if (key && !lookup(import, key))
+		g_hash_table_insert(import->nodes, g_strdup(key), node);
+}
+
+/* A node known only by a port GUID is the same as one that has that port. */
+static DiagNode *find(DiagImport *import, const DiagMention *mention, const char *node_key,
+		      const char *port_key)
+{
+	DiagNode *node = lookup(import, mention->id ? mention->id : node_key);
+
+	if (node || mention->id)
+		return node;
+	node = lookup(import, port_key);
+	return node && (!node->guid || !mention->guid) ? node : NULL;
+}
+
+DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
+{
+	char node_buffer[KEY_SIZE], port_buffer[KEY_SIZE];
+	const char *node_key = guid_key(node_buffer, "node", mention->guid);
+	const char *port_key = guid_key(port_buffer, "port", mention->port_guid);
+	DiagNode *node = find(import, mention, node_key, port_key);
+
+	if (!node) {
+		node = diag_fabric_add_node(import->fabric, mention->guid, mention->type);
+		node->unrecorded = TRUE;
+	}
+	if (mention->type && (!node->type || (node->unrecorded && !mention->hearsay)))
+		diag_node_set_type(node, mention->type);
+	if (!node->guid)
+		node->guid = mention->guid;
+	if (mention->description && (!mention->hearsay || !node->texts[DIAG_TEXT_DESCRIPTION]))
+		diag_node_set_description(node, mention->description);
+	node->unrecorded &= mention->hearsay;
+	remember(import, mention->id, node);
+	remember(import, node_key, node);
+	remember(import, port_key, node);
+	return node;
+}
+
+DiagPort *diag_import_port(DiagImport *import, const DiagMention *mention)
+{
+	DiagPort *port = diag_node_add_port(diag_import_node(import, mention), mention->port);
+
+	if (mention->port_guid && (!mention->hearsay || !diag_port_guid(port)))
+		diag_port_end_port(port)->guid = mention->port_guid;
+	if (mention->has_lid && (!mention->hearsay || !diag_port_has(port, DIAG_FIELD_LID)))
+		diag_port_set(port, DIAG_FIELD_LID, mention->lid);
+	return port;
+}
+
+/* A port has one link, so a second claim on it is kept on a copy that has no record. */
+static DiagPort *stand_in_for(DiagImport *import, const DiagPort *port)
+{
+	g_autofree char *label = diag_port_label(port);
+	DiagNode *node = diag_fabric_add_node(import->fabric, port->node->guid, port->node->type);
+
+	diag_import_gap(import, "two links are said to end at %s", label);
+	node->unrecorded = TRUE;
+	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, diag_node_name(port->node));
+	return diag_node_add_port(node, port->number);
+}
+
+void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far)
+{
+	DiagPort *earlier = port->peer;
+
+	g_hash_table_add(import->listed, port);
+	if (earlier == far)
+		return;
+	if (earlier && earlier != port)
+		diag_port_link(earlier, stand_in_for(import, port));
+	diag_port_link(port, far->peer ? stand_in_for(import, far) : far);
+}
+
+static void add_example(GString *examples, guint *count, const char *name)
+{
+	if (++*count <= MAX_NAMES_SHOWN)
+		diag_text_add(examples, ", ", "%s", name);
+	else if (*count == MAX_NAMES_SHOWN + 1)
+		g_string_append(examples, " and more");
+}
+
+static void add_gap(DiagImport *import, const char *what, guint count, const GString *examples)
+{
+	if (count)
+		diag_fabric_add_gap(import->fabric, "%s (%u): %s", what, count, examples->str);
+}
+
+void diag_import_check_links(DiagImport *import)
+{
+	g_autoptr(GString) unrecorded = g_string_new(NULL);
+	g_autoptr(GString) one_sided = g_string_new(NULL);
+	guint n_unrecorded = 0, n_one_sided = 0;
+
+	DIAG_FOR_EACH_NODE(node, import->fabric) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			g_autofree char *label = NULL;
+
+			if (!g_hash_table_contains(import->listed, port->peer) ||
+			    g_hash_table_contains(import->listed, port))
+				continue;
+			if (node->unrecorded) {
+				add_example(unrecorded, &n_unrecorded, diag_node_label(node));
+				break;
+			}
+			label = diag_port_label(port);
+			add_example(one_sided, &n_one_sided, label);
+		}
+	}
+	add_gap(import, "nodes that are named as a far end but have no record", n_unrecorded,
+		unrecorded);
+	add_gap(import, "linked ports that are missing from their node's record", n_one_sided,
+		one_sided);
+}

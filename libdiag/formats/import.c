@@ -1,0 +1,196 @@
+/* Recognises each line of the input, and passes it to its format. */
+#include <libdiag/formats/import.h>
+
+enum {
+	MAX_QUOTED = 100
+};
+
+static const DiagImporter *const importers[] = {
+	&diag_snapshot_importer,
+	&diag_topology_importer,
+};
+
+/* What infiniband-diags prints when it has missed something. */
+static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|\\bConnection timed out|"
+			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error)|"
+			      "^\\S{0,100}\\.c:\\d+; ";
+
+DiagImport *diag_import_new(void)
+{
+	DiagImport *import = g_new0(DiagImport, 1);
+
+	import->fabric = diag_fabric_new();
+	import->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	import->listed = g_hash_table_new(NULL, NULL);
+	import->regexes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
+	import->captures = g_ptr_array_new_with_free_func(g_free);
+	return import;
+}
+
+void diag_import_free(DiagImport *import)
+{
+	g_match_info_free(import->match);
+	g_ptr_array_unref(import->captures);
+	g_hash_table_unref(import->regexes);
+	g_hash_table_unref(import->listed);
+	g_hash_table_unref(import->nodes);
+	diag_fabric_free(import->fabric);
+	g_free(import);
+}
+
+const char *diag_import_capture(DiagImport *import, const char *group)
+{
+	int start = -1, end = -1;
+	char *text;
+
+	if (!g_match_info_fetch_named_pos(import->match, group, &start, &end) || start < 0)
+		return NULL;
+	text = g_strndup(import->line + start, end - start);
+	g_ptr_array_add(import->captures, text);
+	return text;
+}
+
+guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max)
+{
+	const char *text = diag_import_capture(import, group);
+	guint64 value = 0;
+
+	if (text && !g_ascii_string_to_unsigned(text, base, 0, max, &value, NULL))
+		import->bad = TRUE;
+	return value;
+}
+
+void diag_import_gap(DiagImport *import, const char *format, ...)
+{
+	g_autofree char *message = NULL;
+	va_list args;
+
+	va_start(args, format);
+	message = g_strdup_vprintf(format, args);
+	va_end(args);
+	diag_fabric_add_gap(import->fabric, "%s:%u: %s", import->lines->name, import->lines->number,
+			    message);
+}
+
+static gboolean matches(DiagImport *import, const char *pattern)
+{
+	GRegex *regex = g_hash_table_lookup(import->regexes, pattern);
+
+	if (!regex) {
+		regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+		g_hash_table_insert(import->regexes, (gpointer)pattern, regex);
+	}
+	g_clear_pointer(&import->match, g_match_info_free);
+	return g_regex_match(regex, import->line, 0, &import->match);
+}
+
+static void change_importer(DiagImport *import, const DiagImporter *importer)
+{
+	if (import->importer && import->importer->leave)
+		import->importer->leave(import);
+	g_free(import->state);
+	import->importer = importer;
+	import->state = importer ? g_malloc0(importer->state_size) : NULL;
+}
+
+static const DiagLineRule *find_rule(DiagImport *import, const DiagImporter *importer)
+{
+	for (const DiagLineRule *rule = importer->rules; rule->pattern; rule++)
+		if ((rule->opens || importer == import->importer) && matches(import, rule->pattern))
+			return rule;
+	return NULL;
+}
+
+static const DiagLineRule *recognise(DiagImport *import)
+{
+	const DiagLineRule *rule = import->importer ? find_rule(import, import->importer) : NULL;
+
+	for (guint i = 0; !rule && i < G_N_ELEMENTS(importers); i++) {
+		if (importers[i] == import->importer)
+			continue;
+		rule = find_rule(import, importers[i]);
+		if (rule)
+			change_importer(import, importers[i]);
+	}
+	return rule;
+}
+
+static gboolean resembles_data(DiagImport *import)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		if (matches(import, importers[i]->resembles))
+			return TRUE;
+	return FALSE;
+}
+
+/* Returns whether the line was of a known format. */
+static gboolean read_line(DiagImport *import)
+{
+	const DiagLineRule *rule = recognise(import);
+	const char *more = strlen(import->line) > MAX_QUOTED ? "..." : "";
+
+	import->bad = FALSE;
+	if (rule && (!rule->read || rule->read(import)) && !import->bad)
+		return TRUE;
+	if (!rule && matches(import, trouble))
+		diag_import_gap(import, "the tool reported a failure: %.300s", import->line);
+	else if (rule || resembles_data(import))
+		diag_import_gap(import, "cannot read this line: %.*s%s", MAX_QUOTED, import->line,
+				more);
+	return rule != NULL;
+}
+
+static gboolean fail_unknown(const char *name, const char *first_gap, GError **error)
+{
+	g_autoptr(GString) kinds = g_string_new(NULL);
+
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		g_string_append_printf(kinds, "%s, ", importers[i]->name);
+	return diag_fail(
+		error, DIAG_ERROR_FORMAT,
+		"%s: no fabric data found; the known kinds are %sand a copied sysfs tree%s%s", name,
+		kinds->str, first_gap ? ". " : "", first_gap ? first_gap : "");
+}
+
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
+{
+	guint n_gaps = import->fabric->gaps->len;
+	g_auto(DiagLines) lines = { 0 };
+	g_autoptr(GError) not_text = NULL;
+	gboolean known = FALSE;
+
+	if (!diag_lines_init(&lines, name, bytes, &not_text))
+		return fail_unknown(name, not_text->message, error);
+	import->lines = &lines;
+	while (!import->fatal && (import->line = diag_lines_next(&lines))) {
+		known |= read_line(import);
+		g_ptr_array_set_size(import->captures, 0);
+		if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
+			diag_fail(&import->fatal, DIAG_ERROR_FORMAT,
+				  "more nodes than the limit of %d", DIAG_MAX_NODES);
+	}
+	change_importer(import, NULL);
+	import->lines = NULL;
+	if (import->fatal) {
+		g_propagate_error(error, g_steal_pointer(&import->fatal));
+		return diag_lines_locate(&lines, error);
+	}
+	return (known && import->fabric->nodes->len) ||
+	       fail_unknown(name, diag_fabric_gap(import->fabric, n_gaps), error);
+}
+
+gboolean diag_import_path(DiagImport *import, const char *path, GError **error)
+{
+	GString *bytes;
+
+	if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
+		return diag_sysfs_read_copy(import->fabric, path, error);
+	bytes = diag_input_read(path, error);
+	return bytes && diag_import_text(import, diag_input_name(path), bytes, error);
+}
+
+DiagFabric *diag_import_finish(DiagImport *import)
+{
+	diag_import_check_links(import);
+	return g_steal_pointer(&import->fabric);
+}

@@ -1,0 +1,118 @@
+/*
+ * Reading files into the model. Private to libdiag.
+ *
+ * A text format is a table of line patterns. Each line is offered to the format that took the last
+ * one, and then to the patterns that may open another, so one file can hold several pastes with
+ * prose around them.
+ */
+#pragma once
+
+#include <libdiag/fabric/private.h>
+#include <libdiag/formats/lines.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct DiagImporter DiagImporter;
+
+typedef struct {
+	DiagFabric *fabric;
+	GHashTable *nodes;  /* by each key that the input has named them by */
+	GHashTable *listed; /* the linked ports that had a line of their own */
+	GHashTable *regexes;
+	GError *fatal; /* set by a format to refuse the whole file */
+
+	/* The line being read. */
+	const DiagLines *lines;
+	const DiagImporter *importer;
+	gpointer state; /* the importer's own, zeroed when it takes over */
+	const char *line;
+	GMatchInfo *match;
+	GPtrArray *captures;
+	gboolean bad; /* a captured number was out of range */
+} DiagImport;
+
+typedef struct {
+	gboolean opens; /* it is proof of this format, wherever it stands */
+	const char *pattern;
+	/* FALSE if the line cannot be read after all. NULL for lines that hold nothing of use. */
+	gboolean (*read)(DiagImport *import);
+} DiagLineRule;
+
+struct DiagImporter {
+	const char *name;
+	const DiagLineRule *rules; /* the first that matches is used; the last has no pattern */
+	const char *resembles;	   /* matches what is meant as its data, however damaged */
+	gsize state_size;
+	void (*leave)(DiagImport *import); /* at the end of its lines; may be NULL */
+};
+
+extern const DiagImporter diag_snapshot_importer, diag_topology_importer;
+
+/* import.c */
+
+DiagImport *diag_import_new(void);
+void diag_import_free(DiagImport *import);
+
+/* A file of any known kind, a sysfs tree, or "-". */
+gboolean diag_import_path(DiagImport *import, const char *path, GError **error);
+
+/* Takes `bytes`. */
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error);
+
+/* Notes what the files left open, and hands over the model. It still needs diag_fabric_finish(). */
+DiagFabric *diag_import_finish(DiagImport *import);
+
+/* A named group of the line's pattern, valid until the next line. NULL if it took no part. */
+const char *diag_import_capture(DiagImport *import, const char *group);
+
+/* The same as a number. It is 0 if the group took no part; past `max` it also sets `bad`. */
+guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max);
+
+/* Adds a gap that names the file and the line. */
+void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* identity.c: which node a line is about, since each format names nodes in its own way. */
+
+/* Whatever the line says of a node and one of its ports. The rest stays 0 or NULL. */
+typedef struct {
+	const char *id; /* a key that is unique to the node; without it, the GUIDs are the keys */
+	DiagNodeType type;
+	guint64 guid;
+	const char *description;
+	guint port;
+	guint64 port_guid;
+	guint lid;
+	gboolean has_lid;
+	gboolean hearsay; /* the line is about the other end of a link */
+} DiagMention;
+
+DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention);
+DiagPort *diag_import_port(DiagImport *import, const DiagMention *mention);
+
+/* Records what the line of `port` says of its link. */
+void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
+
+/* Adds gaps for peers that have no record, and for links that only one end lists. */
+void diag_import_check_links(DiagImport *import);
+
+/* sysfs.c */
+
+#define DIAG_SYSFS_CLASS "/sys/class/infiniband"
+
+/* Adds the adapters in a class/infiniband folder. FALSE, with errno, if it cannot be listed. */
+gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder);
+
+/* The same for a copy of the tree, given by any folder from its root down to that one. */
+gboolean diag_sysfs_read_copy(DiagFabric *fabric, const char *path, GError **error);
+
+/* Reads "400 Gb/sec (4X NDR)". FALSE if it is no rate. */
+gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate);
+
+/* name-map.c */
+
+/* GUIDs to names, for diag_fabric_finish(). Remarks on its lines are added to `warnings`. */
+GHashTable *diag_name_map_read(DiagLines *lines, GPtrArray *warnings, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagImport, diag_import_free)
+
+#pragma GCC visibility pop

@@ -1,0 +1,44 @@
+/* The one reader of text that people save, paste and type. Private to libdiag. */
+#pragma once
+
+#include <libdiag/wire/private.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Far above any real fabric: 40,000 hosts make a 40 MB snapshot. */
+enum {
+	DIAG_MAX_FILE_MIB = 1024,
+	DIAG_MAX_LINE = 1 << 20
+};
+
+/* "standard input" for "-", otherwise the path itself. */
+const char *diag_input_name(const char *path);
+
+/* All of a file, or of standard input for "-". Free with g_string_free(). */
+GString *diag_input_read(const char *path, GError **error);
+
+typedef struct {
+	const char *name; /* for messages */
+	GString *text;
+	char *next;
+	char separator;
+	guint number; /* of the line last returned */
+} DiagLines;
+
+/* Takes `bytes`, even if it fails: they are not text, or a line is too long. */
+gboolean diag_lines_init(DiagLines *lines, const char *name, GString *bytes, GError **error);
+gboolean diag_lines_open(DiagLines *lines, const char *path, GError **error);
+void diag_lines_clear(DiagLines *lines);
+
+/*
+ * The next line that is not blank, without colour codes, mail quoting or the space around it.
+ * The caller may write to it. NULL at the end.
+ */
+char *diag_lines_next(DiagLines *lines);
+
+/* Puts "FILE:LINE: " before the error's message, and returns FALSE. */
+gboolean diag_lines_locate(const DiagLines *lines, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiagLines, diag_lines_clear)
+
+#pragma GCC visibility pop

@@ -1,0 +1,251 @@
+/* Reads ibnetdiscover's topology: plain, -g, --full, -s, and the dialect of ibdiagnet. */
+#include <libdiag/formats/import.h>
+#include <libdiag/formats/patterns.h>
+
+/* The lines such as "vendid=0x2c9" that come before a node's own. */
+static const struct {
+	const char *key;
+	DiagField field;
+} preamble[] = {
+	{ "vendid", DIAG_FIELD_VENDOR_ID },	  { "devid", DIAG_FIELD_DEVICE_ID },
+	{ "sysimgguid", DIAG_FIELD_SYSTEM_GUID }, { "switchguid", DIAG_FIELD_NODE_GUID },
+	{ "caguid", DIAG_FIELD_NODE_GUID },	  { "rtguid", DIAG_FIELD_NODE_GUID },
+	{ "hcaguid", DIAG_FIELD_NODE_GUID },
+};
+
+typedef struct {
+	DiagRecord *info; /* from the preamble, until its node's line comes */
+	guint64 port_guid;
+	DiagMention mention; /* of the node whose ports follow */
+	char *id;
+	DiagNode *node;
+	gboolean has_link;
+	guint64 origin, origin_port;
+} Topology;
+
+static void end_record(DiagImport *import)
+{
+	Topology *topology = import->state;
+
+	if (topology->node && !topology->has_link)
+		diag_import_gap(import, "the record of %s lists no link",
+				diag_node_label(topology->node));
+	topology->node = NULL;
+	topology->has_link = FALSE;
+	g_clear_pointer(&topology->id, g_free);
+}
+
+static gboolean read_origin(DiagImport *import)
+{
+	Topology *topology = import->state;
+
+	topology->origin = diag_import_number(import, "node", 16, G_MAXUINT64);
+	topology->origin_port = diag_import_number(import, "port", 16, G_MAXUINT64);
+	return TRUE;
+}
+
+static gboolean read_heading(DiagImport *import)
+{
+	import->fabric->swept = TRUE;
+	return TRUE;
+}
+
+static gboolean read_incomplete(DiagImport *import)
+{
+	g_autofree char *what = diag_text_unescape(diag_import_capture(import, "what"));
+
+	diag_fabric_add_gap(import->fabric, "%s", what);
+	return TRUE;
+}
+
+static gboolean read_preamble(DiagImport *import)
+{
+	const char *key = diag_import_capture(import, "key");
+	Topology *topology = import->state;
+	guint row = 0;
+	guint64 value;
+
+	while (strcmp(preamble[row].key, key) != 0)
+		row++;
+	value = diag_import_number(import, "value", 16, diag_field_max(preamble[row].field));
+	end_record(import);
+	if (!topology->info)
+		topology->info = diag_record_new_empty(DIAG_ATTR_NODE_INFO, DIAG_RECORD_READ);
+	diag_record_set(topology->info, preamble[row].field, value);
+	topology->port_guid = diag_import_number(import, "port_guid", 16, G_MAXUINT64);
+	return TRUE;
+}
+
+/* An id is "S-", "H-" or "R-" and the GUID. Files written for ibsim may use any word. */
+static DiagMention mention_id(const char *id)
+{
+	static const char letters[] = "HSR";
+	const char *letter = *id && id[1] == '-' ? strchr(letters, *id) : NULL;
+	DiagMention mention = { .type = letter ? DIAG_NODE_CA + (letter - letters) : 0 };
+
+	if (!letter || !g_ascii_string_to_unsigned(id + 2, 16, 1, G_MAXUINT64, &mention.guid, NULL))
+		mention.id = id;
+	return mention;
+}
+
+static gboolean read_lid(DiagImport *import, const char *group, DiagMention *mention)
+{
+	mention->has_lid = diag_import_capture(import, group) != NULL;
+	mention->lid = diag_import_number(import, group, 10, G_MAXUINT16);
+	return !import->bad;
+}
+
+static char *read_description(DiagImport *import)
+{
+	const char *text = diag_import_capture(import, "description");
+
+	return text ? diag_text_unescape(text) : NULL;
+}
+
+static void note_end_port(DiagImport *import, DiagPort *port)
+{
+	const Topology *topology = import->state;
+
+	if (diag_import_capture(import, "lmc"))
+		diag_port_set(port, DIAG_FIELD_LMC, diag_import_number(import, "lmc", 10, 7));
+	if (topology->origin && port->node->guid == topology->origin &&
+	    (port->guid == topology->origin_port || !port->number))
+		import->fabric->origin = port;
+}
+
+static void apply_preamble(Topology *topology)
+{
+	g_autoptr(DiagRecord) info = g_steal_pointer(&topology->info);
+
+	for (guint i = 0; i < G_N_ELEMENTS(preamble); i++)
+		if (diag_record_has(info, preamble[i].field))
+			diag_node_set(topology->node, preamble[i].field,
+				      diag_record_get(info, preamble[i].field));
+	if (diag_record_has(info, DIAG_FIELD_NODE_GUID))
+		topology->node->guid = diag_record_get(info, DIAG_FIELD_NODE_GUID);
+}
+
+static gboolean read_node(DiagImport *import)
+{
+	const char *type = diag_import_capture(import, "type");
+	const char *port0 = diag_import_capture(import, "port0");
+	guint n_ports = diag_import_number(import, "ports", 10, DIAG_MAX_PORT);
+	g_autofree char *description = read_description(import);
+	Topology *topology = import->state;
+	DiagMention mention;
+
+	end_record(import);
+	topology->id = g_strdup(diag_import_capture(import, "id"));
+	mention = mention_id(topology->id);
+	mention.type = *type == 'S' ? DIAG_NODE_SWITCH :
+		       *type == 'R' ? DIAG_NODE_ROUTER :
+				      DIAG_NODE_CA;
+	topology->mention = mention;
+	mention.description = description ? description : mention.id;
+	if (!read_lid(import, "lid", &mention))
+		return FALSE;
+	topology->node = diag_import_node(import, &mention);
+	apply_preamble(topology);
+	diag_node_set(topology->node, DIAG_FIELD_NUM_PORTS, n_ports);
+	if (port0)
+		diag_node_set(topology->node, DIAG_FIELD_ENHANCED_PORT0, *port0 == 'e');
+	mention.port_guid = topology->port_guid;
+	if (mention.type == DIAG_NODE_SWITCH)
+		note_end_port(import, diag_import_port(import, &mention));
+	topology->port_guid = 0;
+	return TRUE;
+}
+
+/* After a port number come, in brackets, ibdiagnet's label, an adapter's port GUID, or both. */
+static DiagPort *read_end(DiagImport *import, DiagMention *mention, const char *brackets)
+{
+	g_auto(GStrv) words = g_strsplit_set(brackets, "() \t", -1);
+	const char *label = NULL;
+	DiagPort *port;
+
+	for (char **word = words; *word; word++) {
+		guint64 guid;
+
+		if (strlen(*word) > 4 &&
+		    g_ascii_string_to_unsigned(*word, 16, 0, G_MAXUINT64, &guid, NULL))
+			mention->port_guid = guid;
+		else if (**word)
+			label = *word;
+	}
+	port = diag_import_port(import, mention);
+	if (label)
+		diag_port_set_panel(port, label);
+	return port;
+}
+
+static gboolean read_link(DiagImport *import)
+{
+	Topology *topology = import->state;
+	DiagMention near = topology->mention, far = mention_id(diag_import_capture(import, "id"));
+	g_autofree char *description = read_description(import);
+	const char *rate = diag_import_capture(import, "width");
+	DiagPort *port;
+
+	near.port = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
+	far.port = diag_import_number(import, "far_port", 10, DIAG_MAX_PORT);
+	far.description = description;
+	far.hearsay = TRUE;
+	if (!topology->node || !near.port || !far.port || !read_lid(import, "lid", &near) ||
+	    !read_lid(import, "far_lid", &far))
+		return FALSE;
+	port = read_end(import, &near, diag_import_capture(import, "brackets"));
+	diag_import_link(import, port,
+			 read_end(import, &far, diag_import_capture(import, "far_brackets")));
+	if (rate)
+		diag_port_state_rate(
+			port,
+			diag_rate_make(diag_width_from_name(rate),
+				       diag_speed_from_name(diag_import_capture(import, "speed"))));
+	if (!diag_port_is_external(port))
+		note_end_port(import, port);
+	topology->has_link = TRUE;
+	return TRUE;
+}
+
+static void leave(DiagImport *import)
+{
+	Topology *topology = import->state;
+
+	end_record(import);
+	if (topology->info)
+		diag_import_gap(import, "the text ends in the middle of a record");
+	diag_record_free(topology->info);
+}
+
+#define ID "\"(?<id>[^\"]{1,100})\""
+#define LID_AND_LMC "lid\\s+(?<lid>\\d+)\\s+lmc\\s+(?<lmc>[0-7])"
+#define PORT(number, brackets)                                                                     \
+	"\\[(?<" number ">\\d+)\\](?:\\[ext \\d+\\])?(?<" brackets ">(?:\\s*\\([\\w/.-]+\\)){0,2})"
+
+/* clang-format off */
+static const DiagLineRule rules[] = {
+	{ TRUE, "^" PORT("port", "brackets") "\\s*" ID PORT("far_port", "far_brackets")
+		"\\s*(?:#\\s*(?:" LID_AND_LMC "\\s*)?\"(?<description>" DIAG_RE_TEXT ")\""
+		"(?:\\s*lid\\s+(?<far_lid>\\d+))?(?:\\s+" DIAG_RE_RATE ")?"
+		"(?:\\s+(?:\\w+=\\d+|slot \\d+|\\(\\w+\\)))*)?$", read_link },
+	{ TRUE, "^(?<key>vendid|devid|sysimgguid|(?:switch|h?ca|rt)guid)=0x(?<value>" DIAG_RE_HEX ")"
+		"(?:\\((?<port_guid>" DIAG_RE_HEX ")\\))?\\s*(?:#.*)?$", read_preamble },
+	{ TRUE, "^(?<type>Switch|Ca|Hca|Rt)\\s*(?<ports>\\d+)\\s*" ID
+		"\\s*(?:#\\s*\"(?<description>" DIAG_RE_TEXT ")\""
+		"(?:\\s*(?<port0>enhanced|base)\\s+port\\s+0\\s+" LID_AND_LMC "|\\s*\\(\\w+\\))?)?$", read_node },
+	{ TRUE, "^#\\s*Initiated from node (?<node>" DIAG_RE_HEX ") port (?<port>" DIAG_RE_HEX ")$", read_origin },
+	{ TRUE, "^#\\s*(?:Topology file: generated|This database file was automatically generated)", read_heading },
+	{ FALSE, "^#\\s*Incomplete: (?<what>.+)", read_incomplete },
+	{ 0 },
+};
+/* clang-format on */
+
+const DiagImporter diag_topology_importer = {
+	"ibnetdiscover",
+	rules,
+	"^(?:\\[\\d+\\](?:\\s*[\"(\\[]|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
+	"(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$))|\"[HSR]-" DIAG_RE_HEX
+	"\"\\[|^(?:\\S+ )?\\d+x[A-Z]DR\\d*$",
+	sizeof(Topology),
+	leave,
+};

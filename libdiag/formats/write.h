@@ -1,0 +1,22 @@
+/* Writing the model out as a file. */
+#pragma once
+
+#include <stdio.h>
+
+#include <libdiag/fabric/fabric.h>
+
+G_BEGIN_DECLS
+
+typedef struct {
+	const char *name; /* "snapshot", "ibnetdiscover", "dot" */
+	/* Keys are never written. The caller checks the stream for errors. */
+	void (*write)(const DiagFabric *fabric, FILE *file);
+} DiagWriter;
+
+/* Each writer in turn; NULL past the last. Static. */
+const DiagWriter *diag_writer_nth(guint index);
+
+/* The writer of that name, or NULL. Static. */
+const DiagWriter *diag_writer_find(const char *name);
+
+G_END_DECLS
