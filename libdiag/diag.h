@@ -21,4 +21,7 @@
 
 #include <libdiag/mad/settings.h>
 
+#include <libdiag/formats/config.h>
 #include <libdiag/formats/write.h>
+
+#include <libdiag/source/source.h>

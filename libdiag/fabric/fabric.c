@@ -161,3 +161,32 @@ GPtrArray *diag_fabric_links(const DiagFabric *fabric)
 				g_ptr_array_add(links, port);
 	return links;
 }
+
+static void add_count(GString *text, guint count, const char *noun)
+{
+	g_autofree char *words = diag_text_count(count, noun);
+
+	if (count)
+		diag_text_add(text, ", ", "%s", words);
+}
+
+char *diag_fabric_summary(const DiagFabric *fabric)
+{
+	guint n_nodes[DIAG_NODE_ROUTER + 1] = { 0 }, n_aggregation = 0, n_links = 0;
+	GString *text = g_string_new(NULL);
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		n_nodes[node->type] += !node->unrecorded;
+		n_aggregation += !node->unrecorded && diag_node_is_aggregation(node);
+		DIAG_FOR_EACH_PORT(port, node)
+			n_links += port->peer && diag_port_is_first_end(port);
+	}
+	add_count(text, n_nodes[DIAG_NODE_SWITCH], "switch");
+	add_count(text, n_nodes[DIAG_NODE_CA], "adapter");
+	if (n_aggregation)
+		g_string_append_printf(text, " (%u for SHARP)", n_aggregation);
+	add_count(text, n_nodes[DIAG_NODE_ROUTER], "router");
+	add_count(text, n_nodes[DIAG_NODE_UNKNOWN], "node");
+	add_count(text, n_links, "link");
+	return g_string_free(text, FALSE);
+}

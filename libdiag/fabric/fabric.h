@@ -30,6 +30,9 @@ DiagNode *diag_fabric_node(const DiagFabric *fabric, guint index);
  */
 GPtrArray *diag_fabric_links(const DiagFabric *fabric);
 
+/* What it holds, in words: "6 switches, 24 adapters, 39 links". Free with g_free(). */
+char *diag_fabric_summary(const DiagFabric *fabric);
+
 /* The local port that the fabric was seen from, or NULL. */
 DiagPort *diag_fabric_origin(const DiagFabric *fabric);
 

@@ -152,12 +152,13 @@ DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, G
 	if (found->len)
 		fail_ambiguous(target, found, error);
 	else
-		diag_fail(error, DIAG_ERROR_NOT_FOUND, "no node has the %s '%s'%s",
-			  kinds[target->kind], target->text,
-			  diag_fabric_is_isolated(fabric) ?
-				  ": the local port is down" :
-			  diag_fabric_is_complete(fabric) ?
-				  "" :
-				  " in the part of the fabric that is known");
+		diag_fail(
+			error, DIAG_ERROR_NOT_FOUND, "no node has the %s '%s'%s",
+			kinds[target->kind], target->text,
+			diag_fabric_is_isolated(fabric) ?
+				": the local port is down" :
+			diag_fabric_is_complete(fabric) ?
+				"" :
+				" in the part of the fabric that is known; a node that is silent may be down, or need an M_Key (-y)");
 	return NULL;
 }

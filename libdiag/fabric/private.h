@@ -133,6 +133,10 @@ DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr);
 void diag_records_put(DiagRecord **list, DiagRecord *record);
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value);
 void diag_records_free(DiagRecord *list);
+DiagRecord *diag_record_copy(const DiagRecord *record);
+
+/* Puts copies of the records that hold data, or say that the device has none, into `list`. */
+void diag_records_copy(DiagRecord **list, const DiagRecord *from);
 gboolean diag_record_failed(const DiagRecord *record);
 
 #pragma GCC visibility pop

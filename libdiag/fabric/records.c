@@ -54,3 +54,20 @@ gboolean diag_record_failed(const DiagRecord *record)
 	return diag_record_state(record) == DIAG_RECORD_SILENT ||
 	       diag_record_state(record) == DIAG_RECORD_REJECTED;
 }
+
+DiagRecord *diag_record_copy(const DiagRecord *record)
+{
+	DiagRecord *copy = diag_record_new_empty(record->attr, record->state);
+
+	copy->known = record->known;
+	if (record->state == DIAG_RECORD_READ)
+		memcpy(copy->data, record->data, diag_attr_row(record->attr)->size);
+	return copy;
+}
+
+void diag_records_copy(DiagRecord **list, const DiagRecord *from)
+{
+	for (; from; from = from->next)
+		if (!diag_record_failed(from))
+			diag_records_put(list, diag_record_copy(from));
+}

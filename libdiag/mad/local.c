@@ -93,7 +93,8 @@ static gboolean explain_none(const DiagFabric *adapters, const DiagSettings *set
 		}
 	}
 	if (!usable->len)
-		return diag_fail(error, DIAG_ERROR_NOT_FOUND, "this host has no InfiniBand port%s",
+		return diag_fail(error, DIAG_ERROR_NOT_FOUND,
+				 "this host has no InfiniBand port%s; --from reads a file instead",
 				 ethernet ? ", only Ethernet ones" : "");
 	if (settings->port)
 		diag_text_add(wanted, " ", "port %u", settings->port);

@@ -1,0 +1,186 @@
+/* From a target to a port, with as few requests as will do. */
+#include <libdiag/source/private.h>
+
+static const DiagRoute here = { 0 };
+
+static gboolean is_here(const DiagTarget *target)
+{
+	return target->kind == DIAG_TARGET_ROUTE && !target->route.n_hops;
+}
+
+static gboolean is_device(const DiagTarget *target, const DiagPort *local)
+{
+	return target->kind == DIAG_TARGET_NAME &&
+	       !g_strcmp0(target->text, local->node->texts[DIAG_TEXT_DEVICE]);
+}
+
+/* An adapter that is up can be found through the fabric, like any other. */
+static DiagPort *find_adapter(DiagSource *source, const DiagTarget *target, int number)
+{
+	DiagFabric *adapters = diag_source_adapters(source, NULL);
+	DiagPort *port;
+
+	if (!adapters || (target->kind != DIAG_TARGET_NAME && target->kind != DIAG_TARGET_GUID))
+		return NULL;
+	port = diag_fabric_find(adapters, target, NULL);
+	if (port && number > 0 && diag_node_port(port->node, number))
+		port = diag_node_port(port->node, number);
+	if (!port || is_device(target, port))
+		return port;
+	return diag_port_is_down(port) && port->link_layer == DIAG_LAYER_INFINIBAND ? port : NULL;
+}
+
+DiagPort *diag_source_aim(DiagSource *source, const DiagTarget *target, int port)
+{
+	DiagSettings *settings = &source->settings, aimed = *settings;
+	DiagLocalPort pair;
+	DiagPort *local;
+
+	if (!source->live || source->engine)
+		return NULL;
+	local = find_adapter(source, target, port);
+	if (local && (!settings->device || is_device(target, local)))
+		aimed.device = settings->device = local->node->texts[DIAG_TEXT_DEVICE];
+	else if (!is_here(target))
+		return NULL;
+	/* An adapter takes a Set only for the port that it arrives by. */
+	aimed.port = MAX(port, 0);
+	if (!settings->port && source->adapters &&
+	    diag_local_port_choose(source->adapters, &aimed, &pair, NULL))
+		settings->port = aimed.port;
+	return local;
+}
+
+static DiagPort *visit(DiagSource *source, const DiagRoute *route, GError **error)
+{
+	return diag_visit_node(source->engine, source->visited, route, error);
+}
+
+static DiagPort *keep_if_target(DiagPort *port, const DiagTarget *target)
+{
+	return port && diag_port_is_target(port, target) ? port : NULL;
+}
+
+DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error)
+{
+	DiagTarget target = { DIAG_TARGET_LID, .route.lid = lid };
+	DiagRoute route;
+
+	if (!diag_locate_lid(source->engine, lid, &route, error))
+		return NULL;
+	return keep_if_target(visit(source, &route, error), &target);
+}
+
+static DiagPort *find_lid(DiagSource *source, guint lid)
+{
+	DiagTarget target = { DIAG_TARGET_LID, .route.lid = lid };
+	g_autoptr(GError) error = NULL;
+	DiagPort *port;
+
+	if (!diag_lid_is_assigned(lid))
+		return NULL;
+	port = diag_source_trace(source, lid, &error);
+	/* A switch on the way may forward, though it does not answer us. */
+	if (g_error_matches(error, DIAG_ERROR, DIAG_ERROR_SILENT))
+		port = keep_if_target(visit(source, &target.route, NULL), &target);
+	return port;
+}
+
+static guint ask_administrator(DiagSource *source, guint64 guid)
+{
+	const DiagPort *local = source->local.ports[DIAG_GSI];
+	guint sm_lid = source->settings.sm_lid ?: diag_port_get(local, DIAG_FIELD_SM_LID);
+
+	if (diag_port_get(local, DIAG_FIELD_STATE) != DIAG_STATE_ACTIVE ||
+	    !diag_lid_is_assigned(sm_lid))
+		return 0;
+	return diag_locate_guid(source->engine, local, sm_lid, guid);
+}
+
+static DiagPort *find_by_sweeping(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	g_autoptr(DiagFabric) part = diag_sweep(source->engine, &source->settings, target, error);
+	DiagPort *port;
+
+	if (!part)
+		return NULL;
+	diag_fabric_finish(part, source->aliases);
+	port = diag_fabric_find(part, target, error);
+	return port ? visit(source, diag_port_route(port), error) : NULL;
+}
+
+static DiagPort *find_by_number(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	guint lid = target->route.lid;
+	DiagPort *port;
+
+	if (diag_port_is_target(source->local.ports[DIAG_GSI], target))
+		return visit(source, &here, error);
+	if (target->kind == DIAG_TARGET_GUID)
+		lid = ask_administrator(source, target->guid);
+	port = keep_if_target(find_lid(source, lid), target);
+	return port ?: find_by_sweeping(source, target, error);
+}
+
+static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	if (is_device(target, source->local.ports[DIAG_SMI]) ||
+	    is_device(target, source->local.ports[DIAG_GSI]))
+		return visit(source, &here, error);
+	if (target->kind == DIAG_TARGET_ROUTE)
+		return visit(source, &target->route, error);
+	if (target->kind != DIAG_TARGET_NAME && !source->whole)
+		return find_by_number(source, target, error);
+	return diag_source_fabric(source, error) ? diag_fabric_find(source->whole, target, error) :
+						   NULL;
+}
+
+/* A node that wants another M_Key says nothing, just as a dead one does. */
+static void explain_silence(const DiagSource *source, GError **error)
+{
+	g_autofree char *message = (*error)->message;
+
+	(*error)->message =
+		g_strdup_printf("%s; a node that is silent may be down, or %s", message,
+				source->settings.m_key ? "have another M_Key than the one given" :
+							 "need an M_Key (-y)");
+}
+
+DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	GError *failure = NULL;
+	DiagPort *port;
+
+	if (!source->live)
+		return diag_fabric_find(source->whole, target, error);
+	if (!diag_source_engine(source, error))
+		return NULL;
+	port = find_live(source, target, &failure);
+	diag_fabric_finish(source->visited, source->aliases);
+	if (port)
+		return port;
+	if (failure->code == DIAG_ERROR_SILENT)
+		explain_silence(source, &failure);
+	g_propagate_error(error, failure);
+	return NULL;
+}
+
+DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, GError **error)
+{
+	guint n_ports = diag_port_get(end, DIAG_FIELD_NUM_PORTS);
+	g_autofree char *count = diag_text_count(n_ports, "port");
+	const char *label = diag_node_label(end->node);
+	DiagPort *port = diag_node_port(end->node, number);
+
+	if (port || !number)
+		return port ?: end;
+	if (n_ports && number > n_ports)
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has %s, so no port %u", label, count,
+			  number);
+	else if (!source->live || !n_ports)
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "the source says nothing of port %u of %s",
+			  number, label);
+	else
+		port = diag_node_add_port(end->node, number);
+	return port;
+}

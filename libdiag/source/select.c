@@ -1,0 +1,173 @@
+/* The ports that a question is about, read afresh. */
+#include <libdiag/source/private.h>
+
+void diag_selection_free(DiagSelection *selection)
+{
+	if (!selection)
+		return;
+	g_ptr_array_unref(selection->ports);
+	g_strfreev(selection->missing);
+	g_free(selection);
+}
+
+static void add_failure(GStrvBuilder *missing, GHashTable *seen, const DiagPort *port)
+{
+	g_autofree char *failure = diag_port_failure(port);
+	g_autofree char *label = diag_port_label(port);
+	g_autofree char *text = g_strjoin(": ", label, failure, NULL);
+
+	if (failure && g_hash_table_add(seen, (gpointer)port))
+		g_strv_builder_add(missing, text);
+}
+
+/* A gap in a file may hide anything, but a port that has just been read is known. */
+static DiagSelection *selection_new(const DiagSource *source, GPtrArray *ports)
+{
+	const DiagFabric *fabric = ((DiagPort *)ports->pdata[0])->node->fabric;
+	gboolean with_gaps = !source->live || fabric == source->adapters;
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GStrvBuilder) missing = g_strv_builder_new();
+	DiagSelection *selection = g_new0(DiagSelection, 1);
+
+	for (guint i = 0; with_gaps && diag_fabric_gap(fabric, i); i++)
+		g_strv_builder_add(missing, diag_fabric_gap(fabric, i));
+	for (guint i = 0; i < ports->len; i++) {
+		const DiagPort *port = ports->pdata[i];
+
+		add_failure(missing, seen, diag_port_end_port(port));
+		add_failure(missing, seen, port);
+		if (port->peer) {
+			add_failure(missing, seen, diag_port_end_port(port->peer));
+			add_failure(missing, seen, port->peer);
+		}
+	}
+	selection->ports = g_ptr_array_ref(ports);
+	selection->missing = g_strv_builder_end(missing);
+	return selection;
+}
+
+gboolean diag_source_refresh(DiagSource *source, GPtrArray *ports, GError **error)
+{
+	gboolean ok = !source->engine ||
+		      diag_visit_ports(source->engine, &source->settings, ports, TRUE, error);
+
+	diag_fabric_finish(source->visited, source->aliases);
+	return ok;
+}
+
+gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	g_ptr_array_add(ports, port);
+	return diag_source_refresh(source, ports, error);
+}
+
+static GPtrArray *ports_of(DiagSource *source, DiagPort *end, int number, GError **error)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	guint n_ports = source->engine ? diag_port_get(end, DIAG_FIELD_NUM_PORTS) : 0;
+
+	if (number != DIAG_ALL_PORTS) {
+		g_ptr_array_add(ports, diag_source_port_of(source, end, number, error));
+		return ports->pdata[0] ? g_steal_pointer(&ports) : NULL;
+	}
+	for (guint i = 1; i <= n_ports; i++)
+		diag_node_add_port(end->node, i);
+	DIAG_FOR_EACH_PORT(port, end->node)
+		g_ptr_array_add(ports, port);
+	return g_steal_pointer(&ports);
+}
+
+/* What only sysfs tells of the adapter that the requests leave by. */
+static void add_local_texts(DiagPort *end, const DiagPort *local)
+{
+	for (DiagNodeText which = DIAG_TEXT_MODEL; which < DIAG_N_TEXTS; which++)
+		diag_node_set_text(end->node, which, local->node->texts[which]);
+}
+
+DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, int port,
+				  GError **error)
+{
+	DiagPort *local = diag_source_aim(source, target, port), *end = local;
+	g_autoptr(GPtrArray) ports = NULL;
+
+	/* Without root, sysfs still tells of a local adapter. */
+	if (!local || diag_source_engine(source, NULL))
+		end = diag_source_find(source, target, error);
+	ports = end ? ports_of(source, end, port, error) : NULL;
+	if (!ports || !diag_source_refresh(source, ports, error))
+		return NULL;
+	if (local && end != local)
+		add_local_texts(end, local);
+	return selection_new(source, ports);
+}
+
+/* sysfs has no CapabilityMask2, supported or enabled, and old kernels call new speeds SDR. */
+static void add_port_info(const DiagSource *source, DiagPort *port)
+{
+	g_autoptr(DiagSource) own = diag_source_new_on(source, port);
+	DiagTarget here = { DIAG_TARGET_ROUTE, "0" };
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	DiagPort *read;
+
+	if (!diag_source_engine(own, NULL) ||
+	    own->local.ports[DIAG_SMI] != own->local.ports[DIAG_GSI])
+		return;
+	read = diag_source_find(own, &here, NULL);
+	if (!read || read->number != port->number || read->guid != port->guid)
+		return;
+	g_ptr_array_add(ports, read);
+	if (!diag_visit_ports(own->engine, &own->settings, ports, FALSE, NULL) ||
+	    !diag_port_has(read, DIAG_FIELD_STATE))
+		return;
+	diag_records_copy(&port->records, read->records);
+	diag_node_store(port->node,
+			diag_record_copy(diag_node_record(read->node, DIAG_ATTR_NODE_INFO)));
+	/* The driver may know of FDR10 where the port does not tell us. */
+	if (!diag_port_rate(read).could_also_be)
+		g_clear_pointer(&port->stated, g_free);
+}
+
+static void fail_no_local(const DiagSource *source, const char *device, guint port, GError **error)
+{
+	g_autoptr(GString) wanted = g_string_new(device);
+
+	if (port)
+		diag_text_add(wanted, " ", "port %u", port);
+	if (wanted->len)
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no %s",
+			  source->live ? "this host" : "the source", wanted->str);
+	else if (source->live)
+		diag_fail(error, DIAG_ERROR_NOT_FOUND,
+			  "this host has no InfiniBand adapter; --from reads a file instead");
+	else
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "the source describes no port");
+}
+
+DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
+					GError **error)
+{
+	DiagFabric *adapters = diag_source_adapters(source, error);
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	if (!adapters)
+		return NULL;
+	DIAG_FOR_EACH_NODE(node, adapters) {
+		if (node->unrecorded ||
+		    (device && g_strcmp0(device, node->texts[DIAG_TEXT_DEVICE]) != 0))
+			continue;
+		DIAG_FOR_EACH_PORT(each, node) {
+			if (port && port != each->number)
+				continue;
+			if (source->live && !source->engine &&
+			    each->link_layer == DIAG_LAYER_INFINIBAND)
+				add_port_info(source, each);
+			g_ptr_array_add(ports, each);
+		}
+	}
+	if (ports->len)
+		return selection_new(source, ports);
+	fail_no_local(source, device, port, error);
+	return NULL;
+}

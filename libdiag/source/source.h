@@ -1,0 +1,69 @@
+/*
+ * Where facts come from: the fabric that this host is attached to, or files. Callers cannot tell
+ * which. A source owns every fabric and port that it returns.
+ */
+#pragma once
+
+#include <libdiag/fabric/port.h>
+#include <libdiag/mad/settings.h>
+
+G_BEGIN_DECLS
+
+typedef struct DiagSource DiagSource;
+
+enum {
+	DIAG_ALL_PORTS = -1
+};
+
+/*
+ * Reads `paths`, a list that ends with NULL, where "-" is standard input. With no paths the
+ * source is live, and opens a local port when it first needs one. The settings are copied.
+ * Fails with DIAG_ERROR_IO or DIAG_ERROR_FORMAT. Free with diag_source_free().
+ */
+DiagSource *diag_source_new(const DiagSettings *settings, const char *const *paths, GError **error);
+
+/* Accepts NULL. */
+void diag_source_free(DiagSource *source);
+
+gboolean diag_source_is_live(const DiagSource *source);
+
+/*
+ * The whole fabric; a live source sweeps once. What could not be read is noted in the result:
+ * see diag_fabric_is_complete(). NULL if there is no usable local port.
+ */
+DiagFabric *diag_source_fabric(DiagSource *source, GError **error);
+
+/*
+ * This host's adapters, from sysfs alone, or whatever the files hold. It needs no root, and has no
+ * nodes if there is no adapter. NULL with DIAG_ERROR_IO if sysfs cannot be read.
+ */
+DiagFabric *diag_source_adapters(DiagSource *source, GError **error);
+
+/* Some ports, and what could not be read of them. */
+typedef struct {
+	GPtrArray *ports; /* of DiagPort; never empty */
+	char **missing;	  /* in words; the selection is complete if the first is NULL */
+} DiagSelection;
+
+/*
+ * One port of the target, or DIAG_ALL_PORTS, with the far ends of their links. On an adapter,
+ * port 0 is the port that the target names. Fails with DIAG_ERROR_NOT_FOUND, _AMBIGUOUS, _SILENT
+ * or _IO. Free with diag_selection_free().
+ */
+DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, int port,
+				  GError **error);
+
+/*
+ * The ports of diag_source_adapters(), or those of one `device` or `port` where these are not
+ * NULL and 0. Where this process may send MADs, it adds what sysfs does not tell.
+ */
+DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
+					GError **error);
+
+/* Accepts NULL. */
+void diag_selection_free(DiagSelection *selection);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagSource, diag_source_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagSelection, diag_selection_free)
+
+G_END_DECLS

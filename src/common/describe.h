@@ -1,0 +1,26 @@
+/* The records that several tools print, each described once. */
+#pragma once
+
+#include <src/common/output.h>
+
+typedef enum {
+	DETAIL_NONE, /* nothing in text */
+	DETAIL_ROW,
+	DETAIL_BLOCK,
+} Detail;
+
+/* The keys that every port object starts with: guid, name, port. */
+void describe_port_id(Output *out, const DiagPort *port, Detail detail);
+
+/* The keys width, speed and gbps. In text, one value under `label`. */
+void describe_rate(Output *out, DiagRate rate, const char *label);
+
+/* A field's value in words, or unknown. */
+void describe_field(Output *out, const char *key, const char *label, const DiagPort *port,
+		    DiagField field);
+
+/* A port as ibinfo shows it. */
+void describe_port(Output *out, const DiagPort *port, Detail detail);
+
+/* Every known field of the port and its node. */
+void describe_all_fields(Output *out, const DiagPort *port, gboolean show_keys);

@@ -1,0 +1,134 @@
+#include <getopt.h>
+#include <stdio.h>
+
+#include <src/common/options.h>
+
+/* getopt_long() gives an operand as 1; long options are numbered from past the letters. */
+enum {
+	OPERAND = 1,
+	FIRST_LONG = 256
+};
+
+typedef struct {
+	GPtrArray *rows;
+	GArray *longs;
+	GString *letters;
+} Parser;
+
+gboolean usage_error(GError **error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	g_propagate_error(error, g_error_new_valist(DIAG_ERROR, DIAG_ERROR_INVALID, format, args));
+	va_end(args);
+	return FALSE;
+}
+
+static void add_row(Parser *parser, const Option *row)
+{
+	struct option option = { row->name, no_argument, NULL, FIRST_LONG + parser->rows->len };
+
+	if (row->argument)
+		option.has_arg = row->implied ? optional_argument : required_argument;
+	if (row->letter)
+		g_string_append_printf(parser->letters, "%c%s", row->letter,
+				       row->argument ? ":" : "");
+	g_array_append_val(parser->longs, option);
+	g_ptr_array_add(parser->rows, (gpointer)row);
+}
+
+static const Option *find_row(const Parser *parser, int code)
+{
+	for (guint i = 0; i < parser->rows->len; i++) {
+		const Option *row = parser->rows->pdata[i];
+
+		if (code == (int)(FIRST_LONG + i) || (code && code == row->letter))
+			return row;
+	}
+	return NULL;
+}
+
+static gboolean store(const Option *row, char *argument, GError **error)
+{
+	g_autofree char *what = g_strconcat("--", row->name, NULL);
+	guint64 number = row->implied;
+
+	if (row->number && argument &&
+	    !diag_number_parse(argument, what, row->min, row->max, &number, error))
+		return FALSE;
+	if (row->number)
+		*row->number = number;
+	if (row->flag)
+		*row->flag = TRUE;
+	if (row->count)
+		++*row->count;
+	if (row->text)
+		*row->text = argument;
+	if (row->texts && !*row->texts)
+		*row->texts = g_ptr_array_new();
+	if (row->texts)
+		g_ptr_array_add(*row->texts, argument);
+	return TRUE;
+}
+
+/* The word is cut at "=", since a key may follow. */
+static void explain(const Parser *parser, int code, const char *word, GError **error)
+{
+	const Option *row = find_row(parser, optopt);
+
+	if (row)
+		usage_error(error, "--%s %s", row->name,
+			    code == ':' ? "needs a value" : "takes no value");
+	else if (optopt)
+		usage_error(error, "there is no option -%c; see --help", optopt);
+	else
+		usage_error(error, "%.*s is no option, or is short for several; see --help",
+			    (int)strcspn(word, "="), word);
+}
+
+gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrArray *operands,
+		       GError **error)
+{
+	g_autoptr(GPtrArray) rows = g_ptr_array_new();
+	g_autoptr(GArray) longs = g_array_new(TRUE, TRUE, sizeof(struct option));
+	g_autoptr(GString) letters = g_string_new("-:");
+	Parser parser = { rows, longs, letters };
+	gboolean ok = TRUE;
+	int code;
+
+	for (; *tables; tables++)
+		for (const Option *row = *tables; row->name; row++)
+			add_row(&parser, row);
+	while ((code = getopt_long(argc, argv, letters->str, (void *)longs->data, NULL)) != -1) {
+		const Option *row = find_row(&parser, code);
+
+		if (code == OPERAND) {
+			g_ptr_array_add(operands, optarg);
+		} else if (row) {
+			ok &= store(row, optarg, ok ? error : NULL);
+		} else if (ok) {
+			explain(&parser, code, argv[optind - 1], error);
+			ok = FALSE;
+		}
+	}
+	while (optind < argc)
+		g_ptr_array_add(operands, argv[optind++]);
+	return ok;
+}
+
+void options_print_help(const char *heading, const Option *table)
+{
+	if (table->name)
+		printf("\n%s:\n", heading);
+	for (const Option *row = table; row->name; row++) {
+		g_autoptr(GString) left = g_string_new("    ");
+
+		if (row->letter)
+			g_string_printf(left, "-%c, ", row->letter);
+		g_string_append_printf(left, "--%s", row->name);
+		if (row->argument)
+			g_string_append_printf(left, row->implied ? "[=%s]" : " %s", row->argument);
+		printf("  %-25s %s\n", left->str, row->help);
+	}
+}

@@ -1,0 +1,31 @@
+/* Command lines: one table row gives an option's parsing and its help. */
+#pragma once
+
+#include <libdiag/diag.h>
+
+/* A table ends with a zeroed row. Each row sets one of the pointers. */
+typedef struct {
+	const char *name;
+	char letter;
+	const char *argument; /* its name in the help; NULL if there is none */
+	const char *help;
+	gboolean *flag;
+	guint *count;	   /* how often it was given */
+	const char **text; /* the last one given */
+	GPtrArray **texts; /* all those given; the caller frees the array */
+	guint *number;
+	guint min, max;
+	guint implied; /* if not 0, the argument may be left out and this is the number */
+} Option;
+
+/*
+ * Reads options wherever they stand, and adds the operands to `operands`. `tables` ends with NULL.
+ * After a mistake it reads on, so that --json still applies to the error.
+ */
+gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrArray *operands,
+		       GError **error);
+
+void options_print_help(const char *heading, const Option *table);
+
+/* Sets DIAG_ERROR_INVALID, and returns FALSE. */
+gboolean usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,55 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <libdiag/diag.h>
+#include <src/common/save.h>
+
+/* These return 0 or an errno value. */
+static int write_to(int fd, gboolean sync, SaveFunc write, gconstpointer data)
+{
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
+	int cause = 0;
+
+	if (!file)
+		return errno;
+	write(file, data);
+	if (fflush(file) != 0 || ferror(file) || (sync && fsync(fd) != 0))
+		cause = errno ?: EIO;
+	return fclose(file) == 0 || cause ? cause : errno;
+}
+
+static int replace(const char *path, const struct stat *old, SaveFunc write, gconstpointer data)
+{
+	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+	int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
+	int cause = write_to(fd, TRUE, write, data);
+
+	if (!cause && old && chmod(temporary, old->st_mode & ACCESSPERMS) != 0)
+		cause = errno;
+	if (!cause && rename(temporary, path) != 0)
+		cause = errno;
+	if (cause && fd >= 0)
+		unlink(temporary);
+	return cause;
+}
+
+gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError **error)
+{
+	g_autofree char *real = realpath(path, NULL);
+	struct stat old;
+	gboolean exists = stat(path, &old) == 0;
+	int cause = 0;
+
+	if (!strcmp(path, "-"))
+		write(stdout, data);
+	else if (exists && !S_ISREG(old.st_mode))
+		cause = write_to(open(path, O_WRONLY | O_CLOEXEC), FALSE, write, data);
+	else
+		cause = replace(real ?: path, exists ? &old : NULL, write, data);
+	if (cause)
+		g_set_error(error, DIAG_ERROR, DIAG_ERROR_IO, "cannot write %s: %s", path,
+			    g_strerror(cause));
+	return !cause;
+}

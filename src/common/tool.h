@@ -1,0 +1,63 @@
+/* What every tool does before and after its own job: shared options, errors, exit status. */
+#pragma once
+
+#include <src/common/options.h>
+#include <src/common/output.h>
+
+/* The Nagios convention. */
+typedef enum {
+	STATUS_OK,
+	STATUS_WARNING, /* or the answer is no */
+	STATUS_CRITICAL,
+	STATUS_UNKNOWN,
+} Status;
+
+typedef struct {
+	char **operands; /* ends with NULL */
+	guint n_operands;
+	const char *device; /* -C and -P as typed; the settings may have them from a file */
+	guint port;
+	DiagTargetKind kind; /* from -L, -G or -D */
+	gboolean json, show_keys;
+	guint verbose;
+	DiagSettings settings; /* a tool may change them until it asks for the source */
+	Output *out;
+
+	GPtrArray *from;
+	DiagSource *source;
+	gboolean incomplete;
+} Tool;
+
+typedef struct {
+	const char *name;
+	const char *usage;   /* one line for each form, without the tool's name */
+	const char *purpose; /* what follows the usage in the help */
+	const char *examples;
+	const Option *options;
+	void (*print_more_help)(void); /* may be NULL */
+
+	/* Where it sets `error`, the error decides the status. */
+	Status (*run)(Tool *tool, gpointer job, GError **error);
+} ToolInfo;
+
+int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv);
+
+/* The live fabric, or the files of --from. The tool owns it. */
+DiagSource *tool_source(Tool *tool, GError **error);
+
+/* The same for the whole fabric. */
+DiagFabric *tool_fabric(Tool *tool, GError **error);
+
+/* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
+DiagSelection *tool_select(Tool *tool, GError **error);
+
+/* Lists what is missing, if anything is, and then makes the result incomplete. */
+void tool_report_missing(Tool *tool, char **missing);
+
+/* A line on standard error, after the tool's name. */
+void tool_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+Status status_of_error(const GError *error);
+
+/* A key as it was given, or from a prompt if that is no number. Free with g_free(). */
+char *tool_take_key(char *argument, const char *prompt, GError **error);

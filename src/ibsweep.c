@@ -1,0 +1,139 @@
+/* ibsweep: what is in the fabric? */
+#include <src/common/describe.h>
+#include <src/common/save.h>
+#include <src/common/tool.h>
+
+typedef struct {
+	const char *save, *format;
+	gboolean fec;
+} Job;
+
+static void print_nodes(Output *out, const DiagFabric *fabric)
+{
+	out_list(out, "nodes", OUT_INLINE);
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		if (diag_node_is_unrecorded(node))
+			continue;
+		out_item(out);
+		out_guid(out, "guid", NULL, diag_node_guid(node));
+		out_text(out, "name", NULL, diag_node_name(node));
+		out_text(out, "type", NULL, diag_node_type_name(diag_node_type(node)));
+		out_text(out, "model", NULL, diag_node_text(node, DIAG_TEXT_MODEL));
+		if (diag_node_is_aggregation(node))
+			out_flag(out, "aggregation", NULL, TRUE);
+		out_end(out);
+	}
+	out_end(out);
+}
+
+static void print_links(Output *out, const DiagFabric *fabric)
+{
+	g_autoptr(GPtrArray) links = diag_fabric_links(fabric);
+
+	out_list(out, "links", OUT_TABLE);
+	for (guint i = 0; i < links->len; i++) {
+		const DiagPort *ends[] = { links->pdata[i], diag_port_peer(links->pdata[i]) };
+
+		out_item(out);
+		out_list(out, "ends", OUT_INLINE);
+		for (guint end = 0; end < G_N_ELEMENTS(ends); end++) {
+			out_item(out);
+			describe_port_id(out, ends[end], DETAIL_ROW);
+			describe_field(out, "lid", NULL, ends[end], DIAG_FIELD_LID);
+			out_end(out);
+		}
+		out_end(out);
+		describe_rate(out, diag_link_rate(ends[0]), "Rate");
+		describe_field(out, "state", "State", ends[0], DIAG_FIELD_STATE);
+		out_end(out);
+	}
+	out_end(out);
+}
+
+static void print_unreachable(Output *out, const DiagFabric *fabric)
+{
+	out_list(out, "unreachable", OUT_INLINE);
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			if (!diag_port_far_end_is_silent(port))
+				continue;
+			out_item(out);
+			describe_port_id(out, port, DETAIL_NONE);
+			out_end(out);
+		}
+	}
+	out_end(out);
+}
+
+static void write_snapshot(FILE *file, gconstpointer fabric)
+{
+	diag_writer_find("snapshot")->write(fabric, file);
+}
+
+static gboolean check(const Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(GString) names = g_string_new("table");
+	gboolean saves_to_stdout = !g_strcmp0(job->save, "-");
+
+	for (guint i = 0; diag_writer_nth(i); i++)
+		diag_text_add(names, ", ", "%s", diag_writer_nth(i)->name);
+	if (tool->n_operands)
+		return usage_error(error, "unexpected operand '%s'; a file goes after --from",
+				   tool->operands[0]);
+	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0)
+		return usage_error(error, "there is no format '%s'; the formats are %s",
+				   job->format, names->str);
+	if (tool->json + !!job->format + saves_to_stdout > 1)
+		return usage_error(error, "give only one of --json, --format and --save -");
+	return TRUE;
+}
+
+static Status run(Tool *tool, gpointer data, GError **error)
+{
+	const Job *job = data;
+	const DiagWriter *writer = job->format ? diag_writer_find(job->format) : NULL;
+	g_autofree char *summary = NULL;
+	g_auto(GStrv) missing = NULL;
+	DiagFabric *fabric;
+
+	tool->settings.read_fec = job->fec;
+	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
+	if (!fabric || (job->save && !save_file(job->save, write_snapshot, fabric, error)))
+		return STATUS_UNKNOWN;
+	if (writer) {
+		writer->write(fabric, stdout);
+	} else if (tool->json || job->format || !job->save) {
+		print_nodes(tool->out, fabric);
+		print_links(tool->out, fabric);
+		print_unreachable(tool->out, fabric);
+	}
+	summary = diag_fabric_summary(fabric);
+	if (!tool->json && !writer)
+		tool_note("%s%s", job->save ? "saved " : "", summary);
+	missing = diag_fabric_missing(fabric);
+	tool_report_missing(tool, missing);
+	return STATUS_OK;
+}
+
+int main(int argc, char **argv)
+{
+	Job job = { 0 };
+	/* clang-format off */
+	const Option options[] = {
+		{ "save",   0, "FILE",   "write a snapshot, which --from reads", .text = &job.save },
+		{ "format", 0, "FORMAT", "table, ibnetdiscover, ports, dot or snapshot", .text = &job.format },
+		{ "fec",    0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
+		{ 0 },
+	};
+	/* clang-format on */
+	const ToolInfo info = {
+		.name = "ibsweep",
+		.usage = "[OPTION...]",
+		.purpose = "Finds every node and link of the fabric, and lists each link once.",
+		.examples = "\n--save monday.snap\n--from monday.snap --format ibnetdiscover",
+		.options = options,
+		.run = run,
+	};
+
+	return tool_main(&info, &job, argc, argv);
+}
