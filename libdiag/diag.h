@@ -16,12 +16,16 @@
 
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/fabric/link.h>
+#include <libdiag/fabric/masks.h>
 #include <libdiag/fabric/node.h>
 #include <libdiag/fabric/port.h>
 
 #include <libdiag/mad/settings.h>
 
 #include <libdiag/formats/config.h>
+#include <libdiag/formats/journal.h>
 #include <libdiag/formats/write.h>
 
 #include <libdiag/source/source.h>
+
+#include <libdiag/audit/audit.h>

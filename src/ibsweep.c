@@ -77,15 +77,12 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 
 	for (guint i = 0; diag_writer_nth(i); i++)
 		diag_text_add(names, ", ", "%s", diag_writer_nth(i)->name);
-	if (tool->n_operands)
-		return usage_error(error, "unexpected operand '%s'; a file goes after --from",
-				   tool->operands[0]);
 	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0)
 		return usage_error(error, "there is no format '%s'; the formats are %s",
 				   job->format, names->str);
 	if (tool->json + !!job->format + saves_to_stdout > 1)
 		return usage_error(error, "give only one of --json, --format and --save -");
-	return TRUE;
+	return tool_no_operands(tool, error);
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)

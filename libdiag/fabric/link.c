@@ -1,5 +1,11 @@
 #include <libdiag/fabric/private.h>
 
+/* NumPorts of switches in split mode. */
+enum {
+	QUANTUM_SPLIT_PORTS = 81,
+	QUANTUM2_SPLIT_PORTS = 129
+};
+
 static gboolean is_known(DiagRate rate)
 {
 	return rate.gbps > 0 || rate.width || rate.speed || rate.undefined_value;
@@ -56,6 +62,27 @@ gboolean diag_link_is_plane(const DiagPort *port)
 
 	return rate.speed == DIAG_SPEED_XDR && rate.width == DIAG_WIDTH_1X &&
 	       !has_wider_xdr(port->node) && !(port->peer && has_wider_xdr(port->peer->node));
+}
+
+/* The halves are an odd port and the next, on a switch in split mode. One of them may be empty. */
+static gboolean is_half(const DiagPort *port)
+{
+	const DiagPort *other =
+		diag_node_port(port->node, port->number + (port->number % 2 ? 1 : -1));
+	guint n_ports = diag_port_get(port, DIAG_FIELD_NUM_PORTS);
+	gboolean split_mode = n_ports == QUANTUM_SPLIT_PORTS || n_ports == QUANTUM2_SPLIT_PORTS;
+
+	if (!diag_port_is_external(port))
+		return FALSE;
+	if (!other || !other->peer)
+		return split_mode;
+	return diag_link_rate(other).width == DIAG_WIDTH_2X && (split_mode || !n_ports);
+}
+
+gboolean diag_link_is_split(const DiagPort *port)
+{
+	return diag_link_rate(port).width == DIAG_WIDTH_2X &&
+	       (is_half(port) || (port->peer && is_half(port->peer)));
 }
 
 DiagModes diag_modes_common(DiagModes a, DiagModes b)

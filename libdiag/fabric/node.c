@@ -41,6 +41,15 @@ const char *diag_node_type_name(DiagNodeType type)
 	return names[type];
 }
 
+DiagNodeType diag_node_type_from_name(const char *name)
+{
+	DiagNodeType type = DIAG_NODE_ROUTER;
+
+	while (type && g_strcmp0(name, diag_node_type_name(type)) != 0)
+		type--;
+	return type;
+}
+
 static guint device_id(const DiagNode *node)
 {
 	return diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_DEVICE_ID);

@@ -188,6 +188,11 @@ gboolean diag_port_is_down(const DiagPort *port)
 	return link_is_up(port) == DIAG_NO;
 }
 
+gboolean diag_port_is_disabled(const DiagPort *port)
+{
+	return diag_port_get(port, DIAG_FIELD_PHYS_STATE) == DIAG_PHYS_DISABLED;
+}
+
 DiagLinkRecords diag_port_link_records(const DiagPort *port)
 {
 	return (DiagLinkRecords){
@@ -241,15 +246,23 @@ static void add_failures(GString *text, const DiagRecord *list)
 				      diag_record_state_name(list->state));
 }
 
-char *diag_port_failure(const DiagPort *port)
+char *diag_port_read_failure(const DiagPort *port)
 {
 	GString *text = g_string_new(NULL);
 
 	if (port == diag_node_port_from(port->node, 0))
 		add_failures(text, port->node->records);
 	add_failures(text, port->records);
+	return g_string_free(text, text->len == 0);
+}
+
+char *diag_port_failure(const DiagPort *port)
+{
+	g_autofree char *unread = diag_port_read_failure(port);
+	GString *text = g_string_new(unread);
+
 	if (port->far_silent)
-		diag_text_add(text, "; ", "the link is up, but its far end gave no answer");
+		diag_text_add(text, "; ", DIAG_FAR_END_SILENT);
 	return g_string_free(text, text->len == 0);
 }
 

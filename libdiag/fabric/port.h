@@ -47,6 +47,9 @@ guint64 diag_port_get(const DiagPort *port, DiagField field);
 gboolean diag_port_is_up(const DiagPort *port);
 gboolean diag_port_is_down(const DiagPort *port);
 
+/* Whether somebody has switched it off. */
+gboolean diag_port_is_disabled(const DiagPort *port);
+
 /* What this end reports. A port that is down has no rate, whatever its fields hold. */
 DiagRate diag_port_rate(const DiagPort *port);
 

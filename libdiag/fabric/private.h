@@ -82,6 +82,9 @@ void diag_node_free(DiagNode *node);
 DiagPort *diag_node_add_port(DiagNode *node, guint number);
 void diag_node_set_type(DiagNode *node, DiagNodeType type);
 
+/* The reverse of diag_node_type_name(); unknown for NULL or any other text. */
+DiagNodeType diag_node_type_from_name(const char *name);
+
 /* From a device's type as the driver gives it: "MT4129" is "MT" and the device ID. */
 void diag_node_set_model(DiagNode *node, const char *type);
 
@@ -111,6 +114,10 @@ void diag_port_set_link_layer(DiagPort *port, const char *name);
 void diag_port_link(DiagPort *port, DiagPort *peer);
 void diag_port_unlink(DiagPort *port);
 
+/* diag_port_failure() joins these two. */
+#define DIAG_FAR_END_SILENT "the link is up, but its far end gave no answer"
+char *diag_port_read_failure(const DiagPort *port);
+
 DiagLinkRecords diag_port_link_records(const DiagPort *port);
 gboolean diag_port_is_external(const DiagPort *port);
 gboolean diag_node_has_vendor_port_info(const DiagNode *node);
@@ -118,6 +125,9 @@ gboolean diag_node_has_vendor_port_info(const DiagNode *node);
 /* Whether diag_fabric_links() lists the port's link under this end. It must have a peer. */
 gboolean diag_port_is_first_end(const DiagPort *port);
 gboolean diag_link_is_plane(const DiagPort *port);
+
+/* Whether a 2X link looks like half of a split port. For sources that give no masks. */
+gboolean diag_link_is_split(const DiagPort *port);
 
 /* Whether `rate` is certainly narrower or slower. What is unknown is not below. */
 gboolean diag_rate_is_below(DiagRate rate, DiagRate other);

@@ -20,7 +20,7 @@ static guint rank(const DiagPort *port)
 {
 	if (diag_port_is_up(port))
 		return diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_ACTIVE ? 4 : 3;
-	return diag_port_get(port, DIAG_FIELD_PHYS_STATE) == DIAG_PHYS_DISABLED ? 1 : 2;
+	return diag_port_is_disabled(port) ? 1 : 2;
 }
 
 /* The halves of an XDR port share a port GUID, and only the GSI half has IsSMdisabled. */

@@ -31,6 +31,7 @@ typedef struct {
 	guint pkey_index; /* for MADs other than SMPs */
 	guint sm_lid;	  /* where the subnet administrator is, or 0 to ask the local port */
 	gboolean skip_vendor_info; /* sweeps do not ask for the attribute that reveals FDR10 */
+	gboolean skip_links;	   /* a selection holds end ports only, without their far ends */
 	gboolean read_fec; /* also read PortInfoExtended, which costs one request for each port */
 	const char *name_map; /* a node name map's path, or NULL */
 

@@ -48,8 +48,8 @@ static DiagSelection *selection_new(const DiagSource *source, GPtrArray *ports)
 
 gboolean diag_source_refresh(DiagSource *source, GPtrArray *ports, GError **error)
 {
-	gboolean ok = !source->engine ||
-		      diag_visit_ports(source->engine, &source->settings, ports, TRUE, error);
+	gboolean ok = !source->engine || diag_visit_ports(source->engine, &source->settings, ports,
+							  !source->settings.skip_links, error);
 
 	diag_fabric_finish(source->visited, source->aliases);
 	return ok;
@@ -68,6 +68,9 @@ static GPtrArray *ports_of(DiagSource *source, DiagPort *end, int number, GError
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	guint n_ports = source->engine ? diag_port_get(end, DIAG_FIELD_NUM_PORTS) : 0;
 
+	if (source->settings.skip_links && number == DIAG_ALL_PORTS &&
+	    end->node->type == DIAG_NODE_SWITCH)
+		number = 0;
 	if (number != DIAG_ALL_PORTS) {
 		g_ptr_array_add(ports, diag_source_port_of(source, end, number, error));
 		return ports->pdata[0] ? g_steal_pointer(&ports) : NULL;

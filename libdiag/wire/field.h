@@ -77,6 +77,12 @@ char *diag_field_text(DiagField field, guint64 value);
 /* A value as infiniband-diags 65 spells it: "53.125 Gbps or 106.25 Gbps". Free with g_free(). */
 char *diag_field_legacy_text(DiagField field, guint64 value);
 
+typedef struct {
+	DiagField field;
+	gboolean from_known;
+	guint64 from, to;
+} DiagFieldChange;
+
 /* One attribute as it was read. Text from other tools fills only some of its fields. */
 typedef struct DiagRecord DiagRecord;
 

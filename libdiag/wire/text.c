@@ -75,6 +75,13 @@ char *diag_text_count(guint64 count, const char *singular)
 	return g_string_free(text, FALSE);
 }
 
+char *diag_text_time(gint64 time)
+{
+	g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(time / G_USEC_PER_SEC);
+
+	return time && date ? g_date_time_format(date, "%F %R UTC") : NULL;
+}
+
 gboolean diag_number_parse(const char *text, const char *what, guint64 min, guint64 max,
 			   guint64 *value, GError **error)
 {

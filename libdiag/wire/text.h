@@ -24,6 +24,9 @@ void diag_text_add(GString *list, const char *separator, const char *format, ...
 /* "1 link", "1,114 links", "2 switches". Free with g_free(). */
 char *diag_text_count(guint64 count, const char *singular);
 
+/* Microseconds since 1970 as "2026-12-31 09:30 UTC"; NULL for 0. Free with g_free(). */
+char *diag_text_time(gint64 time);
+
 /*
  * Reads a decimal number, or a hexadecimal one after 0x. A leading zero is refused, because other
  * tools read it as octal. `what` names the number in the message of DIAG_ERROR_INVALID.

@@ -12,7 +12,7 @@ typedef struct {
 	gboolean *flag;
 	guint *count;	   /* how often it was given */
 	const char **text; /* the last one given */
-	GPtrArray **texts; /* all those given; the caller frees the array */
+	GPtrArray **texts; /* all those given, in a new array */
 	guint *number;
 	guint min, max;
 	guint implied; /* if not 0, the argument may be left out and this is the number */

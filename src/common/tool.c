@@ -42,6 +42,24 @@ DiagFabric *tool_fabric(Tool *tool, GError **error)
 	return tool_source(tool, error) ? diag_source_fabric(tool->source, error) : NULL;
 }
 
+DiagJournal *tool_read_journal(Tool *tool, const char *path)
+{
+	g_autofree char *usual = diag_journal_default_path();
+	g_autoptr(GError) error = NULL;
+	DiagJournal *journal = diag_journal_read(path ?: usual, &tool->settings, &error);
+
+	if (!journal)
+		tool_note("going on without the journal: %s", error->message);
+	return journal;
+}
+
+gboolean tool_no_operands(const Tool *tool, GError **error)
+{
+	return !tool->n_operands ||
+	       usage_error(error, "unexpected operand '%s'; a file goes after --from",
+			   tool->operands[0]);
+}
+
 DiagSelection *tool_select(Tool *tool, GError **error)
 {
 	guint64 port = 0;
@@ -124,10 +142,15 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 		tool.out = out_new(tool.json);
 		if (!error)
 			status = info->run(&tool, job, &error);
+		if (error && info->describe_failure)
+			info->describe_failure(tool.out);
 		status = report(&tool, status, error);
 	}
 	status = check_output(status);
 	diag_source_free(tool.source);
 	g_clear_pointer(&tool.from, g_ptr_array_unref);
+	for (const Option *row = info->options; row->name; row++)
+		if (row->texts)
+			g_clear_pointer(row->texts, g_ptr_array_unref);
 	return status;
 }

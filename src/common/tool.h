@@ -34,7 +34,9 @@ typedef struct {
 	const char *purpose; /* what follows the usage in the help */
 	const char *examples;
 	const Option *options;
-	void (*print_more_help)(void); /* may be NULL */
+	/* These may be NULL. The second adds to the JSON of an error. */
+	void (*print_more_help)(void);
+	void (*describe_failure)(Output *out);
 
 	/* Where it sets `error`, the error decides the status. */
 	Status (*run)(Tool *tool, gpointer job, GError **error);
@@ -47,6 +49,11 @@ DiagSource *tool_source(Tool *tool, GError **error);
 
 /* The same for the whole fabric. */
 DiagFabric *tool_fabric(Tool *tool, GError **error);
+
+/* The journal at `path`, or the default one. NULL, with a warning, if it cannot be read. */
+DiagJournal *tool_read_journal(Tool *tool, const char *path);
+
+gboolean tool_no_operands(const Tool *tool, GError **error);
 
 /* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);

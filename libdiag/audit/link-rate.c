@@ -1,0 +1,199 @@
+/* The link.* rules about how fast a link runs. */
+#include <libdiag/audit/rules.h>
+
+#define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, change the cable"
+
+gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port)
+{
+	DiagVerdict verdict = diag_link_verdict(port);
+
+	if (verdict.trained_low) {
+		g_autofree char *active = diag_rate_text(verdict.active);
+		g_autofree char *enabled = diag_rate_name(verdict.enabled);
+
+		diag_finding_advise(diag_audit_add(audit, port, "runs at %s; both ends enable %s",
+						   active, enabled),
+				    port, RETRAIN);
+	}
+	return verdict.judged;
+}
+
+static char *uncap_advice(const DiagVerdict *verdict)
+{
+	GString *text = g_string_new("unless that is meant:");
+
+	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++) {
+		g_autofree char *operands = diag_port_operands(verdict->capped_by[i]);
+		DiagModes enabled = diag_port_enabled(verdict->capped_by[i]);
+		gboolean last = i == 1 || !verdict->capped_by[1];
+
+		g_string_append_printf(
+			text, " ibportstate %s%s%s%s", operands,
+			enabled.speeds & 1U << verdict->supported.speed ? "" : " speed all",
+			enabled.widths & 1U << verdict->supported.width ? "" : " width all",
+			last ? " reset --wait" : " &&");
+	}
+	return g_string_free(text, FALSE);
+}
+
+gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
+{
+	DiagVerdict verdict = diag_link_verdict(port);
+
+	if (verdict.capped_by[0]) {
+		g_autofree char *cause = diag_verdict_capped_text(&verdict);
+
+		diag_audit_add(audit, port, "%s", cause)->advice = uncap_advice(&verdict);
+	}
+	return verdict.judged;
+}
+
+gboolean diag_check_mismatched(DiagAudit *audit, const DiagPort *port)
+{
+	DiagVerdict verdict = diag_link_verdict(port);
+
+	if (verdict.limited_by) {
+		g_autofree char *cause = diag_verdict_limited_text(&verdict);
+
+		diag_finding_advise(diag_audit_add(audit, port, "%s", cause), NULL,
+				    "no setting raises this; only other hardware or firmware does");
+	}
+	return verdict.judged;
+}
+
+/* A figure alone, as ibstat gives it, is all that there is to compare. */
+static DiagAnswer reaches(DiagRate rate, DiagRate expected)
+{
+	gboolean by_figure = (!rate.width && !rate.speed) || (!expected.width && !expected.speed);
+
+	if (by_figure && rate.gbps > 0 && expected.gbps > 0) {
+		if (rate.gbps >= expected.gbps)
+			return DIAG_YES;
+		return rate.could_also_be >> DIAG_SPEED_FDR ? DIAG_MAYBE : DIAG_NO;
+	}
+	if (diag_rate_is_below(rate, expected))
+		return DIAG_NO;
+	return !by_figure && rate.width >= expected.width && rate.speed >= expected.speed ?
+		       DIAG_YES :
+		       DIAG_MAYBE;
+}
+
+static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certain)
+{
+	g_autofree char *active = diag_rate_text(diag_link_rate(port));
+	g_autoptr(GString) expected = g_string_new(NULL);
+	DiagVerdict verdict = diag_link_verdict(port);
+	DiagFinding *finding;
+
+	for (guint i = 0; i < audit->options->n_expect; i++) {
+		g_autofree char *name = diag_rate_name(audit->options->expect[i]);
+
+		diag_text_add(expected, " or ", "%s", name);
+	}
+	if (!certain) {
+		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
+					 active, expected->str);
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
+		return;
+	}
+	finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected->str);
+	if (verdict.capped_by[0] && !verdict.trained_low)
+		finding->advice = uncap_advice(&verdict);
+	else if (verdict.judged && !verdict.trained_low)
+		finding->advice =
+			g_strdup("its hardware can do no more; replace it, or expect less");
+	else
+		diag_finding_advise(finding, port, RETRAIN);
+}
+
+gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+{
+	DiagRate rate = diag_link_rate(port);
+	gboolean certain = TRUE;
+
+	for (guint i = 0; i < audit->options->n_expect; i++) {
+		DiagAnswer answer = reaches(rate, audit->options->expect[i]);
+
+		if (answer == DIAG_YES)
+			return TRUE;
+		certain &= answer == DIAG_NO;
+	}
+	report_below(audit, port, certain);
+	return TRUE;
+}
+
+/* How many of a switch's links of one kind run at each rate. */
+typedef struct {
+	guint counts[DIAG_N_WIDTHS][DIAG_N_SPEEDS];
+	guint total;
+	DiagRate usual; /* that of more than half, if there is one */
+} Census;
+
+static gboolean is_comparable(const DiagPort *port, gboolean trunk)
+{
+	DiagRate rate = diag_link_rate(port);
+
+	return port->peer && diag_link_is_cabled(port) && rate.width && rate.speed &&
+	       (port->peer->node->type == DIAG_NODE_SWITCH) == trunk;
+}
+
+static Census take_census(const DiagNode *node, gboolean trunk)
+{
+	Census census = { 0 };
+	guint most = 0;
+
+	DIAG_FOR_EACH_PORT(port, node) {
+		DiagRate rate = diag_link_rate(port);
+
+		if (!is_comparable(port, trunk))
+			continue;
+		census.total++;
+		if (++census.counts[rate.width][rate.speed] > most) {
+			most++;
+			census.usual = rate;
+		}
+	}
+	if (2 * most <= census.total)
+		census.usual = (DiagRate){ 0 };
+	return census;
+}
+
+static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean trunk,
+			     GHashTable *reported)
+{
+	Census census = take_census(node, trunk);
+
+	DIAG_FOR_EACH_PORT(port, node) {
+		DiagRate rate = diag_link_rate(port);
+		g_autofree char *active = NULL;
+		g_autofree char *usual = NULL;
+
+		if (!is_comparable(port, trunk) || !diag_rate_is_below(rate, census.usual) ||
+		    rate.gbps > census.usual.gbps || diag_link_verdict(port).judged ||
+		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
+			continue;
+		g_hash_table_add(reported, port);
+		active = diag_rate_text(rate);
+		usual = diag_rate_name(census.usual);
+		diag_finding_advise(
+			diag_audit_add(audit, port,
+				       "runs at %s; %u of the %u %s links on this switch run at %s",
+				       active,
+				       census.counts[census.usual.width][census.usual.speed],
+				       census.total, trunk ? "trunk" : "host", usual),
+			port, "see on the fabric whether it can do more: ibinfo {}");
+	}
+	return census.total > 0;
+}
+
+gboolean diag_check_odd_rate(DiagAudit *audit)
+{
+	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
+	gboolean judged = FALSE;
+
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		for (guint trunk = 0; trunk < 2 && node->type == DIAG_NODE_SWITCH; trunk++)
+			judged |= check_switch(audit, node, trunk, reported);
+	return judged;
+}

@@ -1,0 +1,132 @@
+/* The link.* rules about what state a link is in. */
+#include <libdiag/audit/rules.h>
+
+static gboolean rates_differ(DiagRate a, DiagRate b)
+{
+	return diag_rate_is_below(a, b) || diag_rate_is_below(b, a);
+}
+
+static gboolean compare_ends(const DiagPort *port, GString *faults)
+{
+	DiagRate near = diag_port_rate(port), far = diag_port_rate(port->peer);
+	guint near_mtu = diag_port_get(port, DIAG_FIELD_NEIGHBOR_MTU);
+	guint far_mtu = diag_port_get(port->peer, DIAG_FIELD_NEIGHBOR_MTU);
+
+	if (rates_differ(near, far)) {
+		g_autofree char *a = diag_rate_name(near);
+		g_autofree char *b = diag_rate_name(far);
+
+		diag_text_add(faults, "; ", "one end runs at %s, and the other at %s", a, b);
+	}
+	/* It is the subnet manager that sets the MTU, on the way to Active. */
+	if (near_mtu && far_mtu && near_mtu != far_mtu &&
+	    diag_port_get(port, DIAG_FIELD_STATE) >= DIAG_STATE_ARMED) {
+		g_autofree char *a = diag_field_text(DIAG_FIELD_NEIGHBOR_MTU, near_mtu);
+		g_autofree char *b = diag_field_text(DIAG_FIELD_NEIGHBOR_MTU, far_mtu);
+
+		diag_text_add(faults, "; ", "one end has MTU %s, and the other %s", a, b);
+	}
+	return near.gbps > 0 && far.gbps > 0;
+}
+
+static gboolean check_end(const DiagPort *port, GString *faults)
+{
+	const DiagRecord *masks = diag_port_link_records(port).masks;
+	DiagRate rate = diag_port_rate(port);
+	int speed_bit = rate.speed ? diag_speed_row(rate.speed)->mask2_bit : -1;
+	gboolean lacks_speed = speed_bit >= 0 && diag_has_mask2_bit(masks, speed_bit) == DIAG_NO;
+	gboolean lacks_width = rate.width == DIAG_WIDTH_2X &&
+			       diag_has_mask2_bit(masks, DIAG_CAP2_WIDTH_2X) == DIAG_NO;
+
+	if (rate.undefined_value || lacks_speed || lacks_width) {
+		g_autofree char *label = diag_port_label(port);
+		g_autofree char *name = diag_rate_name(rate);
+
+		diag_text_add(faults, "; ", "%s reports %s%s", label, name,
+			      rate.undefined_value ? "" : ", but lacks the capability bit for it");
+	}
+	return rate.undefined_value || (rate.speed && diag_record_has(masks, DIAG_FIELD_CAP_MASK));
+}
+
+gboolean diag_check_inconsistent(DiagAudit *audit, const DiagPort *port)
+{
+	g_autoptr(GString) faults = g_string_new(NULL);
+	gboolean judged = check_end(port, faults);
+
+	if (port->peer) {
+		judged |= check_end(port->peer, faults);
+		judged |= compare_ends(port, faults);
+	}
+	if (faults->len)
+		diag_finding_advise(
+			diag_audit_add(audit, port, "%s", faults->str), port,
+			"retrain it: ibportstate {} reset --wait; if that stays, check the firmware of both ends");
+	return judged;
+}
+
+static guint lowest_state(const DiagPort *port)
+{
+	guint near = diag_port_get(port, DIAG_FIELD_STATE);
+	guint far = port->peer ? diag_port_get(port->peer, DIAG_FIELD_STATE) : 0;
+
+	return near && far ? MIN(near, far) : MAX(near, far);
+}
+
+gboolean diag_check_not_active(DiagAudit *audit, const DiagPort *port)
+{
+	guint state = lowest_state(port);
+	g_autofree char *name = NULL;
+
+	if (!state || state >= DIAG_STATE_ACTIVE)
+		return state != 0;
+	name = diag_field_text(DIAG_FIELD_STATE, state);
+	diag_finding_advise(
+		diag_audit_add(audit, port, "the link is up, but its state is %s", name), port,
+		state == DIAG_STATE_DOWN ?
+			"retrain it: ibportstate {} reset --wait" :
+			"no subnet manager has activated it; check that one runs, and read its log");
+	return TRUE;
+}
+
+static void report_disabled(DiagAudit *audit, const DiagPort *port)
+{
+	const DiagJournalEntry *entry = diag_journal_find(audit->options->journal, port);
+	g_autofree char *why = entry ? diag_journal_entry_text(entry) : NULL;
+	g_autofree char *peer =
+		entry && entry->port->peer ? diag_port_label(entry->port->peer) : NULL;
+	DiagFinding *finding;
+
+	if (peer)
+		finding = diag_audit_add(audit, port, "led to %s; disabled %s", peer, why);
+	else
+		finding = diag_audit_add(audit, port, "disabled%s%s", why ? " " : "", why ?: "");
+	if (entry)
+		finding->severity = DIAG_SEVERITY_INFO;
+	diag_finding_advise(finding, port, "to bring it back: ibportstate {} enable --wait");
+}
+
+gboolean diag_check_disabled(DiagAudit *audit)
+{
+	gboolean judged = FALSE;
+
+	DIAG_FOR_EACH_NODE(node, audit->fabric) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			if (!port->number || port->link_layer != DIAG_LAYER_INFINIBAND)
+				continue;
+			judged |= diag_port_has(port, DIAG_FIELD_PHYS_STATE);
+			if (diag_port_is_disabled(port))
+				report_disabled(audit, port);
+		}
+	}
+	/* Empty ports alone are no evidence of health. */
+	return judged && audit->links->len;
+}
+
+gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port)
+{
+	if (port->peer && port->peer->node == port->node && port->node->type == DIAG_NODE_SWITCH)
+		diag_finding_advise(
+			diag_audit_add(audit, port, "a cable joins the switch to itself"), NULL,
+			"it carries no traffic; pull it, unless it is there for a test");
+	return port->peer != NULL;
+}

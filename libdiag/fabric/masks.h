@@ -1,0 +1,22 @@
+/* The capability masks that the model holds for a port. */
+#pragma once
+
+#include <libdiag/fabric/port.h>
+#include <libdiag/wire/capability.h>
+
+G_BEGIN_DECLS
+
+typedef struct {
+	const DiagCapSet *set;
+	const DiagPort *port; /* NULL for a value that belongs to no port */
+	gboolean known;
+	guint64 value;
+} DiagMask;
+
+/* Appends the masks of the port's end port to an array of DiagMask, known or not. */
+void diag_port_add_masks(const DiagPort *port, GArray *masks);
+
+/* "0x1c32", as wide as the set; NULL for unknown. Free with g_free(). */
+char *diag_mask_text(const DiagMask *mask);
+
+G_END_DECLS

@@ -1,0 +1,133 @@
+#include <src/common/describe.h>
+#include <src/ibaudit/report.h>
+
+enum {
+	ALL_SHOWN_UP_TO = 20, /* findings in the whole report */
+	SHOWN_OF_KIND = 3,
+	PLACES_LENGTH = 160,
+};
+
+static OutTone tone_of(DiagSeverity severity)
+{
+	static const OutTone tones[] = { OUT_GOOD, OUT_PLAIN, OUT_DOUBTFUL, OUT_DOUBTFUL, OUT_BAD };
+
+	return tones[severity];
+}
+
+static void print_finding(Output *out, const DiagFinding *finding, gboolean in_text)
+{
+	const char *severity = diag_severity_name(finding->severity);
+
+	out_item(out);
+	out_text(out, "rule", NULL, finding->rule->name);
+	out_text(out, "severity", NULL, severity);
+	out_text(out, "message", NULL, finding->message);
+	out_text(out, "advice", NULL, finding->advice);
+	out_list(out, "ports", OUT_INLINE);
+	for (guint i = 0; i < finding->ports->len; i++) {
+		const DiagPort *port = finding->ports->pdata[i];
+
+		out_item(out);
+		describe_port_id(out, port, DETAIL_NONE);
+		out_text(out, "type", NULL,
+			 diag_node_type_name(diag_node_type(diag_port_node(port))));
+		out_end(out);
+	}
+	out_end(out);
+	out_end(out);
+	if (!in_text)
+		return;
+	out_line(out, tone_of(finding->severity), "%-8s  %s  %s", severity, finding->rule->name,
+		 finding->message);
+	out_line(out, OUT_PLAIN, "%10s%s", "", finding->advice);
+}
+
+/* "spine-01/3,4 spine-02/3,4", for as long as a line or two allows. */
+static char *places_of(DiagFinding *const *findings, guint count)
+{
+	GString *text = g_string_new(NULL);
+	const DiagNode *last = NULL;
+
+	for (guint i = 0; i < count; i++) {
+		const DiagPort *port =
+			findings[i]->ports->len ? findings[i]->ports->pdata[0] : NULL;
+
+		if (text->len > PLACES_LENGTH) {
+			g_string_append(text, " ...");
+			break;
+		}
+		if (port && diag_port_node(port) == last)
+			g_string_append_printf(text, ",%u", diag_port_number(port));
+		else if (port)
+			g_string_append_printf(text, "%s%s/%u", last ? ", " : ", at ",
+					       diag_node_label(diag_port_node(port)),
+					       diag_port_number(port));
+		last = port ? diag_port_node(port) : last;
+	}
+	return g_string_free(text, FALSE);
+}
+
+static void print_kind(Output *out, DiagFinding *const *findings, guint count, gboolean all)
+{
+	guint shown = all || count <= SHOWN_OF_KIND + 1 ? count : SHOWN_OF_KIND;
+	g_autofree char *places = places_of(findings + shown, count - shown);
+	g_autofree char *more = diag_text_count(count - shown, "");
+
+	for (guint i = 0; i < count; i++)
+		print_finding(out, findings[i], i < shown);
+	if (shown < count)
+		out_line(out, tone_of(findings[0]->severity),
+			 "%-8s  %s  and %s more (-v lists them)%s",
+			 diag_severity_name(findings[0]->severity), findings[0]->rule->name, more,
+			 places);
+}
+
+static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
+{
+	DiagFinding *const *findings = (DiagFinding *const *)list->pdata;
+
+	out_list(out, "findings", OUT_INLINE);
+	for (guint first = 0, end = 0; first < list->len; first = end) {
+		while (end < list->len && findings[end]->rule == findings[first]->rule &&
+		       findings[end]->severity == findings[first]->severity)
+			end++;
+		out_line(out, OUT_PLAIN, "%s", "");
+		print_kind(out, findings + first, end - first,
+			   verbose || list->len <= ALL_SHOWN_UP_TO);
+	}
+	out_end(out);
+}
+
+static void print_scope(Output *out, const DiagFabric *fabric, const DiagReport *report)
+{
+	g_autofree char *summary = diag_fabric_summary(fabric);
+	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
+	g_autoptr(GString) skipped = g_string_new(NULL);
+
+	out_text(out, "source", NULL, diag_fabric_source(fabric));
+	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", summary, diag_fabric_source(fabric),
+		 time ? " at " : "", time ?: "");
+	out_list(out, "skipped", OUT_INLINE);
+	for (guint i = 0; i < report->skipped->len; i++) {
+		const DiagRule *rule = report->skipped->pdata[i];
+
+		out_text(out, NULL, NULL, rule->name);
+		diag_text_add(skipped, ", ", "%s", rule->name);
+	}
+	out_end(out);
+	if (skipped->len)
+		out_line(out, OUT_PLAIN, "Skipped for lack of data: %s", skipped->str);
+}
+
+void report_print(Output *out, const DiagFabric *fabric, const DiagReport *report, gboolean verbose)
+{
+	g_autofree char *status = g_ascii_strup(diag_severity_name(report->status), -1);
+	g_autofree char *tally = diag_report_tally(report);
+
+	out_text(out, "status", NULL, diag_severity_name(report->status));
+	print_scope(out, fabric, report);
+	print_findings(out, report->findings, verbose);
+	out_line(out, OUT_PLAIN, "%s", "");
+	out_line(out, tone_of(report->status), "%s: %s%s", status, tally,
+		 report->complete ? "" : "; the audit is incomplete");
+}
