@@ -24,8 +24,12 @@
 
 #include <libdiag/formats/config.h>
 #include <libdiag/formats/journal.h>
+#include <libdiag/formats/port-list.h>
 #include <libdiag/formats/write.h>
 
 #include <libdiag/source/source.h>
+
+#include <libdiag/control/change.h>
+#include <libdiag/control/control.h>
 
 #include <libdiag/audit/audit.h>

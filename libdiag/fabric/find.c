@@ -48,6 +48,16 @@ static gboolean has_name(const DiagNode *node, NameTest test, const char *wanted
 	return FALSE;
 }
 
+gboolean diag_node_is_called(const DiagNode *node, const char *name)
+{
+	return has_name(node, is_same_but_for_case, name);
+}
+
+gboolean diag_node_is_on_host(const DiagNode *node, const char *name)
+{
+	return has_name(node, is_host_of, name);
+}
+
 static void add_first_port(GPtrArray *found, const DiagNode *node)
 {
 	DiagPort *port = diag_node_port_from(node, 0);

@@ -104,6 +104,16 @@ void diag_port_link(DiagPort *port, DiagPort *peer)
 	port->far_silent = peer->far_silent = FALSE;
 }
 
+const DiagRoute *diag_port_route(const DiagPort *port)
+{
+	const DiagRoute *route = diag_port_end_port(port)->route;
+
+	DIAG_FOR_EACH_PORT(other, port->node)
+		if (!route)
+			route = other->route;
+	return route;
+}
+
 void diag_port_set_route(DiagPort *port, const DiagRoute *route)
 {
 	if (!port->route)
@@ -148,6 +158,18 @@ gboolean diag_port_has(const DiagPort *port, DiagField field)
 guint64 diag_port_get(const DiagPort *port, DiagField field)
 {
 	return diag_record_get(record_of(port, field), field);
+}
+
+gboolean diag_port_field_is_valid(const DiagPort *port, DiagField field)
+{
+	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
+		const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
+
+		if (field == row->active || field == row->supported || field == row->enabled)
+			return diag_speed_family_valid(diag_port_link_records(port).masks,
+						       family) != DIAG_NO;
+	}
+	return TRUE;
 }
 
 void diag_port_set(DiagPort *port, DiagField field, guint64 value)
@@ -236,61 +258,4 @@ DiagModes diag_port_enabled(const DiagPort *port)
 gboolean diag_port_far_end_is_silent(const DiagPort *port)
 {
 	return port->far_silent;
-}
-
-static void add_failures(GString *text, const DiagRecord *list)
-{
-	for (; list; list = list->next)
-		if (diag_record_failed(list))
-			diag_text_add(text, "; ", "%s: %s", diag_attr_name(list->attr),
-				      diag_record_state_name(list->state));
-}
-
-char *diag_port_read_failure(const DiagPort *port)
-{
-	GString *text = g_string_new(NULL);
-
-	if (port == diag_node_port_from(port->node, 0))
-		add_failures(text, port->node->records);
-	add_failures(text, port->records);
-	return g_string_free(text, text->len == 0);
-}
-
-char *diag_port_failure(const DiagPort *port)
-{
-	g_autofree char *unread = diag_port_read_failure(port);
-	GString *text = g_string_new(unread);
-
-	if (port->far_silent)
-		diag_text_add(text, "; ", DIAG_FAR_END_SILENT);
-	return g_string_free(text, text->len == 0);
-}
-
-char *diag_port_label(const DiagPort *port)
-{
-	return g_strdup_printf("%s/%u", diag_node_label(port->node), port->number);
-}
-
-char *diag_port_operands(const DiagPort *port)
-{
-	const DiagNode *node = port->node;
-	const char *name = diag_node_name(node);
-	g_autofree char *printable = diag_text_printable(name ? name : "");
-	g_autofree char *quoted = g_shell_quote(printable);
-	guint64 guid = diag_port_guid(port) ? diag_port_guid(port) : node->guid;
-	DiagTarget target;
-
-	if (name && !node->shares_name && *name != '-' && !strchr(printable, '\\') &&
-	    !strchr(name, '\'') && diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
-	    target.kind == DIAG_TARGET_NAME) {
-		gboolean plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")];
-
-		return g_strdup_printf("%s %u", plain ? name : quoted, port->number);
-	}
-	if (guid)
-		return g_strdup_printf("-G " DIAG_GUID_FORMAT " %u", guid, port->number);
-	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
-		return g_strdup_printf("%u %u", (guint)diag_port_get(port, DIAG_FIELD_LID),
-				       port->number);
-	return g_strdup_printf("TARGET %u", port->number);
 }

@@ -43,6 +43,12 @@ const DiagRecord *diag_port_record(const DiagPort *port, DiagAttr attr);
 gboolean diag_port_has(const DiagPort *port, DiagField field);
 guint64 diag_port_get(const DiagPort *port, DiagField field);
 
+/* FALSE for the fields of speeds that the port's capability masks say it lacks. */
+gboolean diag_port_field_is_valid(const DiagPort *port, DiagField field);
+
+/* The route that its node was read by: the port's own if it has one. NULL in a file. */
+const DiagRoute *diag_port_route(const DiagPort *port);
+
 /* Whether the physical link is known to be up, or known to be down. Both may be false. */
 gboolean diag_port_is_up(const DiagPort *port);
 gboolean diag_port_is_down(const DiagPort *port);
@@ -64,6 +70,9 @@ gboolean diag_port_far_end_is_silent(const DiagPort *port);
  * NULL if nothing was. Free with g_free().
  */
 char *diag_port_failure(const DiagPort *port);
+
+/* "Active" for a link that is up, otherwise the physical state: "Polling". Free with g_free(). */
+char *diag_port_state_text(const DiagPort *port);
 
 /* For messages: "leaf-03/7". Free with g_free(). */
 char *diag_port_label(const DiagPort *port);

@@ -58,6 +58,9 @@ DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid);
 /* Makes diag_fabric_lookup() right again, after a node's GUID has changed. */
 void diag_fabric_reindex(DiagFabric *fabric);
 
+/* Adds a copy of the port as it is now, on a copy of its node, without its link. */
+DiagPort *diag_fabric_copy_port(DiagFabric *fabric, const DiagPort *port);
+
 void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /*
@@ -71,6 +74,10 @@ guint diag_guid_hash(gconstpointer guid);
 
 /* The host name within a description, which is not terminated. */
 const char *diag_description_host(const char *description, gsize *length);
+
+/* Whether `name` is one of the node's names in full, and whether it is its host's. */
+gboolean diag_node_is_called(const DiagNode *node, const char *name);
+gboolean diag_node_is_on_host(const DiagNode *node, const char *name);
 
 /* Whether the port is an end port with the target's LID or port GUID. */
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target);

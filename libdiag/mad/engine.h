@@ -21,10 +21,10 @@ typedef enum {
 	DIAG_REPLY_REJECTED, /* an error status */
 	DIAG_REPLY_SILENT,   /* no usable reply; a Set may or may not have been applied */
 	DIAG_REPLY_CANCELLED,
-} DiagOutcome;
+} DiagReplyKind;
 
 typedef struct {
-	DiagOutcome outcome;
+	DiagReplyKind outcome;
 	guint16 status;
 	const guint8 *data; /* the attribute, if the outcome is OK */
 	gsize size;

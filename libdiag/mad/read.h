@@ -46,12 +46,13 @@ DiagPort *diag_visit_node(DiagEngine *engine, DiagFabric *fabric, const DiagRout
 /* Reads one attribute afresh. Fails unless there is data. */
 gboolean diag_visit_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error);
 
-/* Reads the ports' attributes afresh, and with `peers` their far ends. Fails only if stopped. */
+/* Reads the ports' attributes afresh. Fails only if stopped. */
 gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  gboolean peers, GError **error);
+			  GError **error);
 
-/* The route to a port's node: the port's own where it has one, else any. */
-const DiagRoute *diag_port_route(const DiagPort *port);
+/* Finds and reads the far ends of ports that have just been read. */
+gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			  GError **error);
 
 /* locate.c: from a LID or GUID to a route. */
 

@@ -1,21 +1,6 @@
 /* Reads single nodes and ports, where a sweep would be too much. */
 #include <libdiag/mad/read.h>
 
-typedef struct {
-	DiagEngine *engine;
-	const DiagSettings *settings;
-} Visit;
-
-const DiagRoute *diag_port_route(const DiagPort *port)
-{
-	const DiagRoute *route = diag_port_end_port(port)->route;
-
-	DIAG_FOR_EACH_PORT(other, port->node)
-		if (!route)
-			route = other->route;
-	return route;
-}
-
 static void on_attribute(const DiagRequest *request, const DiagReply *reply)
 {
 	diag_attr_store(request, reply);
@@ -125,30 +110,28 @@ static void ask_peer(DiagEngine *engine, DiagPort *port)
 		diag_engine_submit(engine, port->node, &request, &route, NULL);
 }
 
-static gboolean read_ports(const Visit *visit, GPtrArray *ports, GError **error)
+gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			  GError **error)
 {
 	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
 
-		ask(visit->engine, port, DIAG_ATTR_PORT_INFO);
+		ask(engine, port, DIAG_ATTR_PORT_INFO);
 		if (diag_attr_is_offered(port, DIAG_ATTR_VENDOR_PORT))
-			ask(visit->engine, port, DIAG_ATTR_VENDOR_PORT);
-		if (visit->settings->read_fec && port->number &&
+			ask(engine, port, DIAG_ATTR_VENDOR_PORT);
+		if (settings->read_fec && port->number &&
 		    diag_attr_is_offered(port, DIAG_ATTR_PORT_EXT))
-			ask(visit->engine, port, DIAG_ATTR_PORT_EXT);
+			ask(engine, port, DIAG_ATTR_PORT_EXT);
 	}
-	return diag_engine_run(visit->engine, error);
+	return diag_engine_run(engine, error);
 }
 
-gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  gboolean peers, GError **error)
+gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			  GError **error)
 {
 	g_autoptr(GPtrArray) far_ends = g_ptr_array_new();
-	Visit visit = { engine, settings };
 
-	if (!read_ports(&visit, ports, error))
-		return FALSE;
-	for (guint i = 0; peers && i < ports->len; i++) {
+	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
 
 		if (diag_port_is_down(port)) {
@@ -160,8 +143,8 @@ gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtr
 	}
 	if (!diag_engine_run(engine, error))
 		return FALSE;
-	for (guint i = 0; peers && i < ports->len; i++)
+	for (guint i = 0; i < ports->len; i++)
 		if (((DiagPort *)ports->pdata[i])->peer)
 			g_ptr_array_add(far_ends, ((DiagPort *)ports->pdata[i])->peer);
-	return read_ports(&visit, far_ends, error);
+	return diag_visit_ports(engine, settings, far_ends, error);
 }

@@ -127,8 +127,10 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 	if (is_device(target, source->local.ports[DIAG_SMI]) ||
 	    is_device(target, source->local.ports[DIAG_GSI]))
 		return visit(source, &here, error);
+	/* Once there has been a sweep, all ports come from it, so that they can be compared. */
 	if (target->kind == DIAG_TARGET_ROUTE)
-		return visit(source, &target->route, error);
+		return (source->whole ? diag_fabric_find(source->whole, target, NULL) : NULL) ?:
+			       visit(source, &target->route, error);
 	if (target->kind != DIAG_TARGET_NAME && !source->whole)
 		return find_by_number(source, target, error);
 	return diag_source_fabric(source, error) ? diag_fabric_find(source->whole, target, error) :

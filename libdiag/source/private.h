@@ -44,8 +44,8 @@ DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, G
 
 /* select.c */
 
-/* Reads the ports and their far ends afresh, if the source is live. */
-gboolean diag_source_refresh(DiagSource *source, GPtrArray *ports, GError **error);
+/* Reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);
+void diag_source_refresh_peer(DiagSource *source, DiagPort *port);
 
 #pragma GCC visibility pop

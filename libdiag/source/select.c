@@ -46,13 +46,20 @@ static DiagSelection *selection_new(const DiagSource *source, GPtrArray *ports)
 	return selection;
 }
 
-gboolean diag_source_refresh(DiagSource *source, GPtrArray *ports, GError **error)
+static gboolean refresh_peers(DiagSource *source, GPtrArray *ports, GError **error)
 {
-	gboolean ok = !source->engine || diag_visit_ports(source->engine, &source->settings, ports,
-							  !source->settings.skip_links, error);
+	gboolean ok = source->settings.skip_links ||
+		      diag_visit_peers(source->engine, &source->settings, ports, error);
 
 	diag_fabric_finish(source->visited, source->aliases);
 	return ok;
+}
+
+static gboolean refresh(DiagSource *source, GPtrArray *ports, GError **error)
+{
+	return !source->engine ||
+	       (diag_visit_ports(source->engine, &source->settings, ports, error) &&
+		refresh_peers(source, ports, error));
 }
 
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error)
@@ -60,7 +67,15 @@ gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **e
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 
 	g_ptr_array_add(ports, port);
-	return diag_source_refresh(source, ports, error);
+	return refresh(source, ports, error);
+}
+
+void diag_source_refresh_peer(DiagSource *source, DiagPort *port)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	g_ptr_array_add(ports, port);
+	refresh_peers(source, ports, NULL);
 }
 
 static GPtrArray *ports_of(DiagSource *source, DiagPort *end, int number, GError **error)
@@ -99,7 +114,7 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
 	if (!local || diag_source_engine(source, NULL))
 		end = diag_source_find(source, target, error);
 	ports = end ? ports_of(source, end, port, error) : NULL;
-	if (!ports || !diag_source_refresh(source, ports, error))
+	if (!ports || !refresh(source, ports, error))
 		return NULL;
 	if (local && end != local)
 		add_local_texts(end, local);
@@ -121,7 +136,7 @@ static void add_port_info(const DiagSource *source, DiagPort *port)
 	if (!read || read->number != port->number || read->guid != port->guid)
 		return;
 	g_ptr_array_add(ports, read);
-	if (!diag_visit_ports(own->engine, &own->settings, ports, FALSE, NULL) ||
+	if (!diag_visit_ports(own->engine, &own->settings, ports, NULL) ||
 	    !diag_port_has(read, DIAG_FIELD_STATE))
 		return;
 	diag_records_copy(&port->records, read->records);

@@ -78,6 +78,14 @@ gboolean diag_source_is_live(const DiagSource *source)
 	return source->live;
 }
 
+guint diag_source_local_lid(const DiagSource *source)
+{
+	const DiagPort *local =
+		source->live ? source->local.ports[DIAG_GSI] : source->whole->origin;
+
+	return local ? diag_port_get(local, DIAG_FIELD_LID) : 0;
+}
+
 DiagFabric *diag_source_adapters(DiagSource *source, GError **error)
 {
 	g_autoptr(DiagFabric) adapters = NULL;
@@ -112,8 +120,7 @@ DiagEngine *diag_source_engine(DiagSource *source, GError **error)
 	if (!transport)
 		return NULL;
 	source->engine = diag_engine_new(transport, &source->settings);
-	diag_engine_header(source->engine)->local_lid =
-		diag_port_get(source->local.ports[DIAG_GSI], DIAG_FIELD_LID);
+	diag_engine_header(source->engine)->local_lid = diag_source_local_lid(source);
 	return source->engine;
 }
 

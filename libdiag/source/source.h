@@ -27,6 +27,9 @@ void diag_source_free(DiagSource *source);
 
 gboolean diag_source_is_live(const DiagSource *source);
 
+/* The LID of the port that the fabric is seen from; 0 if it has none, or none is open. */
+guint diag_source_local_lid(const DiagSource *source);
+
 /*
  * The whole fabric; a live source sweeps once. What could not be read is noted in the result:
  * see diag_fabric_is_complete(). NULL if there is no usable local port.
@@ -41,7 +44,7 @@ DiagFabric *diag_source_adapters(DiagSource *source, GError **error);
 
 /* Some ports, and what could not be read of them. */
 typedef struct {
-	GPtrArray *ports; /* of DiagPort; never empty */
+	GPtrArray *ports; /* of DiagPort */
 	char **missing;	  /* in words; the selection is complete if the first is NULL */
 } DiagSelection;
 

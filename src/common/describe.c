@@ -64,10 +64,8 @@ static void describe_modes(Output *out, const char *key, const char *label, Diag
 					 speeds ?: "unknown speeds"));
 }
 
-static void describe_link(Output *out, const DiagPort *port, Detail detail)
+void describe_peer(Output *out, const DiagPort *peer, const char *label)
 {
-	const DiagPort *peer = diag_port_peer(port);
-
 	if (peer) {
 		out_object(out, "peer");
 		describe_port_id(out, peer, DETAIL_NONE);
@@ -75,8 +73,7 @@ static void describe_link(Output *out, const DiagPort *port, Detail detail)
 	} else {
 		out_null(out, "peer", NULL);
 	}
-	out_take(out, NULL, from(DETAIL_ROW, detail, "Peer"), peer ? diag_port_label(peer) : NULL);
-	out_take(out, "verdict", from(DETAIL_ROW, detail, "Link"), diag_link_verdict_text(port));
+	out_take(out, NULL, label, peer ? diag_port_label(peer) : NULL);
 }
 
 /* An Ethernet port has made-up values in these. */
@@ -125,7 +122,8 @@ void describe_port(Output *out, const DiagPort *port, Detail detail)
 	out_text(out, "link_layer", from(is_adapter ? DETAIL_ROW : DETAIL_BLOCK, detail, "Layer"),
 		 diag_link_layer_name(diag_port_link_layer(port)));
 	describe_address(out, port, detail);
-	describe_link(out, port, detail);
+	describe_peer(out, diag_port_peer(port), from(DETAIL_ROW, detail, "Peer"));
+	out_take(out, "verdict", from(DETAIL_ROW, detail, "Link"), diag_link_verdict_text(port));
 	describe_modes(out, "enabled", from(DETAIL_BLOCK, detail, "Enabled"),
 		       diag_port_enabled(port));
 	describe_modes(out, "supported", from(DETAIL_BLOCK, detail, "Supported"),

@@ -15,6 +15,9 @@ void describe_port_id(Output *out, const DiagPort *port, Detail detail);
 /* The keys width, speed and gbps. In text, one value under `label`. */
 void describe_rate(Output *out, DiagRate rate, const char *label);
 
+/* The key peer: a port object, or null. */
+void describe_peer(Output *out, const DiagPort *peer, const char *label);
+
 /* A field's value in words, or unknown. */
 void describe_field(Output *out, const char *key, const char *label, const DiagPort *port,
 		    DiagField field);

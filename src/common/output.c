@@ -227,3 +227,8 @@ void out_line(Output *out, OutTone tone, const char *format, ...)
 	else
 		puts(printable);
 }
+
+void out_gap(Output *out)
+{
+	out_line(out, OUT_PLAIN, "%s", "");
+}

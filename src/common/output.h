@@ -48,5 +48,6 @@ void out_guid(Output *out, const char *key, const char *label, guint64 guid);
 /* A list of texts, in JSON only. */
 void out_texts(Output *out, const char *key, char **texts);
 
-/* A line of prose, in text only. */
+/* An empty line and a line of prose, in text only. */
+void out_gap(Output *out);
 void out_line(Output *out, OutTone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -91,7 +91,7 @@ static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 		while (end < list->len && findings[end]->rule == findings[first]->rule &&
 		       findings[end]->severity == findings[first]->severity)
 			end++;
-		out_line(out, OUT_PLAIN, "%s", "");
+		out_gap(out);
 		print_kind(out, findings + first, end - first,
 			   verbose || list->len <= ALL_SHOWN_UP_TO);
 	}
@@ -127,7 +127,7 @@ void report_print(Output *out, const DiagFabric *fabric, const DiagReport *repor
 	out_text(out, "status", NULL, diag_severity_name(report->status));
 	print_scope(out, fabric, report);
 	print_findings(out, report->findings, verbose);
-	out_line(out, OUT_PLAIN, "%s", "");
+	out_gap(out);
 	out_line(out, tone_of(report->status), "%s: %s%s", status, tally,
 		 report->complete ? "" : "; the audit is incomplete");
 }

@@ -13,7 +13,7 @@ teardown() { fabric_down; }
 # A file that defines its own setup calls this first.
 test_begin() {
 	cd "$BATS_TEST_TMPDIR" || return
-	export XDG_STATE_HOME=$PWD/state XDG_CONFIG_HOME=$PWD/config
+	export IBDIAGKIT_JOURNAL=$PWD/journal.jsonl
 	export WIRE_STATS=$PWD/wire.stats WIRE_SETS=$PWD/wire.sets STANDIN_LOG=$PWD/wire.requests
 	clear_logs
 }

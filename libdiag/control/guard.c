@@ -1,0 +1,235 @@
+/* Refuses a change after which this host could not undo it, or that cuts off more than hosts. */
+#include <libdiag/control/private.h>
+
+enum {
+	MAX_NAMES_SHOWN = 4
+};
+
+typedef struct {
+	DiagControl *control;
+	DiagPort *root;
+	GHashTable *before, *after; /* the end ports that can be reached */
+} Guard;
+
+static void G_GNUC_PRINTF(3, 4)
+	refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
+{
+	g_autofree char *why = NULL;
+	va_list args;
+
+	va_start(args, format);
+	why = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (control->options.force)
+		diag_task_note(task, "forced, though %s", why);
+	else
+		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
+				"%s (--force overrides)", why);
+}
+
+static DiagModes planned_modes(const DiagControl *control, const DiagPort *port)
+{
+	for (guint i = 0; i < control->tasks->len; i++) {
+		const DiagTask *task = control->tasks->pdata[i];
+
+		if (task->port == port && task->planned)
+			return diag_port_enabled(task->planned);
+	}
+	return diag_port_enabled(port);
+}
+
+static void check_common_modes(const DiagControl *control, DiagTask *task)
+{
+	DiagModes old = diag_port_enabled(task->port), new = diag_port_enabled(task->planned), far;
+	DiagRate active = diag_port_rate(task->port);
+	g_autofree char *peer = NULL;
+	g_autofree char *enabled = NULL;
+
+	if (!diag_port_is_up(task->port) || !task->port->number ||
+	    (!(old.widths & ~new.widths) && !(old.speeds & ~new.speeds)))
+		return;
+	far = task->port->peer ? planned_modes(control, task->port->peer) : (DiagModes){ 0 };
+	if (!far.widths || !far.speeds) {
+		if (!(new.widths & 1U << active.width) ||
+		    !(new.speeds &(1U << active.speed | 1U << DIAG_SPEED_SDR)))
+			refuse(control, task,
+			       "what its far end enables is unknown, so the link might not come back");
+		return;
+	}
+	if ((new.widths &far.widths) && (new.speeds &far.speeds))
+		return;
+	peer = diag_port_label(task->port->peer);
+	enabled = new.widths &far.widths ? diag_speeds_text(far.speeds) :
+					   diag_widths_text(far.widths);
+	refuse(control, task,
+	       "the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
+	       peer, enabled);
+}
+
+static gboolean is_local(const DiagPort *port)
+{
+	const DiagRoute *route = port->route;
+
+	return port->node->type != DIAG_NODE_SWITCH &&
+	       (port == port->node->fabric->origin || (route && !route->lid && !route->n_hops));
+}
+
+static gboolean is_master(const Guard *guard, const DiagPort *end)
+{
+	return diag_port_owns_lid(end, diag_port_get(guard->root, DIAG_FIELD_SM_LID)) ||
+	       diag_port_owns_lid(end, diag_port_get(end, DIAG_FIELD_SM_LID));
+}
+
+/* What lies on the lost side of the task's link. */
+static void list_cut_off(const Guard *guard, DiagTask *task)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) queue = g_ptr_array_new();
+
+	g_ptr_array_add(queue, task->port);
+	g_ptr_array_add(queue, task->port->peer);
+	for (guint i = 0; i < queue->len; i++) {
+		DiagPort *end = queue->pdata[i] ? diag_port_end_port(queue->pdata[i]) : NULL;
+
+		if (!end || !g_hash_table_contains(guard->before, end) ||
+		    g_hash_table_contains(guard->after, end) || !g_hash_table_add(seen, end))
+			continue;
+		if (!diag_node_is_aggregation(end->node))
+			g_ptr_array_add(task->result.cut_off, end);
+		DIAG_FOR_EACH_PORT(port, end->node)
+			if (diag_port_is_external(port))
+				g_ptr_array_add(queue, port->peer);
+	}
+}
+
+/* What must not be lost among that, in words. */
+static char *vital_losses(const Guard *guard, const DiagTask *task)
+{
+	GString *text = g_string_new(NULL);
+	guint n_switches = 0, n_others = 0;
+
+	for (guint i = 0; i < task->result.cut_off->len; i++) {
+		const DiagPort *end = task->result.cut_off->pdata[i];
+		const char *label = diag_node_label(end->node);
+
+		if (is_master(guard, end))
+			diag_text_add(text, ", ", "the master subnet manager on %s", label);
+		else if (guard->control->source->live && !diag_port_has(end, DIAG_FIELD_LID))
+			diag_text_add(
+				text, ", ",
+				"%s, which did not say whether it is the master subnet manager",
+				label);
+		else if (end->node->type == DIAG_NODE_SWITCH && n_switches++ < MAX_NAMES_SHOWN)
+			diag_text_add(text, ", ", "switch %s", label);
+		else
+			n_others++;
+	}
+	if (text->len && n_others)
+		g_string_append_printf(text, " and %u more node%s", n_others,
+				       n_others > 1 ? "s" : "");
+	return g_string_free(text, text->len == 0);
+}
+
+/* The same link can be switched off from its near end. */
+static char *safe_command(const Guard *guard, const DiagTask *task, gboolean loses_vitals)
+{
+	const DiagPort *peer = task->port->peer;
+	g_autofree char *operands = peer ? diag_port_operands(peer) : NULL;
+
+	if (!peer || !g_hash_table_contains(guard->after, diag_port_end_port(peer)) ||
+	    (loses_vitals && !is_local(peer)))
+		return g_strdup("");
+	if (is_local(peer) && guard->control->source->live)
+		return g_strdup_printf(
+			"; this host's own end can be enabled again: ibportstate %s %u disable",
+			diag_node_name(guard->control->source->local.ports[DIAG_SMI]->node),
+			peer->number);
+	return g_strdup_printf("; disable the near end instead: ibportstate %s disable", operands);
+}
+
+static void check_cut(const Guard *guard, DiagTask *task)
+{
+	DiagPort *port = task->port, *end = diag_port_end_port(port);
+	g_autofree char *vital = NULL;
+	g_autofree char *safe = NULL;
+
+	list_cut_off(guard, task);
+	vital = vital_losses(guard, task);
+	safe = safe_command(guard, task, vital != NULL);
+	if (!port->number)
+		refuse(guard->control, task,
+		       "port 0 is the switch's own, and nothing could reach it to enable it again");
+	else if (!g_hash_table_contains(guard->before, end) ||
+		 (!port->peer && diag_port_is_up(port)))
+		refuse(guard->control, task,
+		       "what is at its far end is unknown, so there is no proof of another path to it");
+	else if (!g_hash_table_contains(guard->after, end))
+		refuse(guard->control, task,
+		       "this host could not reach the port to enable it again%s%s%s",
+		       vital ? ", and would lose " : "", vital ?: "", safe);
+	else if (vital && !is_local(port))
+		refuse(guard->control, task, "it would cut off %s", vital);
+}
+
+/* A file may not say where it was taken from. A core switch then stands in for this host. */
+static DiagPort *choose_root(const DiagFabric *fabric)
+{
+	DiagPort *root = fabric->origin ? diag_port_end_port(fabric->origin) : NULL;
+	guint most = 0;
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		guint n_trunks = 1;
+
+		DIAG_FOR_EACH_PORT(port, node)
+			n_trunks += port->peer && port->peer->node->type == DIAG_NODE_SWITCH;
+		if (!fabric->origin && node->type == DIAG_NODE_SWITCH && n_trunks > most) {
+			most = n_trunks;
+			root = node->ports[0];
+		}
+	}
+	return root;
+}
+
+static void check_cuts(DiagControl *control)
+{
+	const DiagFabric *fabric = diag_control_map(control);
+	g_autoptr(GHashTable) cut = g_hash_table_new(NULL, NULL);
+	Guard guard = { control, fabric ? choose_root(fabric) : NULL };
+
+	for (guint i = 0; i < control->tasks->len; i++)
+		if (((DiagTask *)control->tasks->pdata[i])->cuts)
+			g_hash_table_add(cut, ((DiagTask *)control->tasks->pdata[i])->port);
+	guard.before =
+		guard.root ? diag_reach(guard.root, NULL, FALSE) : g_hash_table_new(NULL, NULL);
+	guard.after = guard.root ? diag_reach(guard.root, cut, control->source->live) :
+				   g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < control->tasks->len; i++) {
+		DiagTask *task = control->tasks->pdata[i];
+
+		if (task->cuts && guard.root && !fabric->origin)
+			diag_task_note(
+				task,
+				"the source does not say where it was taken from; judged from %s",
+				diag_node_label(guard.root->node));
+		if (task->cuts && !task->result.error)
+			check_cut(&guard, task);
+	}
+	g_hash_table_unref(guard.before);
+	g_hash_table_unref(guard.after);
+}
+
+void diag_control_guard(DiagControl *control)
+{
+	gboolean needs_proof = FALSE;
+
+	for (guint i = 0; i < control->tasks->len; i++) {
+		DiagTask *task = control->tasks->pdata[i];
+
+		if (task->sends && !task->result.error)
+			check_common_modes(control, task);
+		/* The local port can always be enabled again, whatever lies beyond it. */
+		needs_proof |= task->cuts && (!is_local(task->port) || control->options.dry_run);
+	}
+	if (needs_proof)
+		check_cuts(control);
+}

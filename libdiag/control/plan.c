@@ -1,0 +1,136 @@
+/* Decides what is to be sent to one port, from how it stands now. */
+#include <libdiag/control/private.h>
+
+/* clang-format off */
+static const struct {
+	guint state, physical;
+} orders[] = {
+	[DIAG_ACTION_ON]      = { 0,                 DIAG_PHYS_POLLING },
+	[DIAG_ACTION_ENABLE]  = { 0,                 DIAG_PHYS_POLLING },
+	[DIAG_ACTION_RESET]   = { 0,                 DIAG_PHYS_POLLING },
+	[DIAG_ACTION_DISABLE] = { DIAG_STATE_DOWN,   DIAG_PHYS_DISABLED },
+	[DIAG_ACTION_DOWN]    = { DIAG_STATE_DOWN,   0 },
+	[DIAG_ACTION_ARM]     = { DIAG_STATE_ARMED,  0 },
+	[DIAG_ACTION_ACTIVE]  = { DIAG_STATE_ACTIVE, 0 },
+};
+/* clang-format on */
+
+gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port)
+{
+	const DiagPort *peer = task->port->peer;
+	DiagModes modes = diag_port_enabled(port),
+		  far = peer ? diag_port_enabled(peer) : (DiagModes){ 0 };
+	DiagRate active = diag_port_rate(task->port), best;
+
+	if (!active.width || !active.speed || !modes.widths || !modes.speeds)
+		return FALSE;
+	if (!far.widths || !far.speeds || diag_link_is_plane(task->port))
+		return !(modes.widths & 1U << active.width) || !(modes.speeds & 1U << active.speed);
+	best = diag_modes_best(diag_modes_common(modes, far));
+	return diag_rate_is_below(active, best) || diag_rate_is_below(best, active);
+}
+
+/* Why the action is not to be sent, or NULL. */
+static const char *needless(const DiagControl *control, const DiagTask *task)
+{
+	const DiagPort *port = task->port;
+	gboolean off = diag_port_is_disabled(port);
+
+	switch (control->change->action) {
+	case DIAG_ACTION_ON:
+		return off ? NULL : "it is already on";
+	case DIAG_ACTION_ENABLE:
+		return !diag_port_is_up(port) || diag_task_setting_waits(task, task->planned) ?
+			       NULL :
+			       "it is already up, and no setting waits; 'reset' retrains it";
+	case DIAG_ACTION_RESET:
+		return off && task->listed ? "passed over: it is Disabled" : NULL;
+	case DIAG_ACTION_DISABLE:
+		return off && !control->options.reason ? "it is already off" : NULL;
+	case DIAG_ACTION_ARM:
+	case DIAG_ACTION_ACTIVE:
+		return diag_port_holds(port, DIAG_FIELD_STATE,
+				       orders[control->change->action].state) ?
+			       "it is in that state already" :
+			       NULL;
+	default:
+		return NULL;
+	}
+}
+
+static void plan_action(const DiagControl *control, DiagTask *task)
+{
+	DiagAction action = control->change->action;
+	const char *why_not = needless(control, task);
+
+	if (why_not) {
+		diag_task_note(task, "%s", why_not);
+		if (action == DIAG_ACTION_RESET)
+			task->edit = (DiagEdit){ 0 };
+		return;
+	}
+	if (orders[action].state)
+		diag_edit_put(&task->edit, DIAG_FIELD_STATE, orders[action].state);
+	if (orders[action].physical)
+		diag_edit_put(&task->edit, DIAG_FIELD_PHYS_STATE, orders[action].physical);
+	task->cuts = action == DIAG_ACTION_DISABLE && !diag_port_is_down(task->port);
+	task->retrains =
+		diag_port_is_up(task->port) &&
+		(action == DIAG_ACTION_DOWN || orders[action].physical == DIAG_PHYS_POLLING);
+}
+
+static void list_fields(DiagTask *task)
+{
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		DiagFieldChange change = { field, diag_port_has(task->port, field),
+					   diag_port_get(task->port, field),
+					   task->edit.values[field] };
+
+		task->sends |= task->edit.has[field];
+		if (diag_edit_sets(&task->edit, field) &&
+		    !diag_port_holds(task->port, field, change.to))
+			g_array_append_val(task->result.fields, change);
+	}
+}
+
+/* A Set with the wrong key is dropped, counts as a violation, and starts the key's lease running.
+ */
+static gboolean check_key(const DiagControl *control, const DiagTask *task, GError **error)
+{
+	guint64 key = diag_port_get(task->port, DIAG_FIELD_M_KEY);
+	gboolean may_be_hidden = !key && diag_port_get(task->port, DIAG_FIELD_M_KEY_PROTECT) == 1;
+
+	if (!control->source->live || control->options.force)
+		return TRUE;
+	if (key && key != task->m_key)
+		return diag_fail(error, DIAG_ERROR_REFUSED,
+				 "it is protected by %s; give it with -y",
+				 task->m_key ? "another M_Key" : "an M_Key");
+	if (may_be_hidden && !diag_port_is_external(task->port) &&
+	    !task->edit.has[DIAG_FIELD_M_KEY])
+		return diag_fail(
+			error, DIAG_ERROR_REFUSED,
+			"its M_Key reads 0 at protection level 1, as a hidden one does, and writing "
+			"that back could erase it; give the key with -y, or --force if there is none");
+	return TRUE;
+}
+
+void diag_task_plan(DiagControl *control, DiagTask *task)
+{
+	GError *error = NULL;
+
+	if (!diag_edit_settings(&task->edit, control->change, task->port, &error)) {
+		diag_task_fail(task, DIAG_OUTCOME_REFUSED, error);
+		return;
+	}
+	task->planned = diag_fabric_copy_port(control->copies, task->port);
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+		if (diag_edit_sets(&task->edit, field))
+			diag_port_set(task->planned, field, task->edit.values[field]);
+	plan_action(control, task);
+	list_fields(task);
+	if (!task->sends)
+		task->result.outcome = DIAG_OUTCOME_UNCHANGED;
+	else if (!check_key(control, task, &error))
+		diag_task_fail(task, DIAG_OUTCOME_REFUSED, error);
+}

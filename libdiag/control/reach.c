@@ -1,0 +1,85 @@
+/* Where requests can still go once some links are down, and by which routes. */
+#include <libdiag/control/private.h>
+
+typedef struct {
+	DiagPort *end;
+	DiagRoute route;
+} Step;
+
+static gboolean is_usable(const DiagPort *port, GHashTable *avoided)
+{
+	return port->peer && !diag_port_is_down(port) && !diag_port_is_down(port->peer) &&
+	       !(avoided && (g_hash_table_contains(avoided, port) ||
+			     g_hash_table_contains(avoided, port->peer)));
+}
+
+static void follow(GArray *steps, GHashTable *reached, DiagRoute route, const DiagPort *port)
+{
+	Step next = { diag_port_end_port(port->peer), route };
+
+	if (diag_route_extend(&next.route, port->number) && g_hash_table_add(reached, next.end))
+		g_array_append_val(steps, next);
+}
+
+GHashTable *diag_reach(DiagPort *root, GHashTable *avoided, gboolean reroute)
+{
+	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
+	GHashTable *reached = g_hash_table_new(NULL, NULL);
+	Step step = { root };
+
+	g_array_append_val(steps, step);
+	g_hash_table_add(reached, root);
+	for (guint i = 0; i < steps->len; i++) {
+		step = g_array_index(steps, Step, i);
+		if (reroute)
+			diag_port_set_route(step.end, &step.route);
+		DIAG_FOR_EACH_PORT(port, step.end->node)
+			if ((diag_port_is_external(port) || port == root) &&
+			    is_usable(port, avoided))
+				follow(steps, reached, step.route, port);
+	}
+	return reached;
+}
+
+gboolean diag_port_route_crosses(const DiagPort *port)
+{
+	const DiagRoute *route = diag_port_route(port);
+
+	if (!route || (!route->lid && !route->n_hops))
+		return FALSE;
+	return !diag_port_is_external(port) ?
+		       port->number != 0 :
+		       diag_port_get(port, DIAG_FIELD_LOCAL_PORT) == port->number;
+}
+
+/* Where two nodes share a GUID, only the route tells them apart. */
+static DiagPort *same_port_in(const DiagFabric *fabric, const DiagPort *port)
+{
+	DiagTarget target = { DIAG_TARGET_ROUTE, "", .route = *diag_port_route(port) };
+	DiagNode *node = diag_fabric_lookup(fabric, port->node->guid);
+
+	if (node && node->twin) {
+		DiagPort *end = target.route.lid ? NULL : diag_fabric_find(fabric, &target, NULL);
+
+		node = end && end->node->guid == port->node->guid ? end->node : NULL;
+	}
+	return node ? diag_node_port(node, port->number) : NULL;
+}
+
+DiagFabric *diag_control_map(DiagControl *control)
+{
+	DiagFabric *fabric = diag_source_fabric(control->source, NULL);
+
+	for (guint i = 0; fabric && i < control->tasks->len; i++) {
+		DiagTask *task = control->tasks->pdata[i];
+		DiagPort *port = task->port->node->fabric == fabric ?
+					 NULL :
+					 same_port_in(fabric, task->port);
+
+		if (port && diag_port_has(port, DIAG_FIELD_STATE)) {
+			diag_records_copy(&port->records, task->port->records);
+			task->port = port;
+		}
+	}
+	return fabric;
+}

@@ -1,0 +1,156 @@
+/* Finds the port that the user means: the one named, or its far end, live or from the journal. */
+#include <libdiag/control/private.h>
+#include <libdiag/formats/journal-private.h>
+
+static const DiagJournal *journal_of(DiagControl *control)
+{
+	const DiagSettings *settings = &control->source->settings;
+	g_autoptr(GError) error = NULL;
+
+	if (!control->journal)
+		control->journal = diag_journal_read(control->journal_path, settings, &error);
+	if (error)
+		diag_log(settings, DIAG_LOG_WARNING, "going on without the journal: %s",
+			 error->message);
+	return control->journal;
+}
+
+static DiagPort *read_port(DiagSource *source, DiagPort *port, GError **error)
+{
+	g_autofree char *label = NULL;
+	g_autofree char *failure = NULL;
+
+	if (!port || !diag_source_refresh_port(source, port, error))
+		return NULL;
+	if (!source->live ||
+	    (diag_port_has(port, DIAG_FIELD_STATE) && diag_port_has(port, DIAG_FIELD_CAP_MASK) &&
+	     !diag_record_failed(diag_port_record(port, DIAG_ATTR_VENDOR_PORT))))
+		return port;
+	label = diag_port_label(port);
+	failure = diag_port_read_failure(port) ?: diag_port_read_failure(diag_port_end_port(port));
+	diag_fail(error, DIAG_ERROR_SILENT, "%s: %s; a wrong M_Key is a likely cause (-y)", label,
+		  failure ?: "no answer");
+	return NULL;
+}
+
+static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint number,
+			   GError **error)
+{
+	DiagSource *source = control->source;
+	DiagPort *end = diag_source_find(source, target, error);
+
+	/* The other port of an adapter has to be reached by a route of its own. */
+	if (end && source->live && !diag_change_is_query(control->change) && number &&
+	    end->node->type != DIAG_NODE_SWITCH && number != end->number && !source->whole)
+		end = diag_source_fabric(source, error) ? diag_source_find(source, target, error) :
+							  NULL;
+	return read_port(source, end ? diag_source_port_of(source, end, number, error) : NULL,
+			 error);
+}
+
+/* With one adapter of a host switched off, its bare name fits just the other, and misleads. */
+static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *target,
+				       const DiagPort *named, GError **error)
+{
+	const DiagJournal *journal;
+
+	if (target->kind != DIAG_TARGET_NAME || diag_node_is_called(named->node, target->text) ||
+	    !(journal = journal_of(control)))
+		return TRUE;
+	DIAG_FOR_EACH_NODE(node, journal->fabric) {
+		if (!diag_node_is_on_host(node, target->text) ||
+		    diag_fabric_lookup(named->node->fabric, node->guid))
+			continue;
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->peer && diag_journal_find(journal, port->peer) &&
+			    !(named->peer && diag_journal_find(journal, named->peer) ==
+						     diag_journal_find(journal, port->peer)))
+				return diag_fail(error, DIAG_ERROR_AMBIGUOUS,
+						 "'%s' fits %s, and also %s, whose link is off",
+						 target->text, diag_node_label(named->node),
+						 diag_node_label(node));
+	}
+	return TRUE;
+}
+
+/* The named port as the journal has it. `error` holds why the fabric had none, and may change. */
+static const DiagPort *recall(DiagControl *control, const DiagTarget *target, const DiagPort *named,
+			      guint number, GError **error)
+{
+	const DiagJournal *journal = journal_of(control);
+	DiagTarget by_guid = { DIAG_TARGET_GUID, "", named ? named->node->guid : 0 };
+	g_autoptr(GError) failure = NULL;
+	const DiagPort *end;
+
+	if (!journal)
+		return NULL;
+	end = diag_fabric_find(journal->fabric, named ? &by_guid : target, &failure);
+	if (g_error_matches(failure, DIAG_ERROR, DIAG_ERROR_AMBIGUOUS)) {
+		g_clear_error(error);
+		g_propagate_error(error, g_steal_pointer(&failure));
+	}
+	return end && number ? diag_node_port(end->node, number) : end;
+}
+
+static DiagPort *find_recalled(DiagControl *control, const DiagPort *recalled, GError **error)
+{
+	g_autofree char *label = diag_port_label(recalled->peer);
+	DiagTarget target = { DIAG_TARGET_GUID, label, recalled->peer->node->guid };
+	DiagPort *port = find_port(control, &target, recalled->peer->number, error);
+
+	if (!port) {
+		g_prefix_error(error, "the journal leads to %s: ", label);
+		return NULL;
+	}
+	if (port->peer && port->peer->node->guid != recalled->node->guid) {
+		diag_fail(error, DIAG_ERROR_NOT_FOUND,
+			  "the journal leads to %s, but that now serves %s", label,
+			  diag_node_label(port->peer->node));
+		return NULL;
+	}
+	diag_log(&control->source->settings, DIAG_LOG_WARNING,
+		 "the journal gives %s as the far end", label);
+	return port;
+}
+
+static DiagPort *find_far_end(DiagControl *control, const DiagTarget *target, guint number,
+			      GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+	DiagPort *named = find_port(control, target, number, &failure);
+	const DiagPort *recalled = NULL;
+
+	if (named && !check_absent_namesakes(control, target, named, error))
+		return NULL;
+	if (named && named->peer)
+		return read_port(control->source, named->peer, error);
+	if (named) {
+		g_autofree char *label = diag_port_label(named);
+
+		diag_fail(&failure, DIAG_ERROR_NOT_FOUND, "%s: %s", label,
+			  named->far_silent ? DIAG_FAR_END_SILENT :
+					      "it has no link, and the journal knows of none");
+	}
+	if (failure->code == DIAG_ERROR_NOT_FOUND && !(named && named->far_silent))
+		recalled = recall(control, target, named, number, &failure);
+	if (recalled && recalled->peer)
+		return find_recalled(control, recalled, error);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return NULL;
+}
+
+DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, guint number,
+			       GError **error)
+{
+	DiagSource *source = control->source;
+
+	if (source->live && !diag_change_is_query(control->change) &&
+	    !diag_control_check_subnets(control, target, error))
+		return NULL;
+	/* The guard needs a sweep anyway, and with one a LID that two ports share is noticed. */
+	if (target->kind == DIAG_TARGET_LID && diag_change_disables(control->change) &&
+	    !diag_source_fabric(source, error))
+		return NULL;
+	return control->options.peer ? find_far_end(control, target, number, error) :
+				       find_port(control, target, number, error);
+}

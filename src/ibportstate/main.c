@@ -1,0 +1,200 @@
+/* ibportstate: query or change a port. */
+#include <src/ibportstate/legacy.h>
+#include <src/ibportstate/results.h>
+
+typedef struct {
+	DiagControlOptions options;
+	const char *ports_from;
+	gboolean disabled;
+} Job;
+
+static Status list_disabled(Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(DiagSelection) selection = NULL;
+	g_autoptr(DiagJournal) journal = NULL;
+
+	if (tool->n_operands || job->ports_from) {
+		usage_error(error,
+			    "--disabled only lists ports; to switch one off, write 'disable'");
+		return STATUS_UNKNOWN;
+	}
+	journal = tool_read_journal(tool, job->options.journal);
+	selection =
+		tool_source(tool, error) ? diag_disabled_ports(tool->source, journal, error) : NULL;
+	if (!selection)
+		return STATUS_UNKNOWN;
+	disabled_describe(tool->out, selection->ports, journal);
+	if (!selection->ports->len && !selection->missing[0] && !tool->json)
+		tool_note("no port is disabled");
+	tool_report_missing(tool, selection->missing);
+	return STATUS_OK;
+}
+
+static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, GError **error)
+{
+	g_auto(GStrv) copies = g_strdupv(words);
+	g_autoptr(DiagChange) change = NULL;
+
+	for (guint i = 1; words[0] && words[i]; i++) {
+		char *key;
+
+		if (g_ascii_strcasecmp(words[i - 1], "mkey") != 0 || diag_operation_find(words[i]))
+			continue;
+		key = tool_take_key(words[i], "New M_Key: ", error);
+		if (!key)
+			return NULL;
+		g_free(copies[i]);
+		copies[i] = key;
+	}
+	change = diag_change_parse((const char *const *)copies, error);
+	if (!change)
+		return NULL;
+	if (tool->from && !diag_change_is_query(change) && !job->options.dry_run)
+		usage_error(error, "a file cannot be changed; with --from, add --dry-run");
+	else if (job->options.reason && strlen(job->options.reason) > DIAG_MAX_REASON)
+		usage_error(error, "--reason is longer than %d bytes", DIAG_MAX_REASON);
+	else
+		return g_steal_pointer(&change);
+	return NULL;
+}
+
+static gboolean parse_port(const Tool *tool, DiagTarget *target, guint *port, GError **error)
+{
+	guint64 number;
+
+	if (tool->n_operands < 2 || diag_operation_find(tool->operands[1]))
+		return usage_error(
+			error,
+			"a target and a port number come first, as in: ibportstate leaf-03 7 disable");
+	if (!diag_target_parse(tool->operands[0], tool->kind, target, error) ||
+	    !diag_number_parse(tool->operands[1], "port", 0, DIAG_MAX_PORT, &number, error))
+		return FALSE;
+	*port = number;
+	return TRUE;
+}
+
+static Status run_one(Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(DiagChange) change = NULL;
+	g_autoptr(DiagControl) control = NULL;
+	Legacy legacy = { .show_keys = tool->show_keys };
+	const DiagResult *result;
+	DiagTarget target;
+	gboolean plan;
+
+	if (!parse_port(tool, &target, &legacy.port, error) ||
+	    !(change = parse_change(tool, job, tool->operands + 2, error)) ||
+	    !tool_source(tool, error))
+		return STATUS_UNKNOWN;
+	control = diag_control_new(tool->source, change, &job->options);
+	if (!diag_control_add(control, &target, legacy.port, error))
+		return STATUS_UNKNOWN;
+	diag_control_run(control);
+	result = diag_control_result(control, 0);
+	plan = job->options.dry_run && !diag_change_is_query(change);
+	legacy.target = job->options.peer ? NULL : &target;
+	legacy.local_lid = diag_source_local_lid(tool->source);
+	if (!plan && result->outcome != DIAG_OUTCOME_REFUSED)
+		legacy_print(tool->out, &legacy, change, result);
+	result_describe(tool->out, result, plan ? RESULT_PLAN : RESULT_QUIET);
+	return result_explain(result, !plan);
+}
+
+static Status report_list(Tool *tool, const DiagControl *control, gboolean plan)
+{
+	const DiagResult *result;
+	gboolean changed = FALSE, failed = FALSE;
+
+	out_list(tool->out, "results", plan ? OUT_INLINE : OUT_TABLE);
+	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
+		out_item(tool->out);
+		result_describe(tool->out, result, plan ? RESULT_PLAN : RESULT_ROW);
+		out_end(tool->out);
+		changed |= result->changed;
+	}
+	out_end(tool->out);
+	out_flag(tool->out, "changed", NULL, changed);
+	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
+		Status status = result_explain(result, FALSE);
+
+		failed |= status == STATUS_CRITICAL;
+		tool->incomplete |= status == STATUS_UNKNOWN;
+	}
+	if (!diag_control_result(control, 0))
+		tool_note("the list names no port to act on");
+	return failed ? STATUS_CRITICAL : STATUS_OK;
+}
+
+static Status run_list(Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(DiagChange) change = parse_change(tool, job, tool->operands, error);
+	g_autoptr(GPtrArray) list =
+		change ? diag_port_list_read(job->ports_from, tool->kind, error) : NULL;
+	g_autoptr(DiagControl) control = NULL;
+
+	if (!list || !tool_source(tool, error))
+		return STATUS_UNKNOWN;
+	control = diag_control_new(tool->source, change, &job->options);
+	if (!diag_control_add_list(control, list, error))
+		return STATUS_UNKNOWN;
+	diag_control_run(control);
+	return report_list(tool, control, job->options.dry_run && !diag_change_is_query(change));
+}
+
+static Status run(Tool *tool, gpointer data, GError **error)
+{
+	const Job *job = data;
+
+	if (job->disabled)
+		return list_disabled(tool, job, error);
+	return job->ports_from ? run_list(tool, job, error) : run_one(tool, job, error);
+}
+
+static void print_operations(void)
+{
+	const DiagOperation *operation;
+
+	puts("\nOperations:");
+	for (guint i = 0; (operation = diag_operation_nth(i)); i++) {
+		g_autofree char *left = g_strjoin(" ", operation->name, operation->value, NULL);
+
+		printf("  %-18s %s\n", left, operation->help);
+	}
+}
+
+static void describe_failure(Output *out)
+{
+	out_flag(out, "changed", NULL, FALSE);
+}
+
+int main(int argc, char **argv)
+{
+	Job job = { 0 };
+	/* clang-format off */
+	const Option options[] = {
+		{ "peer",       0, NULL,      "act on the far end of the port named", .flag = &job.options.peer },
+		{ "wait",       0, "SECONDS", "follow the link to Active (60)", .number = &job.options.wait_s, 1, 86400, DIAG_DEFAULT_WAIT_S },
+		{ "dry-run",    0, NULL,      "show what would change, and send no Set", .flag = &job.options.dry_run },
+		{ "force",      0, NULL,      "override the guard; allow more than 10 ports", .flag = &job.options.force },
+		{ "reason",     0, "TEXT",    "why, for the journal", .text = &job.options.reason },
+		{ "journal",    0, "FILE",    "the journal to use", .text = &job.options.journal },
+		{ "ports-from", 0, "FILE",    "TARGET PORT lines, or ibaudit's JSON; - is standard input", .text = &job.ports_from },
+		{ "disabled",   0, NULL,      "list the ports that are off, and why", .flag = &job.disabled },
+		{ 0 },
+	};
+	/* clang-format on */
+	const ToolInfo info = {
+		.name = "ibportstate",
+		.usage = "[OPTION...] TARGET PORT [OPERATION...]\n"
+			 "[OPTION...] --ports-from FILE [OPERATION...]\n--disabled",
+		.purpose = "Shows a port, or changes it and reads the change back.",
+		.examples = "3 1\nleaf-03 7 speed NDR reset --wait\n"
+			    "--peer 'gpu12 mlx5_2' 1 disable --reason 'bad cable'",
+		.options = options,
+		.print_more_help = print_operations,
+		.describe_failure = describe_failure,
+		.run = run,
+	};
+
+	return tool_main(&info, &job, argc, argv);
+}
