@@ -1,0 +1,233 @@
+/* The field table and its texts, against libibmad and, where that is wrong, literal bytes. */
+#include <infiniband/mad.h>
+
+#include <libdiag/wire/private.h>
+
+/* clang-format off */
+/* Where libibmad keeps each attribute's fields. Later additions stand apart. */
+static const struct {
+	DiagAttr attr;
+	int first, end;
+} ranges[] = {
+	{ DIAG_ATTR_NODE_INFO,   IB_NODE_FIRST_F,                     IB_NODE_LAST_F },
+	{ DIAG_ATTR_SWITCH_INFO, IB_SW_FIRST_F,                       IB_SW_LAST_F },
+	{ DIAG_ATTR_PORT_INFO,   IB_PORT_FIRST_F,                     IB_PORT_LAST_F },
+	{ DIAG_ATTR_PORT_INFO,   IB_PORT_CAPMASK2_F,                  IB_PORT_LINK_SPEED_EXT_LAST_F },
+	{ DIAG_ATTR_PORT_INFO,   IB_PORT_EXT_NDR_FEC_MODE_LAST_F,     IB_FIELD_LAST_ },
+	{ DIAG_ATTR_PORT_EXT,    IB_PORT_EXT_FIRST_F,                 IB_PORT_EXT_LAST_F },
+	{ DIAG_ATTR_VENDOR_PORT, IB_MLNX_EXT_PORT_STATE_CHG_ENABLE_F, IB_MLNX_EXT_PORT_LAST_F },
+};
+
+/* libibmad 44 lacks XDR, and up to 65 it reads these FEC fields from the wrong bytes. */
+static const struct {
+	DiagField field;
+	guint byte;
+	guint16 mask; /* of that byte and the next */
+} literals[] = {
+	{ DIAG_FIELD_SPEED_EXT2_ACTIVE,    55, 0x0060 },
+	{ DIAG_FIELD_SPEED_EXT2_SUPPORTED, 55, 0x0018 },
+	{ DIAG_FIELD_SPEED_EXT2_ENABLED,   55, 0x0007 },
+	{ DIAG_FIELD_HDR_FEC_SUPPORTED,    14, 0xffff },
+	{ DIAG_FIELD_HDR_FEC_ENABLED,      16, 0xffff },
+	{ DIAG_FIELD_NDR_FEC_SUPPORTED,    18, 0xffff },
+	{ DIAG_FIELD_NDR_FEC_ENABLED,      20, 0xffff },
+};
+/* clang-format on */
+
+/* libibmad's field of the same label, so that the labels are checked too. */
+static enum MAD_FIELDS counterpart(DiagField field)
+{
+	const DiagFieldInfo *info = diag_field_info(field);
+
+	for (guint i = 0; i < G_N_ELEMENTS(ranges); i++)
+		for (int at = ranges[i].first; at < ranges[i].end; at++)
+			if (ranges[i].attr == info->attr &&
+			    !g_strcmp0(mad_field_name(at), info->label))
+				return at;
+	return IB_NO_FIELD;
+}
+
+static guint64 expected_value(DiagField field, guint8 *bytes)
+{
+	enum MAD_FIELDS theirs = counterpart(field);
+
+	if (theirs && diag_field_info(field)->width == 64)
+		return mad_get_field64(bytes, 0, theirs);
+	if (theirs)
+		return mad_get_field(bytes, 0, theirs);
+	for (guint i = 0; i < G_N_ELEMENTS(literals); i++)
+		if (literals[i].field == field)
+			return ((bytes[literals[i].byte] << 8 | bytes[literals[i].byte + 1]) &
+				literals[i].mask) >>
+			       g_bit_nth_lsf(literals[i].mask, -1);
+	g_error("nothing to check %s against", diag_field_info(field)->name);
+}
+
+static void randomise(GRand *rand, guint8 *bytes)
+{
+	for (guint i = 0; i < DIAG_SMP_SIZE; i++)
+		bytes[i] = g_rand_int(rand);
+}
+
+static void check_value(DiagField field, guint64 ours, guint64 expected)
+{
+	if (ours != expected)
+		g_test_message("field %s", diag_field_info(field)->name);
+	g_assert_cmphex(ours, ==, expected);
+}
+
+static void test_get(void)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+	guint8 bytes[DIAG_SMP_SIZE];
+
+	for (guint round = 0; round < 64 && !g_test_failed(); round++) {
+		randomise(rand, bytes);
+		for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+			g_autoptr(DiagRecord) record =
+				diag_record_new(diag_field_info(field)->attr, bytes, sizeof(bytes));
+
+			check_value(field, diag_record_get(record, field),
+				    expected_value(field, bytes));
+		}
+	}
+}
+
+/* Writing the old value back must restore every byte, so no neighbour was touched. */
+static void test_set(void)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(2);
+	guint8 before[DIAG_SMP_SIZE], after[DIAG_SMP_SIZE];
+
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		const DiagFieldInfo *info = diag_field_info(field);
+		guint64 old, flipped;
+
+		randomise(rand, before);
+		memcpy(after, before, sizeof(after));
+		old = expected_value(field, before);
+		flipped = ~old & diag_field_max(field);
+		diag_bits_set(after, info->offset, info->width, ~old);
+		check_value(field, expected_value(field, after), flipped);
+		diag_bits_set(after, info->offset, info->width, old);
+		g_assert_cmpmem(after, sizeof(after), before, sizeof(before));
+	}
+}
+
+/* A record keeps one bit for each field, which relies on this layout. */
+static void test_table_layout(void)
+{
+	for (DiagField field = 0, first = 0; field < DIAG_N_FIELDS; field++) {
+		const DiagFieldInfo *info = diag_field_info(field);
+		const DiagFieldInfo *last = diag_field_info(field ? field - 1 : 0);
+
+		g_assert_cmpuint(info->attr, >=, last->attr);
+		if (info->attr != last->attr)
+			first = field;
+		if (field != first)
+			g_assert_cmpuint(info->offset, >=, last->offset + last->width);
+		g_assert_cmpuint(field - first, <, 64);
+		g_assert_cmpuint(info->offset + info->width, <=,
+				 8 * diag_attr_row(info->attr)->size);
+	}
+}
+
+static void test_attribute_ids(void)
+{
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_NODE_DESC)->id, ==, IB_ATTR_NODE_DESC);
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_NODE_INFO)->id, ==, IB_ATTR_NODE_INFO);
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_SWITCH_INFO)->id, ==, IB_ATTR_SWITCH_INFO);
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_PORT_INFO)->id, ==, IB_ATTR_PORT_INFO);
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_PORT_EXT)->id, ==, IB_ATTR_PORT_INFO_EXT);
+	g_assert_cmphex(diag_attr_row(DIAG_ATTR_VENDOR_PORT)->id, ==, IB_ATTR_MLNX_EXT_PORT_INFO);
+}
+
+static void test_unknown_is_not_zero(void)
+{
+	const guint8 bytes[19] = { [17] = 37, [18] = 0xff };
+	g_autoptr(DiagRecord) cut = diag_record_new(DIAG_ATTR_PORT_INFO, bytes, sizeof(bytes));
+	g_autoptr(DiagRecord) silent =
+		diag_record_new_empty(DIAG_ATTR_PORT_INFO, DIAG_RECORD_SILENT);
+
+	g_assert_cmpuint(diag_record_get(cut, DIAG_FIELD_LID), ==, 37);
+	g_assert_false(diag_record_has(cut, DIAG_FIELD_SM_LID));
+	g_assert_false(diag_record_has(cut, DIAG_FIELD_SPEED_EXT_ENABLED));
+	g_assert_false(diag_record_has(cut, DIAG_FIELD_NODE_GUID));
+	g_assert_false(diag_record_has(silent, DIAG_FIELD_LID));
+	g_assert_false(diag_record_has(NULL, DIAG_FIELD_LID));
+	g_assert_cmpint(diag_record_state(NULL), ==, DIAG_RECORD_NOT_ASKED);
+}
+
+static void check_legacy_text(DiagField field, guint32 value)
+{
+	g_autofree char *ours = diag_field_legacy_text(field, value);
+	char theirs[2048] = "";
+
+	mad_dump_val(counterpart(field), theirs, sizeof(theirs), &value);
+	if (strcmp(ours, theirs) != 0)
+		g_test_message("%s = %u", diag_field_info(field)->label, value);
+	g_assert_cmpstr(ours, ==, theirs);
+}
+
+/* Every value of a narrow field, and the ends of a wide one. */
+static void test_legacy_text(void)
+{
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		const DiagFieldInfo *info = diag_field_info(field);
+
+		if (!counterpart(field) || info->width == 64)
+			continue;
+		for (guint value = 0; value <= MIN(diag_field_max(field), 255); value++)
+			check_legacy_text(field, value);
+	}
+}
+
+static void test_text(void)
+{
+	/* clang-format off */
+	static const struct {
+		DiagField field;
+		guint value;
+		const char *text;
+	} rows[] = {
+		{ DIAG_FIELD_STATE,              5,     "ActiveDefer" },
+		{ DIAG_FIELD_STATE,              9,     "unknown (9)" },
+		{ DIAG_FIELD_MTU_CAP,            5,     "4096" },
+		{ DIAG_FIELD_FEC_ACTIVE,         4,     "RS(544,514)" },
+		{ DIAG_FIELD_FEC_ACTIVE,         300,   "unknown (300)" },
+		{ DIAG_FIELD_CAP_MASK2,          0x432, "0x0432" },
+		{ DIAG_FIELD_WIDTH_SUPPORTED,    19,    "1X, 2X, 4X" },
+		{ DIAG_FIELD_WIDTH_SUPPORTED,    34,    "4X, unknown (32)" },
+		{ DIAG_FIELD_WIDTH_ENABLED,      255,   "all supported" },
+		{ DIAG_FIELD_WIDTH_ACTIVE,       3,     "unknown (3)" },
+		{ DIAG_FIELD_SPEED_ENABLED,      15,    "all supported" },
+		{ DIAG_FIELD_SPEED_EXT_ENABLED,  15,    "FDR, EDR, HDR, NDR" },
+		{ DIAG_FIELD_SPEED_EXT_ENABLED,  30,    "none" },
+		{ DIAG_FIELD_SPEED_EXT_ENABLED,  31,    "all supported" },
+		{ DIAG_FIELD_SPEED_EXT2_ACTIVE,  1,     "XDR" },
+		{ DIAG_FIELD_SPEED_EXT2_ACTIVE,  3,     "unknown (3)" },
+		{ DIAG_FIELD_SPEED_EXT2_ENABLED, 7,     "all supported" },
+		{ DIAG_FIELD_VENDOR_ACTIVE,      1,     "FDR10" },
+	};
+	/* clang-format on */
+
+	for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+		g_autofree char *text = diag_field_text(rows[i].field, rows[i].value);
+
+		g_assert_cmpstr(text, ==, rows[i].text);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_set_nonfatal_assertions();
+	g_test_add_func("/field/get", test_get);
+	g_test_add_func("/field/set", test_set);
+	g_test_add_func("/field/table-layout", test_table_layout);
+	g_test_add_func("/field/attribute-ids", test_attribute_ids);
+	g_test_add_func("/field/unknown-is-not-zero", test_unknown_is_not_zero);
+	g_test_add_func("/field/legacy-text", test_legacy_text);
+	g_test_add_func("/field/text", test_text);
+	return g_test_run();
+}
