@@ -24,6 +24,7 @@ static const struct {
 	const char *text;
 } legacy_exceptions[] = {
 	{ DIAG_FIELD_STATE,                5,  "?(5)" },
+	{ DIAG_FIELD_OPERATIONAL_VLS,      0,  "No change" },
 	{ DIAG_FIELD_SPEED_ACTIVE,         0,  "Extended speed" },
 	{ DIAG_FIELD_SPEED_EXT_ACTIVE,     0,  "No Extended Speed" },
 	{ DIAG_FIELD_SPEED_EXT_SUPPORTED,  0,  "0" },
@@ -171,6 +172,10 @@ char *diag_field_legacy_text(DiagField field, guint64 value)
 			return g_strdup(legacy_exceptions[i].text);
 	if (info->attr == DIAG_ATTR_VENDOR_PORT)
 		return g_strdup_printf("0x%02x", (guint)value);
+	if (field == DIAG_FIELD_CAP_MASK || field == DIAG_FIELD_CAP_MASK2)
+		return g_strdup_printf("0x%x", (guint)value);
+	if (field == DIAG_FIELD_LINK_DOWN_DEFAULT && value > DIAG_PHYS_POLLING)
+		name = NULL;
 
 	switch (info->format) {
 	case DIAG_FORMAT_WIDTHS:
@@ -179,8 +184,17 @@ char *diag_field_legacy_text(DiagField field, guint64 value)
 			return legacy_mask_text(field, value);
 		name = legacy_bit_name(field, value);
 		return name ? g_strdup(name) : g_strdup_printf("undefined (%u)", (guint)value);
+	case DIAG_FORMAT_HEX:
+		return g_strdup_printf("0x%0*" G_GINT64_MODIFIER "x",
+				       (int)(info->width + 7) / 8 * 2, value);
+	case DIAG_FORMAT_FEC:
+		return g_strdup_printf("%u", (guint)value);
+	case DIAG_FORMAT_NODE_TYPE:
+		return name ? g_strdup(name) : g_strdup_printf("?(%u)?", (guint)value);
 	case DIAG_FORMAT_STATE:
 	case DIAG_FORMAT_PHYS_STATE:
+	case DIAG_FORMAT_MTU:
+	case DIAG_FORMAT_VLS:
 		return name ? g_strdup(name) : g_strdup_printf("?(%u)", (guint)value);
 	default:
 		return diag_field_text(field, value);

@@ -74,7 +74,10 @@ const DiagFieldInfo *diag_field_info(DiagField field);
 /* A value in words: "Active", "HDR, NDR", "0x0432". Free with g_free(). */
 char *diag_field_text(DiagField field, guint64 value);
 
-/* A value as infiniband-diags 65 spells it: "53.125 Gbps or 106.25 Gbps". Free with g_free(). */
+/*
+ * A value as infiniband-diags 65 spells it: "53.125 Gbps or 106.25 Gbps". A capability mask comes
+ * without the lines that name its bits. Free with g_free().
+ */
 char *diag_field_legacy_text(DiagField field, guint64 value);
 
 /* One attribute as it was read. Text from other tools fills only some of its fields. */

@@ -164,12 +164,13 @@ static void check_legacy_text(DiagField field, guint32 value)
 	char theirs[2048] = "";
 
 	mad_dump_val(counterpart(field), theirs, sizeof(theirs), &value);
+	theirs[strcspn(theirs, "\n")] = '\0'; /* the names of a mask's bits follow */
 	if (strcmp(ours, theirs) != 0)
 		g_test_message("%s = %u", diag_field_info(field)->label, value);
 	g_assert_cmpstr(ours, ==, theirs);
 }
 
-/* Every value of a narrow field, and the ends of a wide one. */
+/* Every value of a narrow field, and the first 256 of a wide one. */
 static void test_legacy_text(void)
 {
 	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
