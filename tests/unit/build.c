@@ -1,3 +1,5 @@
+#include <libdiag/formats/import.h>
+#include <libdiag/formats/write.h>
 #include <tests/unit/build.h>
 
 enum {
@@ -119,6 +121,29 @@ DiagNode *build_switch(DiagFabric *fabric, guint64 guid, const char *description
 DiagPort *build_adapter(DiagFabric *fabric, guint64 guid, const char *description, guint lid)
 {
 	return build_node(fabric, DIAG_NODE_CA, guid, description, lid);
+}
+
+DiagFabric *build_from_text(const char *text, GError **error)
+{
+	g_autoptr(DiagImport) import = diag_import_new();
+	DiagFabric *fabric;
+
+	if (!diag_import_text(import, "file", g_string_new(text), error))
+		return NULL;
+	fabric = diag_import_finish(import);
+	diag_fabric_finish(fabric, NULL);
+	return fabric;
+}
+
+char *build_text(const DiagFabric *fabric, const char *writer)
+{
+	char *text = NULL;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
+
+	diag_writer_find(writer)->write(fabric, file);
+	fclose(file);
+	return text;
 }
 
 void check_error(const GError *error, DiagError code, const char *words)

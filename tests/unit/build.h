@@ -18,5 +18,11 @@ void build_modes(DiagPort *port, const char *supported, const char *enabled);
 /* Links the ports, and makes both Active at that rate. */
 void build_link(DiagPort *port, DiagPort *peer, const char *rate);
 
+/* A finished fabric from a file's text, or NULL. */
+DiagFabric *build_from_text(const char *text, GError **error);
+
+/* The fabric as the writer of that name puts it. Free with g_free(). */
+char *build_text(const DiagFabric *fabric, const char *writer);
+
 /* Checks that there is an error of that code, whose message holds the words. */
 void check_error(const GError *error, DiagError code, const char *words);
