@@ -35,11 +35,12 @@ static void write_id(const DiagNode *node, FILE *file)
 	fputc('"', file);
 }
 
+/* A GUID of fewer than five digits would read back as a label. */
 static void write_port_number(const DiagPort *port, FILE *file)
 {
 	fprintf(file, "[%u]", port->number);
 	if (!diag_port_is_external(port) && port->guid)
-		fprintf(file, "(" HEX ") ", port->guid);
+		fprintf(file, "(%05" G_GINT64_MODIFIER "x) ", port->guid);
 }
 
 /* Neither layout can say "this or faster", so such a speed is written as unknown. */
