@@ -156,6 +156,14 @@ static gboolean read_node(DiagImport *import)
 	return TRUE;
 }
 
+/* The writer tells nodes that share a GUID apart by a suffix: "H-GUID-7". 0 for any other id. */
+static guint64 twin_guid(const char *id)
+{
+	g_auto(GStrv) parts = g_strsplit(id ? id : "", "-", 4);
+
+	return g_strv_length(parts) == 3 && strlen(parts[1]) == 16 ? diag_guid_parse(parts[1]) : 0;
+}
+
 /* After a port number come, in brackets, ibdiagnet's label, an adapter's port GUID, or both. */
 static DiagPort *read_end(DiagImport *import, DiagMention *mention, const char *brackets)
 {
@@ -173,6 +181,9 @@ static DiagPort *read_end(DiagImport *import, DiagMention *mention, const char *
 			label = *word;
 	}
 	port = diag_import_port(import, mention);
+	/* Left without a GUID until its record comes, it would be taken for its twin. */
+	if (!port->node->guid)
+		port->node->guid = twin_guid(mention->id);
 	if (label)
 		diag_port_set_panel(port, label);
 	return port;
