@@ -52,11 +52,6 @@ static gboolean consists_of(const char *text, const char *characters)
 	return *text && !text[strspn(text, characters)];
 }
 
-static const char *after_0x(const char *text)
-{
-	return g_ascii_strncasecmp(text, "0x", 2) ? NULL : text + 2;
-}
-
 /* sysfs writes 0002:c903:0000:0010, and ibnetdiscover leaves out the 0x. */
 static gboolean parse_bare_guid(const char *text, guint64 *guid)
 {
@@ -69,11 +64,10 @@ static gboolean parse_bare_guid(const char *text, guint64 *guid)
 
 static DiagTargetKind guess_kind(const char *text)
 {
-	const char *hex = after_0x(text);
 	guint64 guid;
 
-	if (hex)
-		return strlen(hex) > 4 ? DIAG_TARGET_GUID : DIAG_TARGET_LID;
+	if (!g_ascii_strncasecmp(text, "0x", 2))
+		return strlen(text) > strlen("0xbfff") ? DIAG_TARGET_GUID : DIAG_TARGET_LID;
 	if (parse_bare_guid(text, &guid))
 		return DIAG_TARGET_GUID;
 	return consists_of(text, DIGITS ",.") ? DIAG_TARGET_LID : DIAG_TARGET_NAME;
