@@ -65,6 +65,13 @@ static DiagPacket make_reply(DiagPacket reply, char action, guint request, guint
 	return reply;
 }
 
+static char action_of(const char *script, guint try)
+{
+	while (--try && script[1])
+		script++;
+	return *script;
+}
+
 static int mock_send(DiagTransport *self, DiagLane lane, const DiagPacket *packet, guint timeout_ms)
 {
 	Mock *mock = (Mock *)self;
@@ -72,7 +79,7 @@ static int mock_send(DiagTransport *self, DiagLane lane, const DiagPacket *packe
 	guint32 tid = mad_get_field64((void *)packet->mad, 0, IB_MAD_TRID_F);
 	const char *script = mock->scripts[request] ?: "a";
 	guint try = ++mock->tries[request];
-	char action = script[MIN(try, strlen(script)) - 1];
+	char action = action_of(script, try);
 	DiagPacket reply = make_reply(*packet, action, request, try);
 	gint64 delay = action == 't' ? 1000 * (gint64)timeout_ms :
 		       action == 'l' ? LATE :

@@ -13,9 +13,7 @@ enum {
 /* Port 0 makes the device a switch. */
 typedef struct {
 	const char *device;
-	guint number;
-	guint64 guid;
-	guint flags;
+	guint number, guid, flags;
 } Port;
 
 /* clang-format off */
