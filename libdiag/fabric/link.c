@@ -108,10 +108,22 @@ gboolean diag_rate_is_below(DiagRate rate, DiagRate other)
 	       (rate.speed && MAX(rate.speed, at_most) < other.speed);
 }
 
+/* An end whose vendor attribute went unread may have FDR10 too. */
+static DiagRate best_against(const DiagPort *port, const DiagPort *other)
+{
+	DiagLinkRecords records = diag_port_link_records(other);
+	DiagModes modes = diag_port_supported(port);
+
+	if (!records.lacks_vendor &&
+	    !diag_record_has(records.vendor, DIAG_FIELD_VENDOR_SUPPORTED) &&
+	    diag_record_state(records.vendor) != DIAG_RECORD_UNSUPPORTED)
+		modes.speeds &= ~(1U << DIAG_SPEED_FDR10);
+	return diag_modes_best(modes);
+}
+
 static const DiagPort *weaker_end(const DiagPort *port)
 {
-	DiagRate near = diag_modes_best(diag_port_supported(port));
-	DiagRate far = diag_modes_best(diag_port_supported(port->peer));
+	DiagRate near = best_against(port, port->peer), far = best_against(port->peer, port);
 
 	if (near.width == far.width && near.speed == far.speed)
 		return NULL;
