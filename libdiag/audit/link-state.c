@@ -107,6 +107,7 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 
 gboolean diag_check_disabled(DiagAudit *audit)
 {
+	guint n_findings = audit->report->findings->len;
 	gboolean judged = FALSE;
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
@@ -119,7 +120,7 @@ gboolean diag_check_disabled(DiagAudit *audit)
 		}
 	}
 	/* Empty ports alone are no evidence of health. */
-	return judged && audit->links->len;
+	return judged && (audit->links->len || audit->report->findings->len > n_findings);
 }
 
 gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port)

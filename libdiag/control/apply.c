@@ -166,6 +166,8 @@ static void settle_unanswered(DiagTask *task, DiagReply reply)
 	g_autofree char *sent = describe_reply(reply);
 
 	diag_port_store(task->port, diag_record_new_empty(DIAG_ATTR_PORT_INFO, DIAG_RECORD_SILENT));
+	if (task->crosses && task->dropped)
+		diag_port_unlink(task->port);
 	if (task->crosses && task->dropped && task->cuts)
 		diag_task_note(
 			task,

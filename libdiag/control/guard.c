@@ -136,7 +136,8 @@ static char *safe_command(const Guard *guard, const DiagTask *task, gboolean los
 	const DiagPort *peer = task->port->peer;
 	g_autofree char *operands = peer ? diag_port_operands(peer) : NULL;
 
-	if (!peer || !g_hash_table_contains(guard->after, diag_port_end_port(peer)) ||
+	if (!peer || guard->control->options.force ||
+	    !g_hash_table_contains(guard->after, diag_port_end_port(peer)) ||
 	    (loses_vitals && !is_local(peer)))
 		return g_strdup("");
 	if (is_local(peer) && guard->control->source->live)
