@@ -5,17 +5,19 @@
 
 /* libsmartcols needs about a kilobyte for each row, so a long table goes out in pages. */
 enum {
-	ROWS_IN_PAGE = 4096
+	ROWS_IN_PAGE = 1024
 };
 
 typedef struct {
 	const char *label;
 	GPtrArray *cells; /* by row; the rows past its end are empty */
+	guint width;	  /* 0 while every cell is empty */
 } Column;
 
 struct Table {
-	gboolean as_blocks, paged;
+	gboolean as_blocks;
 	GArray *columns;
+	GStringChunk *texts; /* the cells; most repeat, and are kept once */
 	guint n_rows;
 };
 
@@ -29,33 +31,47 @@ Table *table_new(gboolean as_blocks)
 	Table *table = g_new0(Table, 1);
 
 	table->as_blocks = as_blocks;
+	table->texts = g_string_chunk_new(4096);
 	table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
 	g_array_set_clear_func(table->columns, clear_column);
 	return table;
 }
 
 /* A label that comes twice in a row, as for the two ends of a link, makes two columns. */
-static GPtrArray *cells_of(Table *table, const char *label)
+static Column *column_of(Table *table, const char *label)
 {
 	Column column = { label };
 
 	for (guint i = 0; i < table->columns->len; i++) {
-		const Column *known = &g_array_index(table->columns, Column, i);
+		Column *known = &g_array_index(table->columns, Column, i);
 
-		if (!strcmp(known->label, label) && known->cells->len <= table->n_rows)
-			return known->cells;
+		if (known->cells->len <= table->n_rows && !strcmp(known->label, label))
+			return known;
 	}
-	column.cells = g_ptr_array_new_with_free_func(g_free);
+	column.cells = g_ptr_array_new();
 	g_array_append_val(table->columns, column);
-	return column.cells;
+	return &g_array_index(table->columns, Column, table->columns->len - 1);
+}
+
+static guint width_of(const char *text)
+{
+	guint width = 0;
+
+	for (; *text; text = g_utf8_next_char(text))
+		width += 1 + ((guchar)*text >= 0x80 && g_unichar_iswide(g_utf8_get_char(text)));
+	return width;
 }
 
 void table_set(Table *table, const char *label, const char *text)
 {
-	GPtrArray *cells = cells_of(table, label);
+	g_autofree char *printable = text ? diag_text_printable(text) : NULL;
+	Column *column = column_of(table, label);
 
-	g_ptr_array_set_size(cells, table->n_rows);
-	g_ptr_array_add(cells, text ? diag_text_printable(text) : NULL);
+	g_ptr_array_set_size(column->cells, table->n_rows + 1);
+	if (!printable)
+		return;
+	column->cells->pdata[table->n_rows] = g_string_chunk_insert_const(table->texts, printable);
+	column->width = MAX(column->width, MAX(width_of(printable), strlen(label)));
 }
 
 static struct libscols_table *layout_new(gboolean headings)
@@ -100,56 +116,46 @@ void table_flush_block(Table *table)
 	g_array_set_size(table->columns, 0);
 }
 
-static gboolean is_empty(const Column *column)
+static const char *cell_of(const Column *column, guint row)
 {
-	for (guint i = 0; i < column->cells->len; i++)
-		if (column->cells->pdata[i])
-			return FALSE;
-	return TRUE;
+	return (row < column->cells->len ? column->cells->pdata[row] : NULL) ?: "-";
 }
 
-static void print_page(Table *table, gboolean only_page)
+static void print_page(const Table *table, guint first, guint end)
 {
-	struct libscols_table *layout = layout_new(!table->paged);
-	g_autoptr(GPtrArray) shown = g_ptr_array_new();
+	struct libscols_table *layout = layout_new(first == 0);
+	const Column *columns = (const Column *)table->columns->data;
 
 	for (guint i = 0; i < table->columns->len; i++) {
-		const Column *column = &g_array_index(table->columns, Column, i);
-		g_autofree char *heading = g_ascii_strup(column->label, -1);
+		g_autofree char *heading = g_ascii_strup(columns[i].label, -1);
 
-		if (only_page && is_empty(column))
-			continue;
-		scols_table_new_column(layout, heading, 0, 0);
-		g_ptr_array_set_size(column->cells, table->n_rows);
-		g_ptr_array_add(shown, column->cells);
+		scols_table_new_column(layout, heading, columns[i].width, 0);
 	}
-	for (guint row = 0; shown->len && row < table->n_rows; row++) {
+	for (guint row = first; row < end; row++) {
 		struct libscols_line *line = scols_table_new_line(layout, NULL);
 
-		for (guint i = 0; i < shown->len; i++)
-			scols_line_set_data(line, i,
-					    g_ptr_array_index((GPtrArray *)shown->pdata[i], row) ?:
-						    "-");
+		for (guint i = 0; i < table->columns->len; i++)
+			scols_line_set_data(line, i, cell_of(&columns[i], row));
 	}
 	print_layout(layout);
-	for (guint i = 0; i < shown->len; i++)
-		g_ptr_array_set_size(shown->pdata[i], 0);
-	table->n_rows = 0;
-	table->paged = TRUE;
 }
 
 void table_end_row(Table *table)
 {
 	if (table->as_blocks)
 		table_flush_block(table);
-	else if (++table->n_rows == ROWS_IN_PAGE)
-		print_page(table, FALSE);
+	else
+		table->n_rows++;
 }
 
 void table_finish(Table *table)
 {
-	if (!table->as_blocks)
-		print_page(table, !table->paged);
+	for (guint i = table->columns->len; i-- > 0;)
+		if (!g_array_index(table->columns, Column, i).width)
+			g_array_remove_index(table->columns, i);
+	for (guint row = 0; table->columns->len && row < table->n_rows; row += ROWS_IN_PAGE)
+		print_page(table, row, MIN(row + ROWS_IN_PAGE, table->n_rows));
+	g_string_chunk_free(table->texts);
 	g_array_unref(table->columns);
 	g_free(table);
 }
