@@ -76,15 +76,19 @@ void describe_peer(Output *out, const DiagPort *peer, const char *label)
 	out_take(out, NULL, label, peer ? diag_port_label(peer) : NULL);
 }
 
-/* An Ethernet port has made-up values in these. */
+/* An Ethernet port has made-up values in these. In a switch's table, only port 0 shows them. */
 static void describe_address(Output *out, const DiagPort *port, Detail detail)
 {
-	gboolean shown = diag_port_link_layer(port) != DIAG_LAYER_ETHERNET &&
-			 (detail == DETAIL_BLOCK || diag_port_end_port(port) == port);
+	gboolean shown = detail == DETAIL_BLOCK || diag_port_end_port(port) == port;
+	const char *label = shown ? from(DETAIL_ROW, detail, "LID") : NULL;
 
-	describe_field(out, "lid", shown ? from(DETAIL_ROW, detail, "LID") : NULL, port,
-		       DIAG_FIELD_LID);
-	describe_field(out, "sm_lid", shown ? from(DETAIL_BLOCK, detail, "SM LID") : NULL, port,
+	if (diag_port_link_layer(port) == DIAG_LAYER_ETHERNET) {
+		out_null(out, "lid", label);
+		out_null(out, "sm_lid", NULL);
+		return;
+	}
+	describe_field(out, "lid", label, port, DIAG_FIELD_LID);
+	describe_field(out, "sm_lid", from(DETAIL_BLOCK, detail, "SM LID"), port,
 		       DIAG_FIELD_SM_LID);
 }
 
