@@ -76,6 +76,7 @@ place='"\(.name) \(.port)"'
 	refused "no node has the LID '99'" 99
 	refused "leaf-01 has 16 ports" -D 0,1 17
 	refused "NodeInfo at route 0,1,9 got no answer" -D 0,1,9
+	refused "must leave by the local port" -D 0,2
 	refused "port '1O'" leaf-01 1O
 	assert_equal "$(count_requests)" 0
 	WIRE_DEAD=0002c90300a001b0 refused "in the part of the fabric that is known" leaf-03

@@ -189,6 +189,10 @@ DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRo
 		if (reply.outcome == DIAG_REPLY_REJECTED)
 			diag_fail(error, DIAG_ERROR_SILENT, "%s was rejected with status 0x%02x",
 				  text, reply.status);
+		else if (engine->send_error == EINVAL && !route->lid && route->n_hops)
+			diag_fail(error, DIAG_ERROR_INVALID,
+				  "%s could not be sent; a route must leave by the local port (-P)",
+				  text);
 		else if (engine->send_error)
 			diag_fail(error, DIAG_ERROR_SILENT, "%s could not be sent: %s", text,
 				  g_strerror(engine->send_error));

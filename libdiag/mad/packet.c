@@ -26,13 +26,29 @@ DiagLane diag_request_lane(const DiagRequest *request)
 	return services[request->service].lane;
 }
 
+static void add_attribute(GString *text, const DiagRequest *request)
+{
+	for (DiagAttr attr = 0; request->service == DIAG_SERVICE_SMP && attr < DIAG_N_ATTRS;
+	     attr++) {
+		if (diag_attr_row(attr)->id != request->attr_id)
+			continue;
+		g_string_append(text, diag_attr_name(attr));
+		if (!diag_attr_is_of_node(attr))
+			g_string_append_printf(text, " for port %u",
+					       request->modifier & G_MAXUINT8);
+		return;
+	}
+	g_string_append_printf(text, "attribute 0x%04x, modifier 0x%x,", request->attr_id,
+			       request->modifier);
+}
+
 char *diag_request_text(const DiagRequest *request, const DiagRoute *route)
 {
 	g_autofree char *hops = diag_route_text(route);
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(request->set ? "Set of " : "Get of ");
 
-	g_string_printf(text, "%s of attribute 0x%04x, modifier 0x%x, at",
-			request->set ? "Set" : "Get", request->attr_id, request->modifier);
+	add_attribute(text, request);
+	g_string_append(text, " at");
 	if (route->lid)
 		g_string_append_printf(text, " LID %u", route->lid);
 	if (!route->lid || route->n_hops)
