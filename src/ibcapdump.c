@@ -69,6 +69,15 @@ static gboolean decode(Tool *tool, const Job *job, GArray *masks, GError **error
 	return TRUE;
 }
 
+static guint count_known(const GArray *masks)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < masks->len; i++)
+		count += g_array_index(masks, DiagMask, i).known;
+	return count;
+}
+
 static gboolean read_ports(Tool *tool, GArray *masks, GError **error)
 {
 	g_autoptr(DiagSelection) selection = tool_select(tool, error);
@@ -84,11 +93,15 @@ static gboolean read_ports(Tool *tool, GArray *masks, GError **error)
 		last = end;
 	}
 	tool_report_missing(tool, selection->missing);
-	for (guint i = 0; i < masks->len; i++)
-		if (g_array_index(masks, DiagMask, i).known)
-			return TRUE;
-	g_set_error(error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND, "the source holds no capability mask");
-	return FALSE;
+	if (!count_known(masks)) {
+		g_set_error(error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND,
+			    "the source holds no capability mask");
+		return FALSE;
+	}
+	if (count_known(masks) < masks->len && !tool->from && !tool->incomplete)
+		tool_note(
+			"sysfs has no capmask2; reading it takes root, and a device that sends SMPs");
+	return TRUE;
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)

@@ -129,8 +129,11 @@ static void add_port_info(const DiagSource *source, DiagPort *port)
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	DiagPort *read;
 
-	if (!diag_source_engine(own, NULL) ||
-	    own->local.ports[DIAG_SMI] != own->local.ports[DIAG_GSI])
+	if (!diag_source_engine(own, NULL))
+		return;
+	/* What a split adapter's SMI half answers is about one plane, not about the whole port. */
+	if (g_strcmp0(own->local.ports[DIAG_SMI]->node->texts[DIAG_TEXT_DEVICE],
+		      own->settings.device) != 0)
 		return;
 	read = diag_source_find(own, &here, NULL);
 	if (!read || read->number != port->number || read->guid != port->guid)
