@@ -13,7 +13,8 @@ same_as_ibnetdiscover() {
 	on_sim ibnetdiscover >theirs
 	on_sim ibsweep --format ibnetdiscover >ours
 	diff <(grep -v '^#' theirs | by_node) <(grep -v '^#' ours | by_node)
-	on_sim ibnetdiscover -p | normal >their-ports
+	# An empty port's fields hold a stale rate, which we do not pass on.
+	on_sim ibnetdiscover -p | sed '/ - /!s/ 4x SDR / ?? ??? /' | normal >their-ports
 	on_sim ibsweep --format ports | normal | diff their-ports -
 	on_sim ibsweep --json >ours.json
 	assert_equal "$(jq '.nodes | length' ours.json)" "$(grep -c '^Switch\|^Ca\|^Rt' theirs)"

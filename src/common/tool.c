@@ -137,7 +137,9 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 
 	g_set_prgname(info->name);
 	setlocale(LC_CTYPE, "");
+	/* A write that fails is then an error, which is reported and cleaned up after. */
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 	if (setup_tool(&tool, info, argc, argv, operands, &error) || error) {
 		tool.out = out_new(tool.json);
 		if (!error)

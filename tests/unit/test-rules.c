@@ -213,7 +213,7 @@ static void test_no_alarm(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 		   build_adapter(rig->fabric, 0x108, "Mellanox Technologies Aggregation Node", 9),
 		   "1xEDR");
 	diag_port_set(port0, DIAG_FIELD_WIDTH_ACTIVE, 1);
-	diag_port_set(port0, DIAG_FIELD_STATE, DIAG_STATE_INIT);
+	diag_port_set(port0, DIAG_FIELD_STATE, DIAG_STATE_ARMED);
 	CHECK(rig, "ok");
 	take_down(ethernet, DIAG_PHYS_DISABLED);
 	CHECK(rig, "ok");
