@@ -21,6 +21,7 @@ PKG_CHECK_MODULES([SMARTCOLS], [smartcols >= 2.34])
 PKG_CHECK_MODULES([UMAD], [libibumad])
 PKG_CHECK_MODULES([IBMAD], [libibmad])
 PKG_CHECK_MODULES([IBNETDISC], [libibnetdisc])
+AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is needed])])
 
 AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [The oldest GLib supported])
 AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_68], [Warn of calls that it lacks])

@@ -8,6 +8,7 @@
 
 #include <libdiag/wire/address.h>
 #include <libdiag/wire/capability.h>
+#include <libdiag/wire/counter.h>
 #include <libdiag/wire/error.h>
 #include <libdiag/wire/field-table.h>
 #include <libdiag/wire/field.h>

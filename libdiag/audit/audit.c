@@ -158,5 +158,10 @@ char *diag_report_tally(const DiagReport *report)
 		diag_text_add(text, "; ", "there was too little to judge");
 	if (!text->len)
 		g_string_append(text, "no findings");
+	if (report->complete && report->skipped->len) {
+		g_autofree char *count = diag_text_count(report->skipped->len, "rule");
+
+		diag_text_add(text, "; ", "%s skipped", count);
+	}
 	return g_string_free(text, FALSE);
 }

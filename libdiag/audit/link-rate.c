@@ -11,11 +11,13 @@ gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port)
 		g_autofree char *active = diag_rate_text(verdict.active);
 		g_autofree char *enabled = diag_rate_name(verdict.enabled);
 
-		diag_finding_advise(diag_audit_add(audit, port, "runs at %s; both ends enable %s",
-						   active, enabled),
-				    port, RETRAIN);
+		diag_finding_advise(
+			diag_audit_add(audit, port, "runs at %s; %s %s", active,
+				       verdict.judged ? "both ends enable" : "it could be",
+				       enabled),
+			port, RETRAIN);
 	}
-	return verdict.judged;
+	return verdict.judged || verdict.trained_low;
 }
 
 static char *uncap_advice(const DiagVerdict *verdict)
@@ -171,7 +173,8 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 
 		if (!is_comparable(port, trunk) || !diag_rate_is_below(rate, census.usual) ||
 		    rate.gbps > census.usual.gbps || diag_link_verdict(port).judged ||
-		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
+		    diag_link_verdict(port).trained_low || diag_link_is_split(port) ||
+		    g_hash_table_contains(reported, port->peer))
 			continue;
 		g_hash_table_add(reported, port);
 		active = diag_rate_text(rate);

@@ -12,6 +12,7 @@ static DiagPort *copy_port(DiagNode *node, const DiagPort *port)
 		diag_port_state_rate(copy, *port->stated);
 	diag_port_set_panel(copy, port->panel);
 	copy->guid = port->guid;
+	copy->unnumbered = port->unnumbered;
 	copy->link_layer = port->link_layer;
 	copy->far_silent = port->far_silent;
 	return copy;

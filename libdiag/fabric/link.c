@@ -132,6 +132,20 @@ static const DiagPort *weaker_end(const DiagPort *port)
 	return near.width < far.width ? port : port->peer;
 }
 
+/* Without the masks, there may still be another tool's word that the link could do more. */
+static DiagVerdict by_hearsay(const DiagPort *port, DiagVerdict verdict)
+{
+	const DiagRate *could_be = port->could_be ?: port->peer ? port->peer->could_be : NULL;
+
+	if (!could_be || diag_link_is_plane(port))
+		return verdict;
+	verdict.enabled = diag_rate_make(could_be->width ?: verdict.active.width,
+					 could_be->speed ?: verdict.active.speed);
+	verdict.trained_low = verdict.enabled.width > verdict.active.width ||
+			      verdict.enabled.speed > verdict.active.speed;
+	return verdict;
+}
+
 DiagVerdict diag_link_verdict(const DiagPort *port)
 {
 	const DiagPort *ends[] = { port, port->peer };
@@ -145,7 +159,7 @@ DiagVerdict diag_link_verdict(const DiagPort *port)
 		supported[i] = diag_port_supported(ends[i]);
 		enabled[i] = diag_port_enabled(ends[i]);
 		if (!modes_known(supported[i]) || !modes_known(enabled[i]))
-			return verdict;
+			return by_hearsay(port, verdict);
 	}
 	verdict.supported = diag_modes_best(diag_modes_common(supported[0], supported[1]));
 	verdict.enabled = diag_modes_best(diag_modes_common(enabled[0], enabled[1]));
@@ -185,6 +199,25 @@ char *diag_verdict_limited_text(const DiagVerdict *verdict)
 	return g_strdup_printf("%s supports at most %s, and the other end %s", label, most, other);
 }
 
+/* What can be said without the masks of both ends. */
+static char *partial_verdict_text(const DiagPort *port, const DiagVerdict *verdict)
+{
+	DiagRate enabled = diag_modes_best(diag_port_enabled(port));
+	DiagRate supported = diag_modes_best(diag_port_supported(port));
+	g_autofree char *could_be = diag_rate_name(verdict->enabled);
+	g_autofree char *enables = diag_rate_name(enabled);
+	g_autofree char *supports = diag_rate_name(supported);
+	GString *text = g_string_new(NULL);
+
+	if (verdict->trained_low)
+		g_string_printf(text, "trained low or capped: it could be %s", could_be);
+	else if (port->number && diag_rate_is_below(verdict->active, supported) &&
+		 !diag_link_is_plane(port))
+		g_string_printf(text, "this end supports %s and enables %s; the far end is unknown",
+				supports, enables);
+	return g_string_free(text, text->len == 0);
+}
+
 char *diag_link_verdict_text(const DiagPort *port)
 {
 	DiagVerdict verdict = diag_link_verdict(port);
@@ -192,7 +225,7 @@ char *diag_link_verdict_text(const DiagPort *port)
 	GString *text;
 
 	if (!verdict.judged)
-		return NULL;
+		return partial_verdict_text(port, &verdict);
 	text = g_string_new(NULL);
 	if (verdict.trained_low)
 		diag_text_add(text, "; ", "trained low: both ends enable %s", enabled);

@@ -11,7 +11,7 @@ typedef struct {
 	DiagRate active;
 	DiagRate enabled;	      /* the best that both ends enable */
 	DiagRate supported;	      /* the best that both ends support */
-	gboolean trained_low;	      /* `active` is below `enabled` */
+	gboolean trained_low;	      /* `active` is below `enabled`; unless `judged`, on hearsay */
 	gboolean plane;		      /* 1X XDR, taken for one plane of a multi-plane port */
 	const DiagPort *capped_by[2]; /* the ends that do not enable `supported`; NULL pads */
 	const DiagPort *limited_by;   /* the end whose hardware can do less than the other's */
@@ -25,7 +25,7 @@ gboolean diag_link_is_cabled(const DiagPort *port);
 
 DiagVerdict diag_link_verdict(const DiagPort *port);
 
-/* The verdict in one line: "at its best". NULL if it cannot be judged. Free with g_free(). */
+/* The verdict in one line: "at its best". NULL if there is none. Free with g_free(). */
 char *diag_link_verdict_text(const DiagPort *port);
 
 /* For messages: "leaf-03/7 - gpu12 mlx5_2/1", or this end alone. Free with g_free(). */

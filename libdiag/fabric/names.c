@@ -50,6 +50,7 @@ static char *make_label(const DiagNode *node)
 	const DiagPort *port = diag_node_port_from(node, 0);
 	guint lid = port ? diag_port_get(port, DIAG_FIELD_LID) : 0;
 	guint64 guid = node->guid || !port ? node->guid : port->guid;
+	g_autofree char *hops = !guid && port && port->route ? diag_route_text(port->route) : NULL;
 	g_autofree char *number = NULL;
 
 	if (name && !node->shares_name)
@@ -58,6 +59,8 @@ static char *make_label(const DiagNode *node)
 		number = g_strdup_printf(DIAG_GUID_FORMAT, guid);
 	else if (diag_lid_is_assigned(lid))
 		number = g_strdup_printf("LID %u", lid);
+	else if (hops)
+		number = g_strdup_printf("route %s", hops);
 	if (name && number)
 		return g_strdup_printf("%s (%s)", name, number);
 	return g_steal_pointer(&number);

@@ -31,6 +31,8 @@ char *diag_port_failure(const DiagPort *port)
 
 char *diag_port_label(const DiagPort *port)
 {
+	if (port->unnumbered)
+		return g_strdup(diag_node_label(port->node));
 	return g_strdup_printf("%s/%u", diag_node_label(port->node), port->number);
 }
 
@@ -55,7 +57,8 @@ char *diag_port_operands(const DiagPort *port)
 	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
 		return g_strdup_printf("%u %u", (guint)diag_port_get(port, DIAG_FIELD_LID),
 				       port->number);
-	return g_strdup_printf("TARGET %u", port->number);
+	return port->unnumbered ? g_strdup("TARGET PORT") :
+				  g_strdup_printf("TARGET %u", port->number);
 }
 
 char *diag_port_state_text(const DiagPort *port)

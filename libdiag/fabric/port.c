@@ -9,6 +9,7 @@ void diag_port_free(DiagPort *port)
 	diag_records_free(port->records);
 	g_free(port->route);
 	g_free(port->stated);
+	g_free(port->could_be);
 	g_free(port->panel);
 	g_free(port);
 }
@@ -21,6 +22,11 @@ DiagNode *diag_port_node(const DiagPort *port)
 guint diag_port_number(const DiagPort *port)
 {
 	return port->number;
+}
+
+gboolean diag_port_number_is_known(const DiagPort *port)
+{
+	return !port->unnumbered;
 }
 
 DiagPort *diag_port_peer(const DiagPort *port)
@@ -230,6 +236,12 @@ void diag_port_state_rate(DiagPort *port, DiagRate rate)
 {
 	g_free(port->stated);
 	port->stated = g_memdup2(&rate, sizeof(rate));
+}
+
+void diag_port_state_could_be(DiagPort *port, DiagRate rate)
+{
+	g_free(port->could_be);
+	port->could_be = g_memdup2(&rate, sizeof(rate));
 }
 
 DiagRate diag_port_rate(const DiagPort *port)

@@ -16,6 +16,9 @@ DiagNode *diag_port_node(const DiagPort *port);
 /* 0 is a switch's own port, which has no cable. */
 guint diag_port_number(const DiagPort *port);
 
+/* FALSE where the source was a few lines that do not give it. The number is then made up. */
+gboolean diag_port_number_is_known(const DiagPort *port);
+
 /* Its label on the front panel, such as "1/3/2", where the source gave one; otherwise NULL. */
 const char *diag_port_panel(const DiagPort *port);
 

@@ -40,13 +40,16 @@ struct DiagPort {
 	DiagNode *node;
 	DiagPort *peer;
 	DiagRecord *records;
-	DiagRoute *route; /* how a live end port was reached */
-	DiagRate *stated; /* a rate that the source gave in words, not as fields */
-	char *panel;	  /* its label on the front panel */
+	DiagRoute *route;   /* how a live end port was reached */
+	DiagRate *stated;   /* a rate that the source gave in words, not as fields */
+	DiagRate *could_be; /* what the source says that both ends support, if it is more */
+	gint64 counted_at;  /* when its counters were read; 0 if unknown */
+	char *panel;	    /* its label on the front panel */
 	guint64 guid;
 	guint8 number;
 	guint8 link_layer;
 	guint8 far_silent;
+	guint8 unnumbered; /* the source did not say which port it is */
 };
 
 DiagFabric *diag_fabric_new(void);
@@ -109,6 +112,7 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value);
 void diag_port_free(DiagPort *port);
 void diag_port_set_route(DiagPort *port, const DiagRoute *route);
 void diag_port_state_rate(DiagPort *port, DiagRate rate);
+void diag_port_state_could_be(DiagPort *port, DiagRate rate);
 void diag_port_set_panel(DiagPort *port, const char *label);
 
 /* Sets the GID prefix and the port GUID from a GID's text, if it is one. */
@@ -150,6 +154,11 @@ DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr);
 void diag_records_put(DiagRecord **list, DiagRecord *record);
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value);
 void diag_records_free(DiagRecord *list);
+
+/* Sets each field that `from` knows. The port passes its node's attributes on to the node. */
+void diag_records_merge(DiagRecord **list, const DiagRecord *from);
+void diag_port_merge(DiagPort *port, const DiagRecord *from);
+
 DiagRecord *diag_record_copy(const DiagRecord *record);
 
 /* Puts copies of the records that hold data, or say that the device has none, into `list`. */

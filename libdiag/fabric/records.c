@@ -71,3 +71,28 @@ void diag_records_copy(DiagRecord **list, const DiagRecord *from)
 		if (!diag_record_failed(from))
 			diag_records_put(list, diag_record_copy(from));
 }
+
+static void merge_record(DiagRecord **list, const DiagRecord *from)
+{
+	if (diag_record_state(diag_records_find(*list, from->attr)) != DIAG_RECORD_READ) {
+		diag_records_put(list, diag_record_copy(from));
+		return;
+	}
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+		if (diag_record_has(from, field))
+			diag_records_set(list, field, diag_record_get(from, field));
+}
+
+void diag_records_merge(DiagRecord **list, const DiagRecord *from)
+{
+	for (; from; from = from->next)
+		merge_record(list, from);
+}
+
+void diag_port_merge(DiagPort *port, const DiagRecord *from)
+{
+	for (; from; from = from->next)
+		merge_record(diag_attr_is_of_node(from->attr) ? &port->node->records :
+								&port->records,
+			     from);
+}

@@ -23,24 +23,27 @@ static void remember(DiagImport *import, const char *key, DiagNode *node)
 		g_hash_table_insert(import->nodes, g_strdup(key), node);
 }
 
-/* A node known only by a port GUID is the same as one that has that port. */
-static DiagNode *find(DiagImport *import, const DiagMention *mention, const char *node_key,
-		      const char *port_key)
+DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention)
 {
-	DiagNode *node = lookup(import, mention->id ? mention->id : node_key);
+	char key[KEY_SIZE];
+	DiagNode *node =
+		mention->node ?:
+				lookup(import, mention->id ?: guid_key(key, "node", mention->guid));
 
 	if (node || mention->id)
 		return node;
-	node = lookup(import, port_key);
-	return node && (!node->guid || !mention->guid) ? node : NULL;
+	/* A node known only by a port GUID is the same as one that has that port. */
+	node = lookup(import, guid_key(key, "port", mention->port_guid));
+	if (node && (!node->guid || !mention->guid))
+		return node;
+	node = lookup(import, mention->weak_id);
+	return node && (node->unrecorded || mention->hearsay) ? node : NULL;
 }
 
 DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 {
-	char node_buffer[KEY_SIZE], port_buffer[KEY_SIZE];
-	const char *node_key = guid_key(node_buffer, "node", mention->guid);
-	const char *port_key = guid_key(port_buffer, "port", mention->port_guid);
-	DiagNode *node = find(import, mention, node_key, port_key);
+	DiagNode *node = diag_import_lookup(import, mention);
+	char key[KEY_SIZE];
 
 	if (!node) {
 		node = diag_fabric_add_node(import->fabric, mention->guid, mention->type);
@@ -54,8 +57,9 @@ DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 		diag_node_set_description(node, mention->description);
 	node->unrecorded &= mention->hearsay;
 	remember(import, mention->id, node);
-	remember(import, node_key, node);
-	remember(import, port_key, node);
+	remember(import, mention->weak_id, node);
+	remember(import, guid_key(key, "node", mention->guid), node);
+	remember(import, guid_key(key, "port", mention->port_guid), node);
 	return node;
 }
 

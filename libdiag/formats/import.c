@@ -6,14 +6,18 @@ enum {
 };
 
 static const DiagImporter *const importers[] = {
-	&diag_snapshot_importer,
-	&diag_topology_importer,
+	&diag_snapshot_importer, &diag_topology_importer,   &diag_ports_importer,
+	&diag_linkinfo_importer, &diag_attributes_importer, &diag_adapters_importer,
+	&diag_dbcsv_importer,
 };
 
 /* What infiniband-diags prints when it has missed something. */
 static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|\\bConnection timed out|"
 			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error)|"
 			      "^\\S{0,100}\\.c:\\d+; ";
+
+/* What our own writers and tools say of it. */
+static const char own_gap[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
 
 DiagImport *diag_import_new(void)
 {
@@ -60,6 +64,17 @@ guint64 diag_import_number(DiagImport *import, const char *group, guint base, gu
 	return value;
 }
 
+void diag_import_rate(DiagImport *import, DiagPort *port)
+{
+	const char *width = diag_import_capture(import, "width");
+
+	if (width)
+		diag_port_state_rate(
+			port,
+			diag_rate_make(diag_width_from_name(width),
+				       diag_speed_from_name(diag_import_capture(import, "speed"))));
+}
+
 void diag_import_gap(DiagImport *import, const char *format, ...)
 {
 	g_autofree char *message = NULL;
@@ -68,7 +83,7 @@ void diag_import_gap(DiagImport *import, const char *format, ...)
 	va_start(args, format);
 	message = g_strdup_vprintf(format, args);
 	va_end(args);
-	diag_fabric_add_gap(import->fabric, "%s:%u: %s", import->lines->name, import->lines->number,
+	diag_fabric_add_gap(import->fabric, "%s:%u: %s", import->lines->name, import->number,
 			    message);
 }
 
@@ -86,33 +101,44 @@ static gboolean matches(DiagImport *import, const char *pattern)
 
 static void change_importer(DiagImport *import, const DiagImporter *importer)
 {
+	guint number = import->number;
+
 	if (import->importer && import->importer->leave)
 		import->importer->leave(import);
+	import->number = number;
 	g_free(import->state);
 	import->importer = importer;
 	import->state = importer ? g_malloc0(importer->state_size) : NULL;
 }
 
-static const DiagLineRule *find_rule(DiagImport *import, const DiagImporter *importer)
+/* Whether one of the format's rules took the line. */
+static gboolean offer(DiagImport *import, const DiagImporter *importer)
 {
-	for (const DiagLineRule *rule = importer->rules; rule->pattern; rule++)
-		if ((rule->opens || importer == import->importer) && matches(import, rule->pattern))
-			return rule;
-	return NULL;
+	for (const DiagLineRule *rule = importer->rules; rule->pattern; rule++) {
+		if ((!rule->opens && importer != import->importer) ||
+		    !matches(import, rule->pattern))
+			continue;
+		if (importer != import->importer)
+			change_importer(import, importer);
+		import->bad = import->declined = FALSE;
+		if (rule->read && !rule->read(import))
+			import->bad = TRUE;
+		return !import->declined;
+	}
+	return FALSE;
 }
 
-static const DiagLineRule *recognise(DiagImport *import)
+static gboolean recognise(DiagImport *import)
 {
-	const DiagLineRule *rule = import->importer ? find_rule(import, import->importer) : NULL;
+	const DiagImporter *current = import->importer;
 
-	for (guint i = 0; !rule && i < G_N_ELEMENTS(importers); i++) {
-		if (importers[i] == import->importer)
-			continue;
-		rule = find_rule(import, importers[i]);
-		if (rule)
-			change_importer(import, importers[i]);
-	}
-	return rule;
+	import->bad = FALSE;
+	if (current && ((current->take && current->take(import)) || offer(import, current)))
+		return TRUE;
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		if (importers[i] != current && offer(import, importers[i]))
+			return TRUE;
+	return FALSE;
 }
 
 static gboolean resembles_data(DiagImport *import)
@@ -126,18 +152,22 @@ static gboolean resembles_data(DiagImport *import)
 /* Returns whether the line was of a known format. */
 static gboolean read_line(DiagImport *import)
 {
-	const DiagLineRule *rule = recognise(import);
 	const char *more = strlen(import->line) > MAX_QUOTED ? "..." : "";
+	gboolean known = recognise(import);
 
-	import->bad = FALSE;
-	if (rule && (!rule->read || rule->read(import)) && !import->bad)
+	if (known && !import->bad)
 		return TRUE;
-	if (!rule && matches(import, trouble))
+	if (!known && matches(import, own_gap)) {
+		g_autofree char *what = diag_text_unescape(diag_import_capture(import, "what"));
+
+		diag_fabric_add_gap(import->fabric, "%s", what);
+	} else if (!known && matches(import, trouble)) {
 		diag_import_gap(import, "the tool reported a failure: %.300s", import->line);
-	else if (rule || resembles_data(import))
+	} else if (known || resembles_data(import)) {
 		diag_import_gap(import, "cannot read this line: %.*s%s", MAX_QUOTED, import->line,
 				more);
-	return rule != NULL;
+	}
+	return known;
 }
 
 static gboolean fail_unknown(const char *name, const char *first_gap, GError **error)
@@ -145,7 +175,8 @@ static gboolean fail_unknown(const char *name, const char *first_gap, GError **e
 	g_autoptr(GString) kinds = g_string_new(NULL);
 
 	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		g_string_append_printf(kinds, "%s, ", importers[i]->name);
+		if (importers[i]->name)
+			g_string_append_printf(kinds, "%s, ", importers[i]->name);
 	return diag_fail(
 		error, DIAG_ERROR_FORMAT,
 		"%s: no fabric data found; the known kinds are %sand a copied sysfs tree%s%s", name,
@@ -163,6 +194,7 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 		return fail_unknown(name, not_text->message, error);
 	import->lines = &lines;
 	while (!import->fatal && (import->line = diag_lines_next(&lines))) {
+		import->number = lines.number;
 		known |= read_line(import);
 		g_ptr_array_set_size(import->captures, 0);
 		if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
@@ -186,11 +218,21 @@ gboolean diag_import_path(DiagImport *import, const char *path, GError **error)
 	if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
 		return diag_sysfs_read_copy(import->fabric, path, error);
 	bytes = diag_input_read(path, error);
+	if (bytes && diag_is_cache(bytes)) {
+		g_autoptr(GString) cache = bytes;
+
+		bytes = diag_cache_convert(diag_input_name(path), cache, error);
+	}
 	return bytes && diag_import_text(import, diag_input_name(path), bytes, error);
 }
 
 DiagFabric *diag_import_finish(DiagImport *import)
 {
 	diag_import_check_links(import);
+	/* Among other nodes, an adapter is better known by its description than as "mlx5_0". */
+	DIAG_FOR_EACH_NODE(node, import->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->peer && node->texts[DIAG_TEXT_DESCRIPTION])
+				diag_node_set_text(node, DIAG_TEXT_DEVICE, NULL);
 	return g_steal_pointer(&import->fabric);
 }

@@ -26,9 +26,11 @@ typedef struct {
 	const DiagImporter *importer;
 	gpointer state; /* the importer's own, zeroed when it takes over */
 	const char *line;
+	guint number; /* a format that holds lines back sets it again for each */
 	GMatchInfo *match;
 	GPtrArray *captures;
-	gboolean bad; /* a captured number was out of range */
+	gboolean bad;	   /* a captured number was out of range */
+	gboolean declined; /* a rule with a loose pattern found that the line is not its own */
 } DiagImport;
 
 typedef struct {
@@ -39,14 +41,17 @@ typedef struct {
 } DiagLineRule;
 
 struct DiagImporter {
-	const char *name;
+	const char *name;	   /* in the list of known kinds; NULL if another name covers it */
 	const DiagLineRule *rules; /* the first that matches is used; the last has no pattern */
 	const char *resembles;	   /* matches what is meant as its data, however damaged */
 	gsize state_size;
-	void (*leave)(DiagImport *import); /* at the end of its lines; may be NULL */
+	void (*leave)(DiagImport *import);    /* at the end of its lines; may be NULL */
+	gboolean (*take)(DiagImport *import); /* may take a line before the rules see it; or NULL */
 };
 
-extern const DiagImporter diag_snapshot_importer, diag_topology_importer;
+extern const DiagImporter diag_snapshot_importer, diag_topology_importer, diag_ports_importer,
+	diag_linkinfo_importer, diag_attributes_importer, diag_adapters_importer,
+	diag_dbcsv_importer;
 
 /* import.c */
 
@@ -68,6 +73,9 @@ const char *diag_import_capture(DiagImport *import, const char *group);
 /* The same as a number. It is 0 if the group took no part; past `max` it also sets `bad`. */
 guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max);
 
+/* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
+void diag_import_rate(DiagImport *import, DiagPort *port);
+
 /* Adds a gap that names the file and the line. */
 void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -75,6 +83,8 @@ void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(
 
 /* Whatever the line says of a node and one of its ports. The rest stays 0 or NULL. */
 typedef struct {
+	DiagNode *node;	     /* if it is known already */
+	const char *weak_id; /* joins hearsay to a record, but never two records */
 	const char *id; /* a key that is unique to the node; without it, the GUIDs are the keys */
 	DiagNodeType type;
 	guint64 guid;
@@ -89,11 +99,21 @@ typedef struct {
 DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention);
 DiagPort *diag_import_port(DiagImport *import, const DiagMention *mention);
 
+/* The node that the mention is about, if it has come up before. */
+DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention);
+
 /* Records what the line of `port` says of its link. */
 void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
 
 /* Adds gaps for peers that have no record, and for links that only one end lists. */
 void diag_import_check_links(DiagImport *import);
+
+/* cache.c */
+
+gboolean diag_is_cache(const GString *bytes);
+
+/* An ibnetdiscover --cache file as the text of a snapshot. NULL if it cannot be loaded. */
+GString *diag_cache_convert(const char *name, const GString *bytes, GError **error);
 
 /* sysfs.c */
 

@@ -71,6 +71,7 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 {
 	gint64 number = diag_json_number(object, "port", DIAG_MAX_PORT);
 	json_object *rate = diag_json_get(object, "rate", json_type_object);
+	json_object *could_be = diag_json_get(object, "could_be", json_type_object);
 	g_autofree char *label = diag_json_text(object, "label");
 	DiagPort *port;
 
@@ -86,6 +87,10 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 		import->fabric->origin = port;
 	if (rate)
 		diag_port_state_rate(port, diag_snapshot_rate(rate));
+	if (could_be)
+		diag_port_state_could_be(port, diag_snapshot_rate(could_be));
+	port->unnumbered = diag_json_flag(object, "unnumbered");
+	port->counted_at = diag_json_time(object, "counted_at");
 	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
 		DiagRecord *record = diag_snapshot_record(object, attr, &import->bad);
 
@@ -102,9 +107,7 @@ static DiagNode *add_node(DiagImport *import, json_object *object)
 	const Snapshot *snapshot = import->state;
 	DiagNode *node;
 
-	for (DiagNodeType type = DIAG_NODE_CA; type <= DIAG_NODE_ROUTER; type++)
-		if (!g_strcmp0(diag_json_string(object, "type"), diag_node_type_name(type)))
-			mention.type = type;
+	mention.type = diag_node_type_from_name(diag_json_string(object, "type"));
 	node = diag_import_node(import, &mention);
 	if (!g_hash_table_add(snapshot->seen, node)) {
 		node = diag_fabric_add_node(import->fabric, mention.guid, mention.type);

@@ -45,6 +45,10 @@ static json_object *port_object(const DiagPort *port)
 	diag_json_add_flag(object, "far_end_silent", port->far_silent);
 	if (port->stated)
 		diag_snapshot_add_rate(object, "rate", *port->stated);
+	if (port->could_be)
+		diag_snapshot_add_rate(object, "could_be", *port->could_be);
+	diag_json_add_flag(object, "unnumbered", port->unnumbered);
+	diag_json_add_time(object, "counted_at", port->counted_at);
 	diag_snapshot_add_records(object, port->records);
 	return object;
 }

@@ -50,14 +50,6 @@ static gboolean read_heading(DiagImport *import)
 	return TRUE;
 }
 
-static gboolean read_incomplete(DiagImport *import)
-{
-	g_autofree char *what = diag_text_unescape(diag_import_capture(import, "what"));
-
-	diag_fabric_add_gap(import->fabric, "%s", what);
-	return TRUE;
-}
-
 static gboolean read_preamble(DiagImport *import)
 {
 	const char *key = diag_import_capture(import, "key");
@@ -194,7 +186,6 @@ static gboolean read_link(DiagImport *import)
 	Topology *topology = import->state;
 	DiagMention near = topology->mention, far = mention_id(diag_import_capture(import, "id"));
 	g_autofree char *description = read_description(import);
-	const char *rate = diag_import_capture(import, "width");
 	DiagPort *port;
 
 	near.port = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
@@ -207,11 +198,7 @@ static gboolean read_link(DiagImport *import)
 	port = read_end(import, &near, diag_import_capture(import, "brackets"));
 	diag_import_link(import, port,
 			 read_end(import, &far, diag_import_capture(import, "far_brackets")));
-	if (rate)
-		diag_port_state_rate(
-			port,
-			diag_rate_make(diag_width_from_name(rate),
-				       diag_speed_from_name(diag_import_capture(import, "speed"))));
+	diag_import_rate(import, port);
 	if (!diag_port_is_external(port))
 		note_end_port(import, port);
 	topology->has_link = TRUE;
@@ -246,13 +233,12 @@ static const DiagLineRule rules[] = {
 		"(?:\\s*(?<port0>enhanced|base)\\s+port\\s+0\\s+" LID_AND_LMC "|\\s*\\(\\w+\\))?)?$", read_node },
 	{ TRUE, "^#\\s*Initiated from node (?<node>" DIAG_RE_HEX ") port (?<port>" DIAG_RE_HEX ")$", read_origin },
 	{ TRUE, "^#\\s*(?:Topology file: generated|This database file was automatically generated)", read_heading },
-	{ FALSE, "^#\\s*Incomplete: (?<what>.+)", read_incomplete },
 	{ 0 },
 };
 /* clang-format on */
 
 const DiagImporter diag_topology_importer = {
-	"ibnetdiscover",
+	"ibnetdiscover (also -p and --cache)",
 	rules,
 	"^(?:\\[\\d+\\](?:\\s*[\"(\\[]|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
 	"(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$))|\"[HSR]-" DIAG_RE_HEX

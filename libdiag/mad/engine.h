@@ -12,11 +12,6 @@ typedef struct DiagEngine DiagEngine;
 typedef struct DiagRequest DiagRequest;
 
 typedef enum {
-	DIAG_SERVICE_SMP,
-	DIAG_SERVICE_SA,
-} DiagService;
-
-typedef enum {
 	DIAG_REPLY_OK,
 	DIAG_REPLY_REJECTED, /* an error status */
 	DIAG_REPLY_SILENT,   /* no usable reply; a Set may or may not have been applied */

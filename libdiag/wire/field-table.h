@@ -5,14 +5,20 @@
 
 /* clang-format off */
 
-/* ID, name, attribute ID, bytes, whether a device may lack it */
+/* ID, name, attribute ID, bytes, whether a device may lack it, who gives it */
 #define DIAG_ATTRS(X) \
-	X(NODE_DESC,   "NodeDescription",      0x0010, 64, FALSE) \
-	X(NODE_INFO,   "NodeInfo",             0x0011, 40, FALSE) \
-	X(SWITCH_INFO, "SwitchInfo",           0x0012, 20, FALSE) \
-	X(PORT_INFO,   "PortInfo",             0x0015, 64, FALSE) \
-	X(PORT_EXT,    "PortInfoExtended",     0x0033, 24, TRUE)  \
-	X(VENDOR_PORT, "MlnxExtendedPortInfo", 0xff90, 64, TRUE)
+	X(NODE_DESC,     "NodeDescription",      0x0010, 64,  FALSE, SMP)   \
+	X(NODE_INFO,     "NodeInfo",             0x0011, 40,  FALSE, SMP)   \
+	X(SWITCH_INFO,   "SwitchInfo",           0x0012, 20,  FALSE, SMP)   \
+	X(PORT_INFO,     "PortInfo",             0x0015, 64,  FALSE, SMP)   \
+	X(PORT_EXT,      "PortInfoExtended",     0x0033, 24,  TRUE,  SMP)   \
+	X(VENDOR_PORT,   "MlnxExtendedPortInfo", 0xff90, 64,  TRUE,  SMP)   \
+	X(SM_INFO,       "SMInfo",               0x0020, 21,  TRUE,  SMP)   \
+	X(SA_CLASS,      "SAClassPortInfo",      0x0001, 8,   TRUE,  SA)    \
+	X(PM_CLASS,      "PMClassPortInfo",      0x0001, 8,   FALSE, PM)    \
+	X(COUNTERS,      "PortCounters",         0x0012, 44,  FALSE, PM)    \
+	X(WIDE_COUNTERS, "PortCountersExtended", 0x001d, 184, TRUE,  PM)    \
+	X(VERBS,         "Verbs",                0,      12,  TRUE,  VERBS)
 
 /*
  * ID, attribute, first bit (0 is the top bit of byte 0), bits, format, where it is valid,
@@ -122,6 +128,63 @@
 	X(VENDOR_STATE_CHANGE,  VENDOR_PORT, 24,  8,  HEX,        ANY, "StateChangeEnable",  "StateChangeEnable") \
 	X(VENDOR_SUPPORTED,     VENDOR_PORT, 56,  8,  SPEEDS,     ANY, "LinkSpeedSupported", "LinkSpeedSupported") \
 	X(VENDOR_ENABLED,       VENDOR_PORT, 88,  8,  SPEEDS,     ANY, "LinkSpeedEnabled",   "LinkSpeedEnabled") \
-	X(VENDOR_ACTIVE,        VENDOR_PORT, 120, 8,  SPEEDS,     ANY, "LinkSpeedActive",    "LinkSpeedActive")
+	X(VENDOR_ACTIVE,        VENDOR_PORT, 120, 8,  SPEEDS,     ANY, "LinkSpeedActive",    "LinkSpeedActive") \
+	\
+	X(SM_GUID,              SM_INFO,     0,   64, HEX,        ANY, "GUID",     "GUID") \
+	X(SM_KEY,               SM_INFO,     64,  64, KEY,        ANY, "SM_Key",   "SM_Key") \
+	X(SM_ACTIVITY,          SM_INFO,     128, 32, DECIMAL,    ANY, "ActCount", "ActCount") \
+	X(SM_PRIORITY,          SM_INFO,     160, 4,  DECIMAL,    ANY, "Priority", "Priority") \
+	X(SM_STATE,             SM_INFO,     164, 4,  SM_STATE,   ANY, "SMState",  "SMState") \
+	\
+	X(SA_CAP_MASK,          SA_CLASS,    16,  16, HEX,        END, "CapabilityMask",  "CapabilityMask") \
+	X(SA_CAP_MASK2,         SA_CLASS,    32,  27, HEX,        END, "CapabilityMask2", "CapabilityMask2") \
+	\
+	X(PM_CAP_MASK,          PM_CLASS,    16,  16, HEX,        END, "CapabilityMask",  "CapabilityMask") \
+	X(PM_CAP_MASK2,         PM_CLASS,    32,  27, HEX,        END, "CapabilityMask2", "CapabilityMask2") \
+	\
+	X(SYMBOL_ERRORS,        COUNTERS,    32,  16, DECIMAL,    ANY, "SymbolErrorCounter",           "SymbolErrorCounter") \
+	X(LINK_RECOVERIES,      COUNTERS,    48,  8,  DECIMAL,    ANY, "LinkErrorRecoveryCounter",     "LinkErrorRecoveryCounter") \
+	X(LINK_DOWNS,           COUNTERS,    56,  8,  DECIMAL,    ANY, "LinkDownedCounter",            "LinkDownedCounter") \
+	X(RCV_ERRORS,           COUNTERS,    64,  16, DECIMAL,    ANY, "PortRcvErrors",                "PortRcvErrors") \
+	X(REMOTE_ERRORS,        COUNTERS,    80,  16, DECIMAL,    ANY, "PortRcvRemotePhysicalErrors",  "PortRcvRemotePhysicalErrors") \
+	X(RELAY_ERRORS,         COUNTERS,    96,  16, DECIMAL,    ANY, "PortRcvSwitchRelayErrors",     "PortRcvSwitchRelayErrors") \
+	X(XMIT_DISCARDS,        COUNTERS,    112, 16, DECIMAL,    ANY, "PortXmitDiscards",             "PortXmitDiscards") \
+	X(XMIT_CONSTRAINT,      COUNTERS,    128, 8,  DECIMAL,    ANY, "PortXmitConstraintErrors",     "PortXmitConstraintErrors") \
+	X(RCV_CONSTRAINT,       COUNTERS,    136, 8,  DECIMAL,    ANY, "PortRcvConstraintErrors",      "PortRcvConstraintErrors") \
+	X(INTEGRITY_ERRORS,     COUNTERS,    152, 4,  DECIMAL,    ANY, "LocalLinkIntegrityErrors",     "LocalLinkIntegrityErrors") \
+	X(BUFFER_OVERRUNS,      COUNTERS,    156, 4,  DECIMAL,    ANY, "ExcessiveBufferOverrunErrors", "ExcessiveBufferOverrunErrors") \
+	X(QP1_DROPPED,          COUNTERS,    160, 16, DECIMAL,    ANY, "QP1Dropped",                   "QP1Dropped") \
+	X(VL15_DROPPED,         COUNTERS,    176, 16, DECIMAL,    ANY, "VL15Dropped",                  "VL15Dropped") \
+	X(XMIT_DATA,            COUNTERS,    192, 32, DECIMAL,    ANY, "PortXmitData",                 "PortXmitData") \
+	X(RCV_DATA,             COUNTERS,    224, 32, DECIMAL,    ANY, "PortRcvData",                  "PortRcvData") \
+	X(XMIT_PACKETS,         COUNTERS,    256, 32, DECIMAL,    ANY, "PortXmitPkts",                 "PortXmitPkts") \
+	X(RCV_PACKETS,          COUNTERS,    288, 32, DECIMAL,    ANY, "PortRcvPkts",                  "PortRcvPkts") \
+	X(XMIT_WAIT,            COUNTERS,    320, 32, DECIMAL,    ANY, "PortXmitWait",                 "PortXmitWait") \
+	\
+	X(WIDE_XMIT_DATA,        WIDE_COUNTERS, 64,   64, DECIMAL, ANY, "PortXmitData",                 "PortXmitData") \
+	X(WIDE_RCV_DATA,         WIDE_COUNTERS, 128,  64, DECIMAL, ANY, "PortRcvData",                  "PortRcvData") \
+	X(WIDE_XMIT_PACKETS,     WIDE_COUNTERS, 192,  64, DECIMAL, ANY, "PortXmitPkts",                 "PortXmitPkts") \
+	X(WIDE_RCV_PACKETS,      WIDE_COUNTERS, 256,  64, DECIMAL, ANY, "PortRcvPkts",                  "PortRcvPkts") \
+	X(WIDE_UNICAST_XMIT,     WIDE_COUNTERS, 320,  64, DECIMAL, ANY, "PortUnicastXmitPkts",          "PortUnicastXmitPkts") \
+	X(WIDE_UNICAST_RCV,      WIDE_COUNTERS, 384,  64, DECIMAL, ANY, "PortUnicastRcvPkts",           "PortUnicastRcvPkts") \
+	X(WIDE_MULTICAST_XMIT,   WIDE_COUNTERS, 448,  64, DECIMAL, ANY, "PortMulticastXmitPkts",        "PortMulticastXmitPkts") \
+	X(WIDE_MULTICAST_RCV,    WIDE_COUNTERS, 512,  64, DECIMAL, ANY, "PortMulticastRcvPkts",         "PortMulticastRcvPkts") \
+	X(WIDE_SYMBOL_ERRORS,    WIDE_COUNTERS, 576,  64, DECIMAL, ANY, "SymbolErrorCounter",           "SymbolErrorCounter") \
+	X(WIDE_LINK_RECOVERIES,  WIDE_COUNTERS, 640,  64, DECIMAL, ANY, "LinkErrorRecoveryCounter",     "LinkErrorRecoveryCounter") \
+	X(WIDE_LINK_DOWNS,       WIDE_COUNTERS, 704,  64, DECIMAL, ANY, "LinkDownedCounter",            "LinkDownedCounter") \
+	X(WIDE_RCV_ERRORS,       WIDE_COUNTERS, 768,  64, DECIMAL, ANY, "PortRcvErrors",                "PortRcvErrors") \
+	X(WIDE_REMOTE_ERRORS,    WIDE_COUNTERS, 832,  64, DECIMAL, ANY, "PortRcvRemotePhysicalErrors",  "PortRcvRemotePhysicalErrors") \
+	X(WIDE_RELAY_ERRORS,     WIDE_COUNTERS, 896,  64, DECIMAL, ANY, "PortRcvSwitchRelayErrors",     "PortRcvSwitchRelayErrors") \
+	X(WIDE_XMIT_DISCARDS,    WIDE_COUNTERS, 960,  64, DECIMAL, ANY, "PortXmitDiscards",             "PortXmitDiscards") \
+	X(WIDE_XMIT_CONSTRAINT,  WIDE_COUNTERS, 1024, 64, DECIMAL, ANY, "PortXmitConstraintErrors",     "PortXmitConstraintErrors") \
+	X(WIDE_RCV_CONSTRAINT,   WIDE_COUNTERS, 1088, 64, DECIMAL, ANY, "PortRcvConstraintErrors",      "PortRcvConstraintErrors") \
+	X(WIDE_INTEGRITY_ERRORS, WIDE_COUNTERS, 1152, 64, DECIMAL, ANY, "LocalLinkIntegrityErrors",     "LocalLinkIntegrityErrors") \
+	X(WIDE_BUFFER_OVERRUNS,  WIDE_COUNTERS, 1216, 64, DECIMAL, ANY, "ExcessiveBufferOverrunErrors", "ExcessiveBufferOverrunErrors") \
+	X(WIDE_VL15_DROPPED,     WIDE_COUNTERS, 1280, 64, DECIMAL, ANY, "VL15Dropped",                  "VL15Dropped") \
+	X(WIDE_XMIT_WAIT,        WIDE_COUNTERS, 1344, 64, DECIMAL, ANY, "PortXmitWait",                 "PortXmitWait") \
+	X(WIDE_QP1_DROPPED,      WIDE_COUNTERS, 1408, 64, DECIMAL, ANY, "QP1Dropped",                   "QP1Dropped") \
+	\
+	X(VERBS_DEVICE_FLAGS,   VERBS,       0,   64, HEX,        ANY, "device_cap_flags", "device_cap_flags") \
+	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags")
 
 /* clang-format on */

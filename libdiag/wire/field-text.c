@@ -1,8 +1,10 @@
 /* Field values in words: ours, and those of infiniband-diags. */
 #include <libdiag/wire/private.h>
 
+#define IBA_EXTENSION " (IBA extension)"
+
 enum {
-	N_CODES = 8
+	N_CODES = 15
 };
 
 /* clang-format off */
@@ -14,7 +16,11 @@ static const char *const code_names[][N_CODES] = {
 	[DIAG_FORMAT_MTU]        = { NULL, "256", "512", "1024", "2048", "4096" },
 	[DIAG_FORMAT_VLS]        = { NULL, "VL0", "VL0-1", "VL0-3", "VL0-7", "VL0-14" },
 	[DIAG_FORMAT_FEC]        = { "none", "Fire code", "RS(528,514)", "low-latency RS(271,257)",
-				     "RS(544,514)" },
+				     "RS(544,514)",
+				     /* The vendor's own codes, from one source. */
+				     [8] = "strong RS", "low-latency RS", "adaptive RS", "COD", "ZL",
+				     "RS(544,514) with PLR", "RS(271,257) with PLR" },
+	[DIAG_FORMAT_SM_STATE]   = { "NotActive", "Discovering", "Standby", "Master" },
 };
 
 /* The values that infiniband-diags spells outside its own pattern. */
@@ -158,7 +164,7 @@ static char *legacy_mask_text(DiagField field, guint value)
 	else if (named != value || !value)
 		g_string_append_printf(text, "%sundefined (%u)", named ? " or " : "", value);
 	if (named == value && is_iba_extension(field, value))
-		g_string_append(text, " (IBA extension)");
+		g_string_append(text, IBA_EXTENSION);
 	return g_string_free(text, FALSE);
 }
 
@@ -199,4 +205,38 @@ char *diag_field_legacy_text(DiagField field, guint64 value)
 	default:
 		return diag_field_text(field, value);
 	}
+}
+
+static gboolean is_spelt(DiagField field, guint64 value, const char *text)
+{
+	g_autofree char *spelling = diag_field_legacy_text(field, value);
+	gsize length = strlen(text);
+
+	return !g_ascii_strncasecmp(spelling, text, length) &&
+	       (!spelling[length] || !strcmp(spelling + length, IBA_EXTENSION));
+}
+
+gboolean diag_field_legacy_parse(DiagField field, const char *text, guint64 *value)
+{
+	const char *undefined = strstr(text, "undefined (") ?: strstr(text, "?(");
+	g_autofree char *bare = NULL;
+
+	if (diag_number_parse(text, "", 0, diag_field_max(field), value, NULL) &&
+	    diag_field_info(field)->format != DIAG_FORMAT_MTU)
+		return TRUE;
+	if (undefined) {
+		const char *number = strchr(undefined, '(') + 1;
+
+		bare = g_strndup(number, strcspn(number, ")"));
+		return strchr(number, ')') &&
+		       diag_number_parse(bare, "", 0, diag_field_max(field), value, NULL);
+	}
+	/* Versions differ in which values they mark. */
+	bare = g_strndup(
+		text,
+		strlen(text) - (g_str_has_suffix(text, IBA_EXTENSION) ? strlen(IBA_EXTENSION) : 0));
+	for (*value = 0; *value <= MIN(diag_field_max(field), 31); ++*value)
+		if (is_spelt(field, *value, bare))
+			return TRUE;
+	return FALSE;
 }

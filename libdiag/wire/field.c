@@ -1,7 +1,8 @@
 /* The field table, and the records that it decodes. */
 #include <libdiag/wire/private.h>
 
-#define ATTR_ROW(id, name, wire_id, size, optional) { name, wire_id, size, optional },
+#define ATTR_ROW(id, name, wire_id, size, optional, service)                                       \
+	{ name, wire_id, size, optional, DIAG_SERVICE_##service },
 static const DiagAttrRow attrs[] = { DIAG_ATTRS(ATTR_ROW) };
 
 #define FIELD_ROW(id, attr, offset, width, format, validity, name, label)                          \

@@ -29,6 +29,7 @@ typedef enum {
 	DIAG_FORMAT_MTU,
 	DIAG_FORMAT_VLS,
 	DIAG_FORMAT_FEC,
+	DIAG_FORMAT_SM_STATE,
 } DiagFormat;
 
 typedef enum {

@@ -28,12 +28,24 @@ enum {
 /* The largest value that the field holds. */
 guint64 diag_field_max(DiagField field);
 
+/* Who gives an attribute. */
+typedef enum {
+	DIAG_SERVICE_SMP,
+	DIAG_SERVICE_SA,
+	DIAG_SERVICE_PM,
+	DIAG_SERVICE_VERBS, /* no MAD: the local driver */
+} DiagService;
+
 typedef struct {
 	const char *name;
 	guint16 id;
 	guint16 size;
 	gboolean optional; /* an error status means "unsupported" rather than a fault */
+	DiagService service;
 } DiagAttrRow;
+
+/* The reverse of diag_field_legacy_text(). FALSE if the text is no value of the field. */
+gboolean diag_field_legacy_parse(DiagField field, const char *text, guint64 *value);
 
 const DiagAttrRow *diag_attr_row(DiagAttr attr);
 
@@ -104,6 +116,7 @@ enum {
 	DIAG_CAP_SM_DISABLED = 10,
 	DIAG_CAP_EXT_SPEEDS = 14,
 	DIAG_CAP_MASK2 = 15,
+	DIAG_CAP_CM = 16,
 	DIAG_CAP2_PORT_INFO_EXT = 1,
 	DIAG_CAP2_WIDTH_2X = 4,
 	DIAG_CAP2_EXT_SPEEDS2 = 11,
@@ -113,5 +126,12 @@ enum {
 const char *diag_model_name(guint device);
 gboolean diag_model_has_vendor_port_info(guint vendor, guint device);
 gboolean diag_model_is_aggregation_node(guint device);
+
+/*
+ * The port behind a switch's front-panel label: "1/CAGE/PORT" or "1/CAGE/PORT/HALF" on Quantum-2,
+ * "PORT/HALF" on Quantum. In split mode every port takes two numbers. 0 if it is no such label.
+ */
+guint diag_panel_port(const char *label, gboolean split_mode);
+gboolean diag_panel_is_half(const char *label);
 
 #pragma GCC visibility pop

@@ -14,12 +14,17 @@ void describe_port_id(Output *out, const DiagPort *port, Detail detail)
 	out_guid(out, "guid", NULL, diag_node_guid(node));
 	out_text(out, "name", NULL, diag_node_name(node));
 	out_text(out, NULL, row ? "Node" : NULL, diag_node_label(node));
-	out_number(out, "port", row ? "Port" : NULL, diag_port_number(port));
+	if (diag_port_number_is_known(port))
+		out_number(out, "port", row ? "Port" : NULL, diag_port_number(port));
+	else
+		out_null(out, "port", row ? "Port" : NULL);
 	if (diag_port_panel(port))
 		out_text(out, "label", NULL, diag_port_panel(port));
-	if (detail == DETAIL_BLOCK)
+	if (detail == DETAIL_BLOCK && diag_port_number_is_known(port))
 		out_line(out, OUT_PLAIN, "%s port %u", diag_node_label(node),
 			 diag_port_number(port));
+	else if (detail == DETAIL_BLOCK)
+		out_line(out, OUT_PLAIN, "%s", diag_node_label(node));
 }
 
 void describe_rate(Output *out, DiagRate rate, const char *label)
@@ -41,7 +46,10 @@ void describe_rate(Output *out, DiagRate rate, const char *label)
 void describe_field(Output *out, const char *key, const char *label, const DiagPort *port,
 		    DiagField field)
 {
-	if (!diag_port_has(port, field))
+	/* A switch's base port 0 has no state, and says 0. */
+	if (!diag_port_has(port, field) ||
+	    ((field == DIAG_FIELD_STATE || field == DIAG_FIELD_PHYS_STATE) &&
+	     !diag_port_get(port, field)))
 		out_null(out, key, label);
 	else if (diag_field_info(field)->format == DIAG_FORMAT_DECIMAL)
 		out_number(out, key, label, diag_port_get(port, field));
@@ -136,7 +144,9 @@ void describe_port(Output *out, const DiagPort *port, Detail detail)
 		describe_field(out, "mtu", from(DETAIL_BLOCK, detail, "MTU"), port,
 			       DIAG_FIELD_NEIGHBOR_MTU);
 	/* Bit 0 of that mask says whether the FEC fields mean anything. */
-	if (!diag_port_is_down(port) && (diag_port_get(port, DIAG_FIELD_EXT_CAP_MASK) & 1))
+	if (!diag_port_is_down(port) && diag_port_has(port, DIAG_FIELD_FEC_ACTIVE) &&
+	    (!diag_port_has(port, DIAG_FIELD_EXT_CAP_MASK) ||
+	     (diag_port_get(port, DIAG_FIELD_EXT_CAP_MASK) & 1)))
 		describe_field(out, "fec", from(DETAIL_BLOCK, detail, "FEC"), port,
 			       DIAG_FIELD_FEC_ACTIVE);
 	describe_node(out, port, detail);
