@@ -136,6 +136,14 @@ gboolean diag_node_is_aggregation(const DiagNode *node)
 		(description && g_str_has_suffix(description, "Technologies Aggregation Node")));
 }
 
+gboolean diag_node_has_factory_name(const DiagNode *node)
+{
+	const char *name = diag_node_name(node);
+
+	return name &&
+	       (strstr(name, "Mellanox Technologies") || g_str_has_prefix(name, "localhost"));
+}
+
 gboolean diag_node_has_vendor_port_info(const DiagNode *node)
 {
 	const DiagRecord *info = diag_node_record(node, DIAG_ATTR_NODE_INFO);

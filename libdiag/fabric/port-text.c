@@ -45,8 +45,9 @@ char *diag_port_operands(const DiagPort *port)
 	guint64 guid = diag_port_guid(port) ? diag_port_guid(port) : node->guid;
 	DiagTarget target;
 
-	if (name && !node->shares_name && *name != '-' && !strchr(printable, '\\') &&
-	    !strchr(name, '\'') && diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
+	if (name && !node->shares_name && !diag_node_has_factory_name(node) && *name != '-' &&
+	    !strchr(printable, '\\') && !strchr(name, '\'') &&
+	    diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
 	    target.kind == DIAG_TARGET_NAME) {
 		gboolean plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")];
 

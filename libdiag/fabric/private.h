@@ -133,6 +133,9 @@ DiagLinkRecords diag_port_link_records(const DiagPort *port);
 gboolean diag_port_is_external(const DiagPort *port);
 gboolean diag_node_has_vendor_port_info(const DiagNode *node);
 
+/* Whether its name is the one that all of its kind leave the factory with. */
+gboolean diag_node_has_factory_name(const DiagNode *node);
+
 /* Whether diag_fabric_links() lists the port's link under this end. It must have a peer. */
 gboolean diag_port_is_first_end(const DiagPort *port);
 gboolean diag_link_is_plane(const DiagPort *port);

@@ -130,11 +130,11 @@
 	X(VENDOR_ENABLED,       VENDOR_PORT, 88,  8,  SPEEDS,     ANY, "LinkSpeedEnabled",   "LinkSpeedEnabled") \
 	X(VENDOR_ACTIVE,        VENDOR_PORT, 120, 8,  SPEEDS,     ANY, "LinkSpeedActive",    "LinkSpeedActive") \
 	\
-	X(SM_GUID,              SM_INFO,     0,   64, HEX,        ANY, "GUID",     "GUID") \
-	X(SM_KEY,               SM_INFO,     64,  64, KEY,        ANY, "SM_Key",   "SM_Key") \
-	X(SM_ACTIVITY,          SM_INFO,     128, 32, DECIMAL,    ANY, "ActCount", "ActCount") \
-	X(SM_PRIORITY,          SM_INFO,     160, 4,  DECIMAL,    ANY, "Priority", "Priority") \
-	X(SM_STATE,             SM_INFO,     164, 4,  SM_STATE,   ANY, "SMState",  "SMState") \
+	X(SM_GUID,              SM_INFO,     0,   64, HEX,        ANY, "GUID",     "SmInfoGuid") \
+	X(SM_KEY,               SM_INFO,     64,  64, KEY,        ANY, "SM_Key",   "SmInfoKey") \
+	X(SM_ACTIVITY,          SM_INFO,     128, 32, DECIMAL,    ANY, "ActCount", "SmActivity") \
+	X(SM_PRIORITY,          SM_INFO,     160, 4,  DECIMAL,    ANY, "Priority", "SmPriority") \
+	X(SM_STATE,             SM_INFO,     164, 4,  SM_STATE,   ANY, "SMState",  "SmState") \
 	\
 	X(SA_CAP_MASK,          SA_CLASS,    16,  16, HEX,        END, "CapabilityMask",  "CapabilityMask") \
 	X(SA_CAP_MASK2,         SA_CLASS,    32,  27, HEX,        END, "CapabilityMask2", "CapabilityMask2") \

@@ -16,9 +16,15 @@ static const struct {
 	{ DIAG_ATTR_PORT_INFO,   IB_PORT_EXT_NDR_FEC_MODE_LAST_F,     IB_FIELD_LAST_ },
 	{ DIAG_ATTR_PORT_EXT,    IB_PORT_EXT_FIRST_F,                 IB_PORT_EXT_LAST_F },
 	{ DIAG_ATTR_VENDOR_PORT, IB_MLNX_EXT_PORT_STATE_CHG_ENABLE_F, IB_MLNX_EXT_PORT_LAST_F },
+	{ DIAG_ATTR_SM_INFO,     IB_SMINFO_GUID_F,                    IB_SMINFO_STATE_F + 1 },
+	{ DIAG_ATTR_SA_CLASS,    IB_CPI_CAPMASK_F,                    IB_CPI_CAPMASK2_F + 1 },
+	{ DIAG_ATTR_PM_CLASS,    IB_CPI_CAPMASK_F,                    IB_CPI_CAPMASK2_F + 1 },
+	{ DIAG_ATTR_COUNTERS,    IB_PC_FIRST_F,                       IB_PC_LAST_F },
+	{ DIAG_ATTR_WIDE_COUNTERS, IB_PC_EXT_FIRST_F,                 IB_PC_EXT_LAST_F },
+	{ DIAG_ATTR_WIDE_COUNTERS, IB_PC_EXT_COUNTER_SELECT2_F,       IB_PC_EXT_ERR_LAST_F },
 };
 
-/* libibmad 44 lacks XDR, and up to 65 it reads these FEC fields from the wrong bytes. */
+/* libibmad 44 lacks XDR, and up to 65 it reads these FEC fields and QP1Dropped from the wrong bytes. */
 static const struct {
 	DiagField field;
 	guint byte;
@@ -31,6 +37,7 @@ static const struct {
 	{ DIAG_FIELD_HDR_FEC_ENABLED,      16, 0xffff },
 	{ DIAG_FIELD_NDR_FEC_SUPPORTED,    18, 0xffff },
 	{ DIAG_FIELD_NDR_FEC_ENABLED,      20, 0xffff },
+	{ DIAG_FIELD_QP1_DROPPED,          20, 0xffff },
 };
 /* clang-format on */
 
@@ -65,7 +72,7 @@ static guint64 expected_value(DiagField field, guint8 *bytes)
 
 static void randomise(GRand *rand, guint8 *bytes)
 {
-	for (guint i = 0; i < DIAG_SMP_SIZE; i++)
+	for (guint i = 0; i < DIAG_MAX_ATTR_SIZE; i++)
 		bytes[i] = g_rand_int(rand);
 }
 
@@ -76,14 +83,17 @@ static void check_value(DiagField field, guint64 ours, guint64 expected)
 	g_assert_cmphex(ours, ==, expected);
 }
 
+/* The verbs flags come last, and have no layout on the wire. */
+#define N_WIRE_FIELDS DIAG_FIELD_VERBS_DEVICE_FLAGS
+
 static void test_get(void)
 {
 	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
-	guint8 bytes[DIAG_SMP_SIZE];
+	guint8 bytes[DIAG_MAX_ATTR_SIZE];
 
 	for (guint round = 0; round < 64 && !g_test_failed(); round++) {
 		randomise(rand, bytes);
-		for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		for (DiagField field = 0; field < N_WIRE_FIELDS; field++) {
 			g_autoptr(DiagRecord) record =
 				diag_record_new(diag_field_info(field)->attr, bytes, sizeof(bytes));
 
@@ -97,9 +107,9 @@ static void test_get(void)
 static void test_set(void)
 {
 	g_autoptr(GRand) rand = g_rand_new_with_seed(2);
-	guint8 before[DIAG_SMP_SIZE], after[DIAG_SMP_SIZE];
+	guint8 before[DIAG_MAX_ATTR_SIZE], after[DIAG_MAX_ATTR_SIZE];
 
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+	for (DiagField field = 0; field < N_WIRE_FIELDS; field++) {
 		const DiagFieldInfo *info = diag_field_info(field);
 		guint64 old, flipped;
 
@@ -176,10 +186,28 @@ static void test_legacy_text(void)
 	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
 		const DiagFieldInfo *info = diag_field_info(field);
 
-		if (!counterpart(field) || info->width == 64)
+		if (!counterpart(field) || info->width == 64 || field >= DIAG_FIELD_SM_GUID)
 			continue;
 		for (guint value = 0; value <= MIN(diag_field_max(field), 255); value++)
 			check_legacy_text(field, value);
+	}
+}
+
+/* What infiniband-diags prints reads back as the value that it was given. */
+static void test_legacy_parse(void)
+{
+	for (DiagField field = 0; field < DIAG_FIELD_SM_GUID; field++) {
+		if (!counterpart(field) || diag_field_info(field)->width == 64)
+			continue;
+		for (guint32 value = 0; value <= MIN(diag_field_max(field), 255); value++) {
+			char text[2048] = "";
+			guint64 read = G_MAXUINT64;
+
+			mad_dump_val(counterpart(field), text, sizeof(text), &value);
+			text[strcspn(text, "\n")] = '\0';
+			g_assert_true(diag_field_legacy_parse(field, text, &read));
+			check_value(field, read, value);
+		}
 	}
 }
 
@@ -229,6 +257,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/field/attribute-ids", test_attribute_ids);
 	g_test_add_func("/field/unknown-is-not-zero", test_unknown_is_not_zero);
 	g_test_add_func("/field/legacy-text", test_legacy_text);
+	g_test_add_func("/field/legacy-parse", test_legacy_parse);
 	g_test_add_func("/field/text", test_text);
 	return g_test_run();
 }
