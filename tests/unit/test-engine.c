@@ -13,7 +13,7 @@ typedef struct {
 	guint stop_after, n_requests, n_done;
 	struct {
 		guint n_calls, try;
-		DiagOutcome outcome;
+		DiagReplyKind outcome;
 	} results[MOCK_MAX_REQUESTS];
 } Rig;
 
@@ -69,7 +69,7 @@ static void submit_many(Rig *rig, guint count, guint n_nodes)
 		submit(rig, 1 + i * n_nodes / count, "a", FALSE);
 }
 
-static guint count_outcomes(const Rig *rig, DiagOutcome outcome)
+static guint count_outcomes(const Rig *rig, DiagReplyKind outcome)
 {
 	guint count = 0;
 
@@ -99,7 +99,7 @@ static void test_limits(void)
 static const struct Script {
 	const char *name, *script;
 	gboolean set;
-	DiagOutcome outcome;
+	DiagReplyKind outcome;
 	guint n_sent; /* 0 for "more than one" */
 	guint try;    /* the one whose answer counts */
 } scripts[] = {
