@@ -86,12 +86,12 @@ void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const 
 	va_end(args);
 }
 
-static gboolean is_added(const DiagControl *control, const DiagPort *port)
+DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port)
 {
 	for (guint i = 0; i < control->tasks->len; i++)
 		if (((DiagTask *)control->tasks->pdata[i])->port == port)
-			return TRUE;
-	return FALSE;
+			return control->tasks->pdata[i];
+	return NULL;
 }
 
 static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
@@ -99,7 +99,7 @@ static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
 	DiagPort *before;
 	DiagTask *task;
 
-	if (is_added(control, port))
+	if (diag_control_task_of(control, port))
 		return;
 	before = diag_fabric_copy_port(control->copies, port);
 	if (port->peer)

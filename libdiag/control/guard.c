@@ -11,8 +11,7 @@ typedef struct {
 	GHashTable *before, *after; /* the end ports that can be reached */
 } Guard;
 
-static void G_GNUC_PRINTF(3, 4)
-	refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
+void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
 {
 	g_autofree char *why = NULL;
 	va_list args;
@@ -25,45 +24,6 @@ static void G_GNUC_PRINTF(3, 4)
 	else
 		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
 				"%s (--force overrides)", why);
-}
-
-static DiagModes planned_modes(const DiagControl *control, const DiagPort *port)
-{
-	for (guint i = 0; i < control->tasks->len; i++) {
-		const DiagTask *task = control->tasks->pdata[i];
-
-		if (task->port == port && task->planned)
-			return diag_port_enabled(task->planned);
-	}
-	return diag_port_enabled(port);
-}
-
-static void check_common_modes(const DiagControl *control, DiagTask *task)
-{
-	DiagModes old = diag_port_enabled(task->port), new = diag_port_enabled(task->planned), far;
-	DiagRate active = diag_port_rate(task->port);
-	g_autofree char *peer = NULL;
-	g_autofree char *enabled = NULL;
-
-	if (!diag_port_is_up(task->port) || !task->port->number ||
-	    (!(old.widths & ~new.widths) && !(old.speeds & ~new.speeds)))
-		return;
-	far = task->port->peer ? planned_modes(control, task->port->peer) : (DiagModes){ 0 };
-	if (!far.widths || !far.speeds) {
-		if (!(new.widths & 1U << active.width) ||
-		    !(new.speeds &(1U << active.speed | 1U << DIAG_SPEED_SDR)))
-			refuse(control, task,
-			       "what its far end enables is unknown, so the link might not come back");
-		return;
-	}
-	if ((new.widths &far.widths) && (new.speeds &far.speeds))
-		return;
-	peer = diag_port_label(task->port->peer);
-	enabled = new.widths &far.widths ? diag_speeds_text(far.speeds) :
-					   diag_widths_text(far.widths);
-	refuse(control, task,
-	       "the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
-	       peer, enabled);
 }
 
 static gboolean is_local(const DiagPort *port)
@@ -158,18 +118,23 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	vital = vital_losses(guard, task);
 	safe = safe_command(guard, task, vital != NULL);
 	if (!port->number)
-		refuse(guard->control, task,
-		       "port 0 is the switch's own, and nothing could reach it to enable it again");
-	else if (!g_hash_table_contains(guard->before, end) ||
-		 (!port->peer && diag_port_is_up(port)))
-		refuse(guard->control, task,
-		       "what is at its far end is unknown, so there is no proof of another path to it");
+		diag_task_refuse(
+			guard->control, task,
+			"port 0 is the switch's own, and nothing could reach it to enable it again");
+	else if (!port->peer && diag_port_is_up(port))
+		diag_task_refuse(
+			guard->control, task,
+			"its far end is unknown, and may be a switch or the master subnet manager with no other path");
+	else if (!g_hash_table_contains(guard->before, end))
+		diag_task_refuse(
+			guard->control, task,
+			"the way to it could not be mapped, so there is no proof of another path");
 	else if (!g_hash_table_contains(guard->after, end))
-		refuse(guard->control, task,
-		       "this host could not reach the port to enable it again%s%s%s",
-		       vital ? ", and would lose " : "", vital ?: "", safe);
+		diag_task_refuse(guard->control, task,
+				 "this host could not reach the port to enable it again%s%s%s",
+				 vital ? ", and would lose " : "", vital ?: "", safe);
 	else if (vital && !is_local(port))
-		refuse(guard->control, task, "it would cut off %s", vital);
+		diag_task_refuse(guard->control, task, "it would cut off %s", vital);
 }
 
 /* A file may not say where it was taken from. A core switch then stands in for this host. */
@@ -227,7 +192,7 @@ void diag_control_guard(DiagControl *control)
 		DiagTask *task = control->tasks->pdata[i];
 
 		if (task->sends && !task->result.error)
-			check_common_modes(control, task);
+			diag_task_guard_rate(control, task);
 		/* The local port can always be enabled again, whatever lies beyond it. */
 		needs_proof |= task->cuts && (!is_local(task->port) || control->options.dry_run);
 	}

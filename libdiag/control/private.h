@@ -60,6 +60,9 @@ struct DiagControl {
 };
 
 /* control.c */
+
+/* NULL if the port has not been added. */
+DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port);
 void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Takes the error. */
@@ -108,6 +111,13 @@ DiagFabric *diag_control_map(DiagControl *control);
 
 /* guard.c: refuses the tasks that would cut something off, and finds routes for the rest. */
 void diag_control_guard(DiagControl *control);
+
+/* With --force, only a note. */
+void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
+
+/* guard-rate.c */
+void diag_task_guard_rate(const DiagControl *control, DiagTask *task);
 
 /* apply.c: sends one task's Sets, and settles the outcome. */
 void diag_task_apply(DiagControl *control, DiagTask *task);

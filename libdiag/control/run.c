@@ -18,10 +18,9 @@ static gboolean check_all(DiagControl *control)
 	DiagTask *task;
 
 	FOR_EACH_TASK(task, control)
-	diag_task_plan(control, task);
+		diag_task_plan(control, task);
 	diag_control_guard(control);
-	FOR_EACH_TASK(task, control)
-	{
+	FOR_EACH_TASK(task, control) {
 		if (too_many && !task->result.error)
 			diag_task_failf(
 				task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
@@ -150,7 +149,7 @@ static void carry_out(DiagControl *control)
 	DiagTask *task;
 
 	FOR_EACH_TASK(task, control)
-	g_ptr_array_add(is_transit(task) ? transits : edges, task);
+		g_ptr_array_add(is_transit(task) ? transits : edges, task);
 	/* Only a forced cut can take away the route to another, which then has to go first. */
 	if (control->options.force)
 		g_ptr_array_sort(edges, farthest_first);
@@ -186,8 +185,7 @@ void diag_control_run(DiagControl *control)
 	gboolean passed = query || check_all(control);
 	DiagTask *task;
 
-	FOR_EACH_TASK(task, control)
-	{
+	FOR_EACH_TASK(task, control) {
 		if (query)
 			task->result.outcome = DIAG_OUTCOME_QUERIED;
 		else if (control->options.dry_run && task->sends && !task->result.error)
@@ -197,5 +195,5 @@ void diag_control_run(DiagControl *control)
 		return;
 	carry_out(control);
 	FOR_EACH_TASK(task, control)
-	finish(task);
+		finish(task);
 }

@@ -1,0 +1,65 @@
+/* Refuses speeds and widths with which a link would not come back, or only at SDR. */
+#include <libdiag/control/private.h>
+
+static DiagModes planned_modes(const DiagControl *control, const DiagPort *port)
+{
+	const DiagTask *task = diag_control_task_of(control, port);
+
+	return diag_port_enabled(task && task->planned ? task->planned : port);
+}
+
+static gboolean narrows(DiagModes from, DiagModes to)
+{
+	return (from.widths & ~to.widths) || (from.speeds & ~to.speeds);
+}
+
+/* The far end has shown that it takes the active rate, and every port takes SDR. */
+static void check_alone(const DiagControl *control, DiagTask *task, DiagModes own)
+{
+	DiagRate active = diag_port_rate(task->port);
+
+	if (!(own.widths & 1U << active.width) ||
+	    !(own.speeds & (1U << active.speed | 1U << DIAG_SPEED_SDR)))
+		diag_task_refuse(
+			control, task,
+			"what its far end enables is unknown, so the link might not come back");
+}
+
+static void check_against(const DiagControl *control, DiagTask *task, DiagModes own, DiagModes far)
+{
+	DiagModes common = diag_modes_common(own, far);
+	guint named = control->change->names.speeds;
+	g_autofree char *peer = diag_port_label(task->port->peer);
+	g_autofree char *offered =
+		common.widths ? diag_speeds_text(far.speeds) : diag_widths_text(far.widths);
+	g_autofree char *left = diag_rate_name(diag_modes_best(common));
+
+	if (!common.widths || !common.speeds)
+		diag_task_refuse(
+			control, task,
+			"the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
+			peer, offered);
+	/* A name keeps SDR too, which must not pass for what was asked. */
+	else if (named && !(named & common.speeds))
+		diag_task_refuse(
+			control, task,
+			"the two ends would have no named speed in common, and the link to %s would fall to %s: that end enables %s",
+			peer, left, offered);
+}
+
+void diag_task_guard_rate(const DiagControl *control, DiagTask *task)
+{
+	const DiagPort *port = task->port;
+	DiagModes own = diag_port_enabled(task->planned);
+	DiagModes far = port->peer ? planned_modes(control, port->peer) : (DiagModes){ 0 };
+	/* A training also brings out a setting that was left waiting by someone else. */
+	gboolean trains = task->edit.values[DIAG_FIELD_PHYS_STATE] == DIAG_PHYS_POLLING;
+
+	if (!diag_port_is_up(port) || !port->number || !own.widths || !own.speeds ||
+	    (!trains && !narrows(diag_port_enabled(port), own)))
+		return;
+	if (far.widths && far.speeds)
+		check_against(control, task, own, far);
+	else
+		check_alone(control, task, own);
+}
