@@ -115,7 +115,23 @@ static gboolean check_key(const DiagControl *control, const DiagTask *task, GErr
 	return TRUE;
 }
 
-void diag_task_plan(DiagControl *control, DiagTask *task)
+/* A link that is listed by both ends is retrained once, from the end that stays in reach. */
+static void share_retraining(const DiagControl *control, DiagTask *task)
+{
+	DiagTask *other = diag_control_task_of(control, task->port->peer);
+
+	if (!other || !other->retrains || !task->retrains || other->result.error)
+		return;
+	if (diag_port_route_crosses(other->port))
+		task = other;
+	task->yields = TRUE;
+	task->retrains = FALSE;
+	task->edit.has[DIAG_FIELD_STATE] = task->edit.has[DIAG_FIELD_PHYS_STATE] = FALSE;
+	task->edit.values[DIAG_FIELD_STATE] = task->edit.values[DIAG_FIELD_PHYS_STATE] = 0;
+	diag_task_note(task, "its link is retrained from the other end");
+}
+
+static void plan_edit(DiagControl *control, DiagTask *task)
 {
 	GError *error = NULL;
 
@@ -128,9 +144,27 @@ void diag_task_plan(DiagControl *control, DiagTask *task)
 		if (diag_edit_sets(&task->edit, field))
 			diag_port_set(task->planned, field, task->edit.values[field]);
 	plan_action(control, task);
+	share_retraining(control, task);
+}
+
+static void settle_plan(const DiagControl *control, DiagTask *task)
+{
+	GError *error = NULL;
+
 	list_fields(task);
 	if (!task->sends)
 		task->result.outcome = DIAG_OUTCOME_UNCHANGED;
 	else if (!check_key(control, task, &error))
 		diag_task_fail(task, DIAG_OUTCOME_REFUSED, error);
+}
+
+void diag_control_plan(DiagControl *control)
+{
+	DiagTask *task;
+
+	FOR_EACH_TASK(task, control)
+		plan_edit(control, task);
+	FOR_EACH_TASK(task, control)
+		if (!task->result.error)
+			settle_plan(control, task);
 }

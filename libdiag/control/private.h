@@ -45,6 +45,7 @@ typedef struct {
 	gboolean cuts;	   /* its link is up, and is to go down for good */
 	gboolean crosses;  /* the only route to it runs over that link */
 	gboolean dropped;  /* the link was seen to leave its old state */
+	gboolean yields;   /* the task for its far end does the retraining */
 	guint64 m_key;	   /* the key that the port wants */
 } DiagTask;
 
@@ -58,6 +59,11 @@ struct DiagControl {
 	DiagFabric *copies;
 	GPtrArray *elsewhere; /* the local ports on other subnets, once they have been needed */
 };
+
+#define FOR_EACH_TASK(task, control)                                                               \
+	for (guint index_ = 0;                                                                     \
+	     index_ < (control)->tasks->len && ((task) = (control)->tasks->pdata[index_]);         \
+	     index_++)
 
 /* control.c */
 
@@ -92,7 +98,7 @@ gboolean diag_port_holds(const DiagPort *port, DiagField field, guint64 value);
 GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr attr);
 
 /* plan.c: what is to be sent to each port, if anything. */
-void diag_task_plan(DiagControl *control, DiagTask *task);
+void diag_control_plan(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
 
 /* reach.c: where requests can still go. */

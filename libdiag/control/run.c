@@ -2,13 +2,11 @@
 #include <libdiag/control/private.h>
 #include <libdiag/formats/journal-private.h>
 
-static DiagTask *task_at(const DiagControl *control, guint index)
+static void fail_interrupted(DiagTask *task)
 {
-	return index < control->tasks->len ? control->tasks->pdata[index] : NULL;
+	diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_INTERRUPTED,
+			"interrupted; nothing was sent");
 }
-
-#define FOR_EACH_TASK(task, control)                                                               \
-	for (guint index_ = 0; ((task) = task_at(control, index_)); index_++)
 
 static gboolean check_all(DiagControl *control)
 {
@@ -17,11 +15,13 @@ static gboolean check_all(DiagControl *control)
 	gboolean ok = TRUE;
 	DiagTask *task;
 
-	FOR_EACH_TASK(task, control)
-		diag_task_plan(control, task);
+	diag_control_plan(control);
 	diag_control_guard(control);
 	FOR_EACH_TASK(task, control) {
-		if (too_many && !task->result.error)
+		/* What the guard made of half a sweep is worth nothing. */
+		if (diag_control_is_stopped(control))
+			fail_interrupted(task);
+		else if (too_many && !task->result.error)
 			diag_task_failf(
 				task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
 				"more than %d ports need --force, which also overrides the guard",
@@ -76,7 +76,7 @@ static void avoid_own_link(DiagControl *control, DiagTask *task)
 
 static gboolean is_awaited(const DiagControl *control, const DiagTask *task)
 {
-	if (task->result.error || diag_change_disables(control->change))
+	if (task->result.error || task->yields || diag_change_disables(control->change))
 		return FALSE;
 	if (task->listed && diag_port_is_disabled(task->port))
 		return FALSE;
@@ -85,9 +85,15 @@ static gboolean is_awaited(const DiagControl *control, const DiagTask *task)
 
 static void start(DiagControl *control, DiagTask *task, GPtrArray *awaited)
 {
+	const DiagTask *far = diag_control_task_of(control, task->port->peer);
+
 	if (task->sends && diag_control_is_stopped(control)) {
-		diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_INTERRUPTED,
-				"interrupted; nothing was sent");
+		fail_interrupted(task);
+		return;
+	}
+	if (task->retrains && far && far->yields && far->result.error) {
+		diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
+				"left alone, since its far end did not take the setting");
 		return;
 	}
 	if (task->retrains && diag_port_is_external(task->port) &&
@@ -115,7 +121,7 @@ static void retrain_transit(DiagControl *control, DiagTask *task, GHashTable *hu
 {
 	const DiagPort *peer = task->port->peer;
 
-	if (is_on_hurt_switch(hurt, task->port)) {
+	if (is_on_hurt_switch(hurt, task->port) && !diag_control_is_stopped(control)) {
 		diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
 				"left alone, since another trunk of its switch has not come back");
 		return;
@@ -149,7 +155,10 @@ static void carry_out(DiagControl *control)
 	DiagTask *task;
 
 	FOR_EACH_TASK(task, control)
-		g_ptr_array_add(is_transit(task) ? transits : edges, task);
+		if (task->yields)
+			start(control, task, awaited);
+		else
+			g_ptr_array_add(is_transit(task) ? transits : edges, task);
 	/* Only a forced cut can take away the route to another, which then has to go first. */
 	if (control->options.force)
 		g_ptr_array_sort(edges, farthest_first);
@@ -160,7 +169,7 @@ static void carry_out(DiagControl *control)
 		retrain_transit(control, transits->pdata[i], hurt, awaited);
 }
 
-static void finish(DiagTask *task)
+static void finish(DiagControl *control, DiagTask *task)
 {
 	DiagModes before = diag_port_enabled(task->result.before),
 		  now = diag_port_enabled(task->port);
@@ -169,10 +178,12 @@ static void finish(DiagTask *task)
 	    task->result.outcome == DIAG_OUTCOME_NOT_TRIED)
 		return;
 	task->result.after = task->port;
+	if (task->yields)
+		diag_task_look(control, task);
 	if (diag_port_is_down(task->port))
 		diag_port_unlink(task->port);
 	if (task->result.outcome == DIAG_OUTCOME_DONE && !task->result.error && !task->retrains &&
-	    diag_port_is_up(task->result.before) &&
+	    !task->yields && task->port->number && diag_port_is_up(task->result.before) &&
 	    (now.widths != before.widths || now.speeds != before.speeds) &&
 	    diag_task_setting_waits(task, task->port))
 		diag_task_note(
@@ -195,5 +206,5 @@ void diag_control_run(DiagControl *control)
 		return;
 	carry_out(control);
 	FOR_EACH_TASK(task, control)
-		finish(task);
+		finish(control, task);
 }
