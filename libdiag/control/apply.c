@@ -159,6 +159,8 @@ static void settle_answered(DiagTask *task, DiagReply reply)
 	else if (reply.outcome == DIAG_REPLY_SILENT && !task->crosses)
 		diag_task_note(
 			task, "the reply to the Set was lost, and a Get shows that it was applied");
+	else if (reply.outcome == DIAG_REPLY_REJECTED)
+		diag_task_note(task, "%s, yet a Get shows the port as it was asked to be", sent);
 }
 
 static void settle_unanswered(DiagTask *task, DiagReply reply)
@@ -204,10 +206,9 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 	/* The Set writes back what it does not change, so that is read at the last moment. */
 	if (!check_identity(engine, task->port, &error) ||
 	    !diag_visit_attr(engine, task->port, DIAG_ATTR_PORT_INFO, &error)) {
-		diag_task_fail(task,
-			       error->code == DIAG_ERROR_REFUSED ? DIAG_OUTCOME_REFUSED :
-								   DIAG_OUTCOME_NOT_TRIED,
-			       error);
+		if (error->code != DIAG_ERROR_REFUSED)
+			g_prefix_error(&error, "no Set was sent, since it could not be read: ");
+		diag_task_fail_unsent(task, error);
 		return;
 	}
 	task->crosses = (task->cuts || task->retrains) && diag_port_route_crosses(task->port);

@@ -70,11 +70,18 @@ void diag_task_note(DiagTask *task, const char *format, ...)
 	va_end(args);
 }
 
-void diag_task_fail(DiagTask *task, DiagOutcome outcome, GError *error)
+static void fail(DiagTask *task, DiagOutcome outcome, GError *error)
 {
 	task->result.outcome = outcome;
 	g_clear_error(&task->result.error);
 	task->result.error = error;
+}
+
+void diag_task_fail_unsent(DiagTask *task, GError *error)
+{
+	fail(task,
+	     error->code == DIAG_ERROR_REFUSED ? DIAG_OUTCOME_REFUSED : DIAG_OUTCOME_NOT_TRIED,
+	     error);
 }
 
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
@@ -82,7 +89,7 @@ void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const 
 	va_list args;
 
 	va_start(args, format);
-	diag_task_fail(task, outcome, g_error_new_valist(DIAG_ERROR, code, format, args));
+	fail(task, outcome, g_error_new_valist(DIAG_ERROR, code, format, args));
 	va_end(args);
 }
 

@@ -49,9 +49,9 @@ static const char *needless(const DiagControl *control, const DiagTask *task)
 		return off && !control->options.reason ? "it is already off" : NULL;
 	case DIAG_ACTION_ARM:
 	case DIAG_ACTION_ACTIVE:
-		return diag_port_holds(port, DIAG_FIELD_STATE,
-				       orders[control->change->action].state) ?
-			       "it is in that state already" :
+		return diag_port_get(port, DIAG_FIELD_STATE) >=
+				       orders[control->change->action].state ?
+			       "it has reached that state already" :
 			       NULL;
 	default:
 		return NULL;
@@ -93,8 +93,7 @@ static void list_fields(DiagTask *task)
 	}
 }
 
-/* A Set with the wrong key is dropped, counts as a violation, and starts the key's lease running.
- */
+/* A Set with the wrong key is dropped, counts as a violation, and starts the key's lease. */
 static gboolean check_key(const DiagControl *control, const DiagTask *task, GError **error)
 {
 	guint64 key = diag_port_get(task->port, DIAG_FIELD_M_KEY);
@@ -111,7 +110,8 @@ static gboolean check_key(const DiagControl *control, const DiagTask *task, GErr
 		return diag_fail(
 			error, DIAG_ERROR_REFUSED,
 			"its M_Key reads 0 at protection level 1, as a hidden one does, and writing "
-			"that back could erase it; give the key with -y, or --force if there is none");
+			"that back could erase it; give the %s with -y, or --force if there is none",
+			task->m_key ? "right key" : "key");
 	return TRUE;
 }
 
@@ -136,7 +136,7 @@ static void plan_edit(DiagControl *control, DiagTask *task)
 	GError *error = NULL;
 
 	if (!diag_edit_settings(&task->edit, control->change, task->port, &error)) {
-		diag_task_fail(task, DIAG_OUTCOME_REFUSED, error);
+		diag_task_fail_unsent(task, error);
 		return;
 	}
 	task->planned = diag_fabric_copy_port(control->copies, task->port);
@@ -155,7 +155,7 @@ static void settle_plan(const DiagControl *control, DiagTask *task)
 	if (!task->sends)
 		task->result.outcome = DIAG_OUTCOME_UNCHANGED;
 	else if (!check_key(control, task, &error))
-		diag_task_fail(task, DIAG_OUTCOME_REFUSED, error);
+		diag_task_fail_unsent(task, error);
 }
 
 void diag_control_plan(DiagControl *control)

@@ -71,8 +71,8 @@ struct DiagControl {
 DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port);
 void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Takes the error. */
-void diag_task_fail(DiagTask *task, DiagOutcome outcome, GError *error);
+/* Before any Set: the task is refused or not tried, as the error says. Takes the error. */
+void diag_task_fail_unsent(DiagTask *task, GError *error);
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
 

@@ -89,8 +89,6 @@ static guint goal_of(const DiagControl *control, const DiagTask *task)
 static const char *likely_cause(const DiagPort *port)
 {
 	switch (diag_port_get(port, DIAG_FIELD_PHYS_STATE)) {
-	case DIAG_PHYS_DISABLED:
-		return "it is switched off";
 	case DIAG_PHYS_POLLING:
 	case DIAG_PHYS_SLEEP:
 		return "no cable, or the far end is off or has no speed or width in common";
@@ -113,6 +111,10 @@ static void report_stuck(const DiagControl *control, DiagTask *task, guint secon
 	else if (!diag_port_has(seen, DIAG_FIELD_STATE))
 		diag_task_failf(task, outcome, DIAG_ERROR_SILENT,
 				"it stopped answering while its link was awaited");
+	else if (diag_port_is_disabled(seen))
+		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
+				"no link will come, since %s is Disabled",
+				seen == task->port ? "it" : "its far end");
 	else
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
 				"after %u s the link is stuck at %s: %s", seconds, states,
