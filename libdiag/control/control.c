@@ -11,7 +11,7 @@ const char *diag_outcome_name(DiagOutcome outcome)
 					     "refused",
 					     "done",
 					     DIAG_JOURNAL_NOT_APPLIED,
-					     "unknown" };
+					     DIAG_JOURNAL_UNKNOWN };
 
 	return names[outcome];
 }

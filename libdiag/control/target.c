@@ -139,6 +139,40 @@ static DiagPort *find_far_end(DiagControl *control, const DiagTarget *target, gu
 	return NULL;
 }
 
+/* A node whose link is off cannot be found, but the journal knows where to switch it on. */
+static void suggest_far_end(DiagControl *control, const DiagTarget *target, guint number,
+			    GError **error)
+{
+	const DiagPort *recalled = recall(control, target, NULL, number, error);
+	g_autofree char *label = NULL;
+	g_autofree char *message = NULL;
+
+	if (!recalled || !recalled->peer || !diag_journal_find(control->journal, recalled->peer))
+		return;
+	label = diag_port_label(recalled->peer);
+	message = (*error)->message;
+	(*error)->message = g_strdup_printf(
+		"%s; the journal has its link as switched off at %s, which --peer acts on", message,
+		label);
+}
+
+static DiagPort *find_named(DiagControl *control, const DiagTarget *target, guint number,
+			    GError **error)
+{
+	GError *failure = NULL;
+	DiagPort *port = find_port(control, target, number, &failure);
+
+	if (port)
+		return diag_change_is_query(control->change) ||
+				       check_absent_namesakes(control, target, port, error) ?
+			       port :
+			       NULL;
+	if (failure->code == DIAG_ERROR_NOT_FOUND && control->source->live)
+		suggest_far_end(control, target, number, &failure);
+	g_propagate_error(error, failure);
+	return NULL;
+}
+
 DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, guint number,
 			       GError **error)
 {
@@ -152,5 +186,5 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, g
 	    !diag_source_fabric(source, error))
 		return NULL;
 	return control->options.peer ? find_far_end(control, target, number, error) :
-				       find_port(control, target, number, error);
+				       find_named(control, target, number, error);
 }

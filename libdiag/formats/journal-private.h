@@ -12,6 +12,7 @@ enum {
 };
 
 #define DIAG_JOURNAL_NOT_APPLIED "not applied"
+#define DIAG_JOURNAL_UNKNOWN "unknown"
 
 struct DiagJournal {
 	DiagFabric *fabric;   /* each port that it names, linked as it last was */

@@ -66,6 +66,7 @@ static gboolean read_entry(DiagJournal *journal, const char *line)
 {
 	g_autoptr(json_object) object = diag_json_parse(line);
 	const char *switched = diag_json_string(object, "switched");
+	const char *outcome = diag_json_string(object, "outcome");
 	DiagPort *port, *peer;
 
 	if (diag_json_number(object, "version", DIAG_JOURNAL_VERSION) < 1)
@@ -76,11 +77,12 @@ static gboolean read_entry(DiagJournal *journal, const char *line)
 	peer = read_end(journal->fabric, object, "peer");
 	if (peer)
 		diag_port_link(port, peer);
-	if (!g_strcmp0(diag_json_string(object, "outcome"), DIAG_JOURNAL_NOT_APPLIED))
+	if (!g_strcmp0(outcome, DIAG_JOURNAL_NOT_APPLIED))
 		return TRUE;
 	if (!g_strcmp0(switched, "off"))
 		note_disabled(journal, port, object);
-	else if (!g_strcmp0(switched, "on"))
+	/* A port that may still be off keeps its reason. */
+	else if (!g_strcmp0(switched, "on") && g_strcmp0(outcome, DIAG_JOURNAL_UNKNOWN) != 0)
 		g_hash_table_remove(journal->disabled, port);
 	return TRUE;
 }
