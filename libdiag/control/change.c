@@ -199,6 +199,18 @@ static gboolean check_together(const DiagChange *change, GError **error)
 	return TRUE;
 }
 
+static void fail_word(const char *word, const Row *row, GError **error)
+{
+	/* A stray number is not repeated: it may be a key. */
+	if (g_ascii_isdigit(*word))
+		diag_fail(
+			error, DIAG_ERROR_INVALID,
+			"a number stands where an operation belongs; a time to wait is written --wait=30");
+	else
+		diag_fail(error, DIAG_ERROR_INVALID, "'%s' is %s", word,
+			  row ? "given twice" : "no operation; --help lists them");
+}
+
 DiagChange *diag_change_parse(const char *const *words, GError **error)
 {
 	g_autoptr(DiagChange) change = g_new0(DiagChange, 1);
@@ -209,8 +221,7 @@ DiagChange *diag_change_parse(const char *const *words, GError **error)
 		const Row *row = find_row(*words);
 
 		if (!row || seen[row - rows]++) {
-			diag_fail(error, DIAG_ERROR_INVALID, "'%s' is %s", *words,
-				  row ? "given twice" : "no operation; --help lists them");
+			fail_word(*words, row, error);
 			return NULL;
 		}
 		if (!read_operation(change, row, words[1], error))

@@ -66,7 +66,15 @@ static gboolean parse_port(const Tool *tool, DiagTarget *target, guint *port, GE
 		return usage_error(
 			error,
 			"a target and a port number come first, as in: ibportstate leaf-03 7 disable");
-	if (!diag_target_parse(tool->operands[0], tool->kind, target, error) ||
+	if (!diag_target_parse(tool->operands[0], tool->kind, target, error))
+		return FALSE;
+	if (g_ascii_isalpha(*tool->operands[1]) && tool->operands[2] &&
+	    g_ascii_isdigit(*tool->operands[2]))
+		return usage_error(error,
+				   "port '%s' is not a number; put a name with spaces in quotes",
+				   tool->operands[1]);
+	/* A number that is only too high is left to the node, which can say how many it has. */
+	if (!diag_number_parse(tool->operands[1], "port", 0, G_MAXUINT16, &number, NULL) &&
 	    !diag_number_parse(tool->operands[1], "port", 0, DIAG_MAX_PORT, &number, error))
 		return FALSE;
 	*port = number;
@@ -100,31 +108,6 @@ static Status run_one(Tool *tool, const Job *job, GError **error)
 	return result_explain(result, !plan);
 }
 
-static Status report_list(Tool *tool, const DiagControl *control, gboolean plan)
-{
-	const DiagResult *result;
-	gboolean changed = FALSE, failed = FALSE;
-
-	out_list(tool->out, "results", plan ? OUT_INLINE : OUT_TABLE);
-	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
-		out_item(tool->out);
-		result_describe(tool->out, result, plan ? RESULT_PLAN : RESULT_ROW);
-		out_end(tool->out);
-		changed |= result->changed;
-	}
-	out_end(tool->out);
-	out_flag(tool->out, "changed", NULL, changed);
-	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
-		Status status = result_explain(result, FALSE);
-
-		failed |= status == STATUS_CRITICAL;
-		tool->incomplete |= status == STATUS_UNKNOWN;
-	}
-	if (!diag_control_result(control, 0))
-		tool_note("the list names no port to act on");
-	return failed ? STATUS_CRITICAL : STATUS_OK;
-}
-
 static Status run_list(Tool *tool, const Job *job, GError **error)
 {
 	g_autoptr(DiagChange) change = parse_change(tool, job, tool->operands, error);
@@ -138,13 +121,18 @@ static Status run_list(Tool *tool, const Job *job, GError **error)
 	if (!diag_control_add_list(control, list, error))
 		return STATUS_UNKNOWN;
 	diag_control_run(control);
-	return report_list(tool, control, job->options.dry_run && !diag_change_is_query(change));
+	results_describe(tool->out, control, job->options.dry_run && !diag_change_is_query(change));
+	return results_explain(tool, control);
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
 {
 	const Job *job = data;
 
+	if (!g_strcmp0(job->options.journal, "-")) {
+		usage_error(error, "--journal needs a file, since it is both read and written");
+		return STATUS_UNKNOWN;
+	}
 	if (job->disabled)
 		return list_disabled(tool, job, error);
 	return job->ports_from ? run_list(tool, job, error) : run_one(tool, job, error);

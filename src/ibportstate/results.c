@@ -114,6 +114,58 @@ Status result_explain(const DiagResult *result, gboolean verdict)
 	return STATUS_OK;
 }
 
+void results_describe(Output *out, const DiagControl *control, gboolean plan)
+{
+	const DiagResult *result;
+	gboolean changed = FALSE;
+
+	out_list(out, "results", plan ? OUT_INLINE : OUT_TABLE);
+	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
+		out_item(out);
+		result_describe(out, result, plan ? RESULT_PLAN : RESULT_ROW);
+		out_end(out);
+		changed |= result->changed;
+	}
+	out_end(out);
+	out_flag(out, "changed", NULL, changed);
+}
+
+/* How many of the results after this one have only the same error to tell. */
+static guint count_repeats(const DiagControl *control, guint index)
+{
+	const DiagResult *first = diag_control_result(control, index), *next;
+	guint count = 0;
+
+	while (first->error && (next = diag_control_result(control, index + count + 1)) &&
+	       next->error && !next->notes->len &&
+	       !strcmp(next->error->message, first->error->message))
+		count++;
+	return count > 1 ? count : 0;
+}
+
+Status results_explain(Tool *tool, const DiagControl *control)
+{
+	gboolean failed = FALSE, held_back = FALSE;
+	const DiagResult *result;
+
+	for (guint i = 0; (result = diag_control_result(control, i)); i++) {
+		Status status = result_explain(result, FALSE);
+		guint repeats = count_repeats(control, i);
+
+		if (repeats)
+			tool_note("the same goes for the next %u ports", repeats);
+		i += repeats;
+		failed |= status == STATUS_CRITICAL;
+		tool->incomplete |= status == STATUS_UNKNOWN;
+		held_back |= result->outcome == DIAG_OUTCOME_NOT_TRIED && !result->error;
+	}
+	if (held_back)
+		tool_note("no port was changed, since not all of them passed the checks");
+	if (!diag_control_result(control, 0))
+		tool_note("the list names no port to act on");
+	return failed ? STATUS_CRITICAL : STATUS_OK;
+}
+
 void disabled_describe(Output *out, const GPtrArray *ports, const DiagJournal *journal)
 {
 	out_list(out, "ports", OUT_TABLE);

@@ -15,5 +15,9 @@ void result_describe(Output *out, const DiagResult *result, ResultStyle style);
 /* Writes the notes, any error and, with `verdict`, how the link stands to standard error. */
 Status result_explain(const DiagResult *result, gboolean verdict);
 
+/* The same two for a list of ports. */
+void results_describe(Output *out, const DiagControl *control, gboolean plan);
+Status results_explain(Tool *tool, const DiagControl *control);
+
 /* The list for --disabled. */
 void disabled_describe(Output *out, const GPtrArray *ports, const DiagJournal *journal);
