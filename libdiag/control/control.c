@@ -70,6 +70,18 @@ void diag_task_note(DiagTask *task, const char *format, ...)
 	va_end(args);
 }
 
+void diag_control_advise(GError **error, const char *format, ...)
+{
+	g_autofree char *message = (*error)->message;
+	g_autofree char *advice = NULL;
+	va_list args;
+
+	va_start(args, format);
+	advice = g_strdup_vprintf(format, args);
+	va_end(args);
+	(*error)->message = g_strconcat(message, "; ", advice, NULL);
+}
+
 static void fail(DiagTask *task, DiagOutcome outcome, GError *error)
 {
 	task->result.outcome = outcome;

@@ -71,6 +71,9 @@ struct DiagControl {
 DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port);
 void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Adds to the end of an error's message. */
+void diag_control_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Before any Set: the task is refused or not tried, as the error says. Takes the error. */
 void diag_task_fail_unsent(DiagTask *task, GError *error);
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
@@ -82,6 +85,9 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, g
 
 /* subnets.c: refuses a target that could mean a port on another subnet too. */
 gboolean diag_control_check_subnets(DiagControl *control, const DiagTarget *target, GError **error);
+
+/* Adds to the error for a target that was not found, if there is another subnet to try. */
+void diag_control_suggest_subnet(DiagControl *control, GError **error);
 
 /* edit.c: from a change to the fields of one port. */
 gboolean diag_edit_settings(DiagEdit *edit, const DiagChange *change, const DiagPort *port,

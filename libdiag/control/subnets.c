@@ -85,6 +85,21 @@ static gboolean check_name(DiagSource *source, const DiagTarget *target, const D
 	return TRUE;
 }
 
+void diag_control_suggest_subnet(DiagControl *control, GError **error)
+{
+	DiagSource *source = control->source;
+	const DiagPort *other;
+
+	if (source->settings.device || !source->engine)
+		return;
+	if (!control->elsewhere)
+		control->elsewhere = list_elsewhere(source);
+	other = control->elsewhere->len ? control->elsewhere->pdata[0] : NULL;
+	if (other)
+		diag_control_advise(error, "this host is on another subnet too: try -C %s -P %u",
+				    diag_node_name(other->node), other->number);
+}
+
 gboolean diag_control_check_subnets(DiagControl *control, const DiagTarget *target, GError **error)
 {
 	DiagSource *source = control->source;

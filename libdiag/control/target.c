@@ -140,20 +140,20 @@ static DiagPort *find_far_end(DiagControl *control, const DiagTarget *target, gu
 }
 
 /* A node whose link is off cannot be found, but the journal knows where to switch it on. */
-static void suggest_far_end(DiagControl *control, const DiagTarget *target, guint number,
+static void explain_absence(DiagControl *control, const DiagTarget *target, guint number,
 			    GError **error)
 {
 	const DiagPort *recalled = recall(control, target, NULL, number, error);
-	g_autofree char *label = NULL;
-	g_autofree char *message = NULL;
+	const DiagPort *far = recalled ? recalled->peer : NULL;
+	g_autofree char *label = far ? diag_port_label(far) : NULL;
 
-	if (!recalled || !recalled->peer || !diag_journal_find(control->journal, recalled->peer))
-		return;
-	label = diag_port_label(recalled->peer);
-	message = (*error)->message;
-	(*error)->message = g_strdup_printf(
-		"%s; the journal has its link as switched off at %s, which --peer acts on", message,
-		label);
+	if (far && diag_journal_find(control->journal, far))
+		diag_control_advise(
+			error,
+			"the journal has its link as switched off at %s, which --peer acts on",
+			label);
+	else if (target->kind != DIAG_TARGET_NAME || diag_change_is_query(control->change))
+		diag_control_suggest_subnet(control, error);
 }
 
 static DiagPort *find_named(DiagControl *control, const DiagTarget *target, guint number,
@@ -168,15 +168,17 @@ static DiagPort *find_named(DiagControl *control, const DiagTarget *target, guin
 			       port :
 			       NULL;
 	if (failure->code == DIAG_ERROR_NOT_FOUND && control->source->live)
-		suggest_far_end(control, target, number, &failure);
+		explain_absence(control, target, number, &failure);
 	g_propagate_error(error, failure);
 	return NULL;
 }
 
-DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, guint number,
+DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *named, guint number,
 			       GError **error)
 {
 	DiagSource *source = control->source;
+	DiagTarget seen = diag_source_as_seen(source, named, number);
+	const DiagTarget *target = &seen;
 
 	if (source->live && !diag_change_is_query(control->change) &&
 	    !diag_control_check_subnets(control, target, error))

@@ -51,6 +51,20 @@ DiagPort *diag_source_aim(DiagSource *source, const DiagTarget *target, int port
 	return local;
 }
 
+DiagTarget diag_source_as_seen(DiagSource *source, const DiagTarget *target, guint number)
+{
+	const DiagPort *port = source->live && diag_source_engine(source, NULL) ?
+				       find_adapter(source, target, (int)number) :
+				       NULL;
+
+	if (!port || !port->guid || !is_device(target, port) ||
+	    port->link_layer != DIAG_LAYER_INFINIBAND ||
+	    is_device(target, source->local.ports[DIAG_SMI]) ||
+	    is_device(target, source->local.ports[DIAG_GSI]))
+		return *target;
+	return (DiagTarget){ DIAG_TARGET_GUID, target->text, port->guid };
+}
+
 static DiagPort *visit(DiagSource *source, const DiagRoute *route, GError **error)
 {
 	return diag_visit_node(source->engine, source->visited, route, error);
