@@ -1,3 +1,4 @@
+#include <langinfo.h>
 #include <libsmartcols.h>
 
 #include <libdiag/diag.h>
@@ -63,7 +64,8 @@ static struct libscols_table *layout_new(gboolean headings)
 	struct libscols_table *layout = scols_new_table();
 
 	scols_table_enable_noheadings(layout, !headings);
-	scols_table_enable_noencoding(layout, TRUE);
+	/* Without encoding, libsmartcols loops for ever on a byte that the locale lacks. */
+	scols_table_enable_noencoding(layout, !strcmp(nl_langinfo(CODESET), "UTF-8"));
 	scols_table_set_termforce(layout, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_column_separator(layout, "  ");
 	return layout;

@@ -136,7 +136,9 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 	Tool tool = { 0 };
 
 	g_set_prgname(info->name);
-	setlocale(LC_CTYPE, "");
+	/* Names are UTF-8 whatever the locale, and cron has none. */
+	if (!setlocale(LC_CTYPE, "") || MB_CUR_MAX == 1)
+		setlocale(LC_CTYPE, "C.UTF-8");
 	signal(SIGPIPE, SIG_IGN);
 	if (setup_tool(&tool, info, argc, argv, operands, &error) || error) {
 		tool.out = out_new(tool.json);
