@@ -78,7 +78,7 @@ same_change() {
 	example_up
 	same_change -D 0,1 2 on
 	same_change -D 0,1 2 down
-	same_change 25 2 speed 1 espeed 7 width 2
+	same_change -D 0,1 2 speed 1 espeed 7 width 2
 	same_change -D 0,1 2 speed 15 espeed 31 width 255 mtu 4 vls 2
 	same_change -D 0,1,13,7 16 enable
 	same_change -D 0,1,13,7 16 on

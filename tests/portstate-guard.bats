@@ -30,7 +30,7 @@ take_advice() {
 	assert_equal "$(json '[.outcome, .changed, .after.state]')" '["refused",false,"Active"]'
 	try 2 0 "$UNREACHABLE, and would lose switch leaf-01" -D 0,1 1 off
 	take_advice
-	assert_equal "$(states 0 1)" Down/Disabled
+	assert_equal "$(local_state)" Disabled
 }
 
 @test "a last uplink, from either end" {

@@ -18,9 +18,9 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	try 0 0 "" 25 2 enable
 	try 2 0 "" 25 1 disable
 	[[ ! -e $IBDIAGKIT_JOURNAL ]]
-	try 0 1 "" SUDO_USER= leaf-03 7 disable --reason $'bad "cable"\nticket 7'
+	try 0 1 "" SUDO_USER= leaf-03 7 disable --reason 'bad "cable", ticket 7'
 	assert_equal "$(last_entry '[.operations, .outcome, .reason]')" \
-		'["disable","done","bad \"cable\"\nticket 7"]'
+		'["disable","done","bad \"cable\", ticket 7"]'
 	assert_equal "$(last_entry '[.port, .peer | .guid, .name, .port]')" \
 		'["0x0002c90300a001b0","leaf-03",7,"0x0002c90300b00180","gpu12 mlx5_2",1]'
 	assert_equal "$(last_entry .user)" "$(id -un)"

@@ -29,9 +29,9 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	try 3 0 "list:2: port '3x' is not a number" --ports-from list disable
 	list 'leaf-01 2' 'leaf-09 3'
 	try 3 0 "list:2: no node has the name 'leaf-09'" --ports-from list disable
-	list 'leaf-01 2' 'leaf-01 1'
+	list 'leaf-01 2' 'gpu03 mlx5_0 1'
 	try 2 0 "no port was changed" --json --ports-from list disable
-	assert_equal "$(outcomes)" "leaf-01/2 not tried, leaf-01/1 refused"
+	assert_equal "$(outcomes)" "leaf-01/2 not tried, gpu03 mlx5_0/1 refused"
 	list 'leaf-01 2' 'leaf-01 3' 'leaf-01 4'
 	try 2 3 "leaf-01/3: the Set was rejected" STANDIN_FAULTS='method=2 nth=2 status=0x1c' \
 		--json --ports-from list disable --reason rack
@@ -87,7 +87,8 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 @test "the guard judges the ports together" {
 	example_up
 	list 'leaf-04 13' 'spine-01 8' 'leaf-04 15'
-	try 2 0 "spine-01/8: refused: it would cut off switch leaf-04" --ports-from list disable
+	try 2 0 "spine-01/8: refused: with the other listed ports off, it would cut off switch leaf-04" \
+		--ports-from list disable
 	try 2 0 "" --ports-from list disable --dry-run
 	assert_contains "$output" "would cut off gpu05 mlx5_2"
 	# The first of these carries the present route to both.

@@ -174,14 +174,14 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 
 @test "with no subnet manager: arm, active, and a placeholder only where LID 0 is rejected" {
 	unmanaged_up
-	try 2 1 "the port stays Initialize" -D 0,1 1 active
-	try 0 1 Armed -D 0,1 1 arm
+	try 2 1 "the port stays Initialize" -D 0,1 2 active
+	try 0 1 Armed -D 0,1 2 arm
 	assert_set 1 '32=?3' 16=00000000
-	try 0 1 Active -D 0,1 1 active
-	assert_set 1 '32=?4'
-	assert_equal "$(states 0,1 1)" Active/LinkUp
 	try 0 1 Armed -D 0,1,2 1 lid 7 smlid 1 arm
 	refute_contains "$stderr" placeholder
+	try 0 1 Active -D 0,1 2 active
+	assert_set 1 '32=?4'
+	assert_equal "$(states 0,1 2)" Active/LinkUp
 	fabric_ports 'node00000* state=disabled'
 	try 0 2 "it has no LID and rejected the Set, so the placeholder 0x1234" -D 0 1 enable
 	assert_set 1 16=00000000

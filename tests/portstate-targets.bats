@@ -68,7 +68,7 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	example_up
 	for name in "-D 0" "-C ibsim0 -P 1 -D 0" ibsim0 1 0x2c90300b00011 gpu01; do
 		try 0 1 "gpu01 mlx5_0/1 - leaf-01/1: Disabled" -D 0 1 disable
-		assert_equal "$(states 0 1)" Down/Disabled
+		assert_equal "$(local_state)" Disabled
 		# shellcheck disable=SC2086
 		try 0 1 Polling $name 1 enable
 		assert_equal "$(states 0 1)" Active/LinkUp
@@ -111,8 +111,8 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 }
 
 @test "one adapter with its two ports on two subnets, and LID 38 on both" {
+	fabric_up "$SOURCE_DIR/tests/fabrics/two-subnets.topo" <(echo 'switch-a/4 cable=none')
 	export STANDIN_DEVICES='mlx5_0@host mlx5_0/1,mlx5_0@host mlx5_0/2'
-	fabric_up "$SOURCE_DIR/tests/fabrics/two-subnets.topo"
 	try 2 0 "'38' is ambiguous: mlx5_0/1 and mlx5_0/2" 38 2 disable
 	try 0 1 "switch-b/2" -C mlx5_0 -P 2 38 2 disable
 	assert_equal "$(sets_logged guid)" 0x2c90300a00020

@@ -8,6 +8,7 @@ enum {
 typedef struct {
 	DiagControl *control;
 	DiagPort *root;
+	const char *together;	    /* starts a message where several cuts are judged as one */
 	GHashTable *before, *after; /* the end ports that can be reached */
 } Guard;
 
@@ -131,10 +132,12 @@ static void check_cut(const Guard *guard, DiagTask *task)
 			"the way to it could not be mapped, so there is no proof of another path");
 	else if (!g_hash_table_contains(guard->after, end))
 		diag_task_refuse(guard->control, task,
-				 "this host could not reach the port to enable it again%s%s%s",
-				 vital ? ", and would lose " : "", vital ?: "", safe);
+				 "%sthis host could not reach the port to enable it again%s%s%s",
+				 guard->together, vital ? ", and would lose " : "", vital ?: "",
+				 safe);
 	else if (vital && !is_local(port))
-		diag_task_refuse(guard->control, task, "it would cut off %s", vital);
+		diag_task_refuse(guard->control, task, "%sit would cut off %s", guard->together,
+				 vital);
 }
 
 /* A file may not say where it was taken from. A core switch then stands in for this host. */
@@ -161,17 +164,17 @@ static void check_cuts(DiagControl *control)
 	const DiagFabric *fabric = diag_control_map(control);
 	g_autoptr(GHashTable) cut = g_hash_table_new(NULL, NULL);
 	Guard guard = { control, fabric ? choose_root(fabric) : NULL };
+	DiagTask *task;
 
-	for (guint i = 0; i < control->tasks->len; i++)
-		if (((DiagTask *)control->tasks->pdata[i])->cuts)
-			g_hash_table_add(cut, ((DiagTask *)control->tasks->pdata[i])->port);
+	FOR_EACH_TASK(task, control)
+		if (task->cuts)
+			g_hash_table_add(cut, task->port);
+	guard.together = g_hash_table_size(cut) > 1 ? "with the other listed ports off, " : "";
 	guard.before =
 		guard.root ? diag_reach(guard.root, NULL, FALSE) : g_hash_table_new(NULL, NULL);
 	guard.after = guard.root ? diag_reach(guard.root, cut, control->source->live) :
 				   g_hash_table_new(NULL, NULL);
-	for (guint i = 0; i < control->tasks->len; i++) {
-		DiagTask *task = control->tasks->pdata[i];
-
+	FOR_EACH_TASK(task, control) {
 		if (task->cuts && guard.root && !fabric->origin)
 			diag_task_note(
 				task,
@@ -187,10 +190,9 @@ static void check_cuts(DiagControl *control)
 void diag_control_guard(DiagControl *control)
 {
 	gboolean needs_proof = FALSE;
+	DiagTask *task;
 
-	for (guint i = 0; i < control->tasks->len; i++) {
-		DiagTask *task = control->tasks->pdata[i];
-
+	FOR_EACH_TASK(task, control) {
 		if (task->sends && !task->result.error)
 			diag_task_guard_rate(control, task);
 		/* The local port can always be enabled again, whatever lies beyond it. */

@@ -29,15 +29,19 @@ static void print_fields(Output *out, const Legacy *legacy, const DiagPort *port
 	for (guint i = 0; i < count; i++) {
 		const DiagFieldInfo *info = diag_field_info(fields[i]);
 		const DiagRecord *record = diag_port_record(port, info->attr);
+		gboolean is_key = info->format == DIAG_FORMAT_KEY;
 		g_autofree char *dots = g_strnfill(LABEL_WIDTH - 1 - strlen(info->label), '.');
 		g_autofree char *text =
 			diag_field_legacy_text(fields[i], diag_record_get(record, fields[i]));
 
-		if (diag_record_has(record, fields[i]) && diag_port_field_is_valid(port, fields[i]))
-			out_line(out, OUT_PLAIN, "%s:%s%s", info->label, dots,
-				 info->format == DIAG_FORMAT_KEY && !legacy->show_keys ?
-					 "<not displayed>" :
-					 text);
+		if (!diag_port_field_is_valid(port, fields[i]) ||
+		    /* A snapshot has no key, but the line stays. */
+		    !diag_record_has(record, is_key ? DIAG_FIELD_M_KEY_LEASE : fields[i]))
+			continue;
+		out_line(out, OUT_PLAIN, "%s:%s%s", info->label, dots,
+			 is_key && !(legacy->show_keys && diag_record_has(record, fields[i])) ?
+				 "<not displayed>" :
+				 text);
 	}
 }
 

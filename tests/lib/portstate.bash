@@ -44,6 +44,8 @@ assert_set() {
 sets_logged() { sed -n "/ method=0x2 /s/.*\b$1=\([^ ]*\).*/\1/p" "$STANDIN_LOG" | paste -sd' '; }
 
 states() { port_field "$1" "$2" LinkState PhysLinkState; }
+# smpquery will not open a port that is down.
+local_state() { ibstat ibsim0 1 | sed -n 's/.*Physical state: //p'; }
 rate() { port_field "$1" "$2" LinkWidthActive LinkSpeedExtActive; }
 
 # json FILTER: applied to the last standard output.
