@@ -11,7 +11,7 @@ const char *diag_outcome_name(DiagOutcome outcome)
 					     "refused",
 					     "done",
 					     DIAG_JOURNAL_NOT_APPLIED,
-					     "unknown" };
+					     DIAG_JOURNAL_UNKNOWN };
 
 	return names[outcome];
 }
@@ -70,11 +70,30 @@ void diag_task_note(DiagTask *task, const char *format, ...)
 	va_end(args);
 }
 
-void diag_task_fail(DiagTask *task, DiagOutcome outcome, GError *error)
+void diag_control_advise(GError **error, const char *format, ...)
+{
+	g_autofree char *message = (*error)->message;
+	g_autofree char *advice = NULL;
+	va_list args;
+
+	va_start(args, format);
+	advice = g_strdup_vprintf(format, args);
+	va_end(args);
+	(*error)->message = g_strconcat(message, "; ", advice, NULL);
+}
+
+static void fail(DiagTask *task, DiagOutcome outcome, GError *error)
 {
 	task->result.outcome = outcome;
 	g_clear_error(&task->result.error);
 	task->result.error = error;
+}
+
+void diag_task_fail_unsent(DiagTask *task, GError *error)
+{
+	fail(task,
+	     error->code == DIAG_ERROR_REFUSED ? DIAG_OUTCOME_REFUSED : DIAG_OUTCOME_NOT_TRIED,
+	     error);
 }
 
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
@@ -82,16 +101,16 @@ void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const 
 	va_list args;
 
 	va_start(args, format);
-	diag_task_fail(task, outcome, g_error_new_valist(DIAG_ERROR, code, format, args));
+	fail(task, outcome, g_error_new_valist(DIAG_ERROR, code, format, args));
 	va_end(args);
 }
 
-static gboolean is_added(const DiagControl *control, const DiagPort *port)
+DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port)
 {
 	for (guint i = 0; i < control->tasks->len; i++)
 		if (((DiagTask *)control->tasks->pdata[i])->port == port)
-			return TRUE;
-	return FALSE;
+			return control->tasks->pdata[i];
+	return NULL;
 }
 
 static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
@@ -99,7 +118,7 @@ static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
 	DiagPort *before;
 	DiagTask *task;
 
-	if (is_added(control, port))
+	if (diag_control_task_of(control, port))
 		return;
 	before = diag_fabric_copy_port(control->copies, port);
 	if (port->peer)

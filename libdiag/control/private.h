@@ -45,6 +45,7 @@ typedef struct {
 	gboolean cuts;	   /* its link is up, and is to go down for good */
 	gboolean crosses;  /* the only route to it runs over that link */
 	gboolean dropped;  /* the link was seen to leave its old state */
+	gboolean yields;   /* the task for its far end does the retraining */
 	guint64 m_key;	   /* the key that the port wants */
 } DiagTask;
 
@@ -59,11 +60,22 @@ struct DiagControl {
 	GPtrArray *elsewhere; /* the local ports on other subnets, once they have been needed */
 };
 
+#define FOR_EACH_TASK(task, control)                                                               \
+	for (guint index_ = 0;                                                                     \
+	     index_ < (control)->tasks->len && ((task) = (control)->tasks->pdata[index_]);         \
+	     index_++)
+
 /* control.c */
+
+/* NULL if the port has not been added. */
+DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port);
 void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Takes the error. */
-void diag_task_fail(DiagTask *task, DiagOutcome outcome, GError *error);
+/* Adds to the end of an error's message. */
+void diag_control_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Before any Set: the task is refused or not tried, as the error says. Takes the error. */
+void diag_task_fail_unsent(DiagTask *task, GError *error);
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
 
@@ -73,6 +85,9 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, g
 
 /* subnets.c: refuses a target that could mean a port on another subnet too. */
 gboolean diag_control_check_subnets(DiagControl *control, const DiagTarget *target, GError **error);
+
+/* Adds to the error for a target that was not found, if there is another subnet to try. */
+void diag_control_suggest_subnet(DiagControl *control, GError **error);
 
 /* edit.c: from a change to the fields of one port. */
 gboolean diag_edit_settings(DiagEdit *edit, const DiagChange *change, const DiagPort *port,
@@ -89,7 +104,7 @@ gboolean diag_port_holds(const DiagPort *port, DiagField field, guint64 value);
 GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr attr);
 
 /* plan.c: what is to be sent to each port, if anything. */
-void diag_task_plan(DiagControl *control, DiagTask *task);
+void diag_control_plan(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
 
 /* reach.c: where requests can still go. */
@@ -108,6 +123,13 @@ DiagFabric *diag_control_map(DiagControl *control);
 
 /* guard.c: refuses the tasks that would cut something off, and finds routes for the rest. */
 void diag_control_guard(DiagControl *control);
+
+/* With --force, only a note. */
+void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
+
+/* guard-rate.c */
+void diag_task_guard_rate(const DiagControl *control, DiagTask *task);
 
 /* apply.c: sends one task's Sets, and settles the outcome. */
 void diag_task_apply(DiagControl *control, DiagTask *task);

@@ -139,10 +139,46 @@ static DiagPort *find_far_end(DiagControl *control, const DiagTarget *target, gu
 	return NULL;
 }
 
-DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, guint number,
+/* A node whose link is off cannot be found, but the journal knows where to switch it on. */
+static void explain_absence(DiagControl *control, const DiagTarget *target, guint number,
+			    GError **error)
+{
+	const DiagPort *recalled = recall(control, target, NULL, number, error);
+	const DiagPort *far = recalled ? recalled->peer : NULL;
+	g_autofree char *label = far ? diag_port_label(far) : NULL;
+
+	if (far && diag_journal_find(control->journal, far))
+		diag_control_advise(
+			error,
+			"the journal has its link as switched off at %s, which --peer acts on",
+			label);
+	else if (target->kind != DIAG_TARGET_NAME || diag_change_is_query(control->change))
+		diag_control_suggest_subnet(control, error);
+}
+
+static DiagPort *find_named(DiagControl *control, const DiagTarget *target, guint number,
+			    GError **error)
+{
+	GError *failure = NULL;
+	DiagPort *port = find_port(control, target, number, &failure);
+
+	if (port)
+		return diag_change_is_query(control->change) ||
+				       check_absent_namesakes(control, target, port, error) ?
+			       port :
+			       NULL;
+	if (failure->code == DIAG_ERROR_NOT_FOUND && control->source->live)
+		explain_absence(control, target, number, &failure);
+	g_propagate_error(error, failure);
+	return NULL;
+}
+
+DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *named, guint number,
 			       GError **error)
 {
 	DiagSource *source = control->source;
+	DiagTarget seen = diag_source_as_seen(source, named, number);
+	const DiagTarget *target = &seen;
 
 	if (source->live && !diag_change_is_query(control->change) &&
 	    !diag_control_check_subnets(control, target, error))
@@ -152,5 +188,5 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, g
 	    !diag_source_fabric(source, error))
 		return NULL;
 	return control->options.peer ? find_far_end(control, target, number, error) :
-				       find_port(control, target, number, error);
+				       find_named(control, target, number, error);
 }
