@@ -161,6 +161,11 @@ DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError 
 	diag_fabric_finish(source->visited, source->aliases);
 	if (port)
 		return port;
+	if (failure->code == DIAG_ERROR_NOT_FOUND && source->settings.stop &&
+	    *source->settings.stop) {
+		g_clear_error(&failure);
+		diag_fail(&failure, DIAG_ERROR_INTERRUPTED, "interrupted");
+	}
 	if (failure->code == DIAG_ERROR_SILENT)
 		explain_silence(source, &failure);
 	g_propagate_error(error, failure);
