@@ -25,7 +25,7 @@ DiagPort *diag_fabric_add_met(DiagFabric *fabric, DiagRecord *info, const DiagRo
 /* Notes that a known node was entered by NodeInfo's port, and returns that port. */
 DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route);
 
-/* sweep.c: the whole fabric. */
+/* sweep-run.c: the whole fabric. */
 
 /*
  * Sweeps from the local port. With a LID or GUID as `until`, it stops once it has found that.

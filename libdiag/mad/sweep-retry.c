@@ -48,62 +48,101 @@ static guint visit(DiagSweep *sweep, DiagNode *node, const DiagRoute *route)
 	return count;
 }
 
-static gboolean passes_through(const DiagRoute *route, const DiagRoute *start)
+/* The best known way to a node. */
+typedef struct {
+	DiagNode *node;
+	DiagRoute route;
+	guint64 cost; /* 0 until there is one */
+	GSequenceIter *place;
+} Way;
+
+static gboolean is_asked_directly(const DiagSweep *sweep, const DiagNode *node)
 {
-	return route->n_hops >= start->n_hops && !memcmp(route->hops, start->hops, start->n_hops);
+	return node->type == DIAG_NODE_SWITCH || node == sweep->fabric->origin->node;
 }
 
-static gboolean is_healthy(DiagSweep *sweep, DiagNode *node)
+static guint blame_of(const DiagSweep *sweep, const DiagPort *port)
 {
-	guint count = visit_failures(sweep, NULL, node->records, NULL);
-
-	DIAG_FOR_EACH_PORT(port, node)
-		count += visit_failures(sweep, port, port->records, NULL);
-	return !count;
+	return GPOINTER_TO_UINT(g_hash_table_lookup(sweep->blame, port));
 }
 
-/* A route in by a port not used before, from a neighbour that answers if there is one. */
-static gboolean find_detour(DiagSweep *sweep, DiagNode *node, DiagRoute *route)
+/* Any link of a route that failed may be the cause. */
+static void blame(DiagSweep *sweep, const DiagRoute *route)
 {
-	DiagPort *best = NULL;
+	DiagPort *port = sweep->fabric->origin;
 
-	DIAG_FOR_EACH_PORT(port, node) {
-		const DiagRoute *near;
-
-		if (!port->peer || !diag_port_is_external(port->peer) ||
-		    g_hash_table_contains(sweep->detours, port))
-			continue;
-		near = diag_port_route(port->peer);
-		if (near->n_hops == DIAG_MAX_HOPS || passes_through(near, route))
-			continue;
-		best = port;
-		if (is_healthy(sweep, port->peer->node))
-			break;
+	for (guint i = 0; port && i < route->n_hops; i++) {
+		port = diag_node_port(port->node, route->hops[i]);
+		if (port)
+			g_hash_table_insert(sweep->blame, port,
+					    GUINT_TO_POINTER(blame_of(sweep, port) + 1));
+		port = port ? port->peer : NULL;
 	}
-	if (!best)
-		return FALSE;
-	g_hash_table_add(sweep->detours, best);
-	*route = *diag_port_route(best->peer);
-	return diag_route_extend(route, best->peer->number);
+}
+
+static int compare_ways(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+	const Way *x = a, *y = b;
+
+	return (x->cost > y->cost) - (x->cost < y->cost);
+}
+
+static void offer(GSequence *open, Way *to, const Way *from, const DiagPort *port, guint64 cost)
+{
+	if ((to->cost && to->cost <= cost) || from->route.n_hops == DIAG_MAX_HOPS)
+		return;
+	if (to->place)
+		g_sequence_remove(to->place);
+	*to = (Way){ port->peer->node, from->route, cost };
+	diag_route_extend(&to->route, port->number);
+	to->place = g_sequence_insert_sorted(open, to, compare_ways, NULL);
+}
+
+/* Dijkstra's search, for the least blamed way to each switch. The result goes by node index. */
+static Way *find_ways(const DiagSweep *sweep)
+{
+	g_autoptr(GSequence) open = g_sequence_new(NULL);
+	Way *ways = g_new0(Way, sweep->fabric->nodes->len);
+	DiagPort *origin = sweep->fabric->origin;
+
+	ways[origin->node->index] = (Way){ origin->node, .cost = 1 };
+	g_sequence_append(open, &ways[origin->node->index]);
+	while (!g_sequence_is_empty(open)) {
+		Way *way = g_sequence_get(g_sequence_get_begin_iter(open));
+
+		g_sequence_remove(g_sequence_get_begin_iter(open));
+		DIAG_FOR_EACH_PORT(port, way->node)
+			if (port->peer && diag_port_is_external(port->peer) &&
+			    (diag_port_is_external(port) || port == origin))
+				offer(open, &ways[port->peer->node->index], way, port,
+				      way->cost + 1 +
+					      (guint64)DIAG_MAX_HOPS * blame_of(sweep, port));
+	}
+	return ways;
 }
 
 gboolean diag_sweep_retry(DiagSweep *sweep)
 {
-	gboolean asked = FALSE;
+	g_autoptr(GPtrArray) troubled = g_ptr_array_new();
+	g_autofree Way *ways = NULL;
 
 	DIAG_FOR_EACH_NODE(node, sweep->fabric) {
-		DiagRoute route = { 0 };
-
-		if (node->type != DIAG_NODE_SWITCH && node != sweep->fabric->origin->node)
+		if (!is_asked_directly(sweep, node) || !visit(sweep, node, NULL))
 			continue;
-		if (!visit(sweep, node, NULL))
-			continue;
-		if (node->type == DIAG_NODE_SWITCH) {
-			route = *node->ports[0]->route;
-			find_detour(sweep, node, &route);
-		}
-		visit(sweep, node, &route);
-		asked = TRUE;
+		g_ptr_array_add(troubled, node);
+		if (node->type == DIAG_NODE_SWITCH)
+			blame(sweep, node->ports[0]->route);
 	}
-	return asked;
+	if (!troubled->len)
+		return FALSE;
+	ways = find_ways(sweep);
+	for (guint i = 0; i < troubled->len; i++) {
+		DiagNode *node = troubled->pdata[i];
+		const Way *way = &ways[node->index];
+		DiagRoute route = way->cost ? way->route : *node->ports[0]->route;
+
+		blame(sweep, &route);
+		visit(sweep, node, &route);
+	}
+	return TRUE;
 }

@@ -1,7 +1,7 @@
 /*
  * Claims that the other side did not confirm. There are three causes: the other side was silent,
  * a cable moved during the sweep, or two nodes share a GUID. Everything involved is asked a
- * second time before the last is believed.
+ * second time, and the last is believed only if two sweeps find it.
  */
 #include <libdiag/mad/sweep.h>
 
@@ -26,18 +26,35 @@ static gboolean accept_one_sided(DiagSweep *sweep, DiagPort *from, const DiagCla
 	return FALSE;
 }
 
+static void on_route_check(const DiagRequest *request, const DiagReply *reply)
+{
+	g_autoptr(DiagRecord) info = diag_node_info_new(reply);
+	DiagPort *port = request->subject;
+
+	if (info && diag_record_get(info, DIAG_FIELD_NODE_GUID) != port->node->guid)
+		diag_sweep_note_change(request->owner, port);
+}
+
+void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
+{
+	guint entry = port->node->type == DIAG_NODE_SWITCH ?
+			      diag_port_get(port, DIAG_FIELD_ENTRY_PORT) :
+			      port->number;
+
+	if (diag_record_get(diag_port_record(port, DIAG_ATTR_PORT_INFO), DIAG_FIELD_LOCAL_PORT) !=
+		    entry &&
+	    g_hash_table_add(sweep->checked, port->node))
+		diag_sweep_ask(sweep, port, DIAG_ATTR_NODE_INFO, route, on_route_check);
+}
+
 static void on_identity(const DiagRequest *request, const DiagReply *reply)
 {
 	g_autoptr(DiagRecord) info = diag_node_info_new(reply);
 	DiagSweep *sweep = request->owner;
 	DiagPort *port = request->subject;
 
-	if (reply->outcome == DIAG_REPLY_CANCELLED)
+	if (!info || diag_record_get(info, DIAG_FIELD_NODE_GUID) != port->node->guid)
 		return;
-	if (!info || diag_record_get(info, DIAG_FIELD_NODE_GUID) != port->node->guid) {
-		g_hash_table_add(sweep->strayed, port->node);
-		return;
-	}
 	diag_sweep_read(sweep, port, DIAG_ATTR_PORT_INFO, reply->route);
 	if (port->peer)
 		diag_sweep_probe(sweep, port, reply->route);
@@ -53,24 +70,64 @@ static void recheck(DiagSweep *sweep, DiagPort *port)
 			       on_identity);
 }
 
-static gboolean involves_stray(const DiagSweep *sweep, const DiagPort *from, const DiagClaim *claim)
+/* The port of the same switch that agrees with the claim: a looped cable, or a loopback plug. */
+static DiagPort *loop_end(const DiagSweep *sweep, DiagPort *from)
 {
-	for (DiagNode *node = claimed_node(sweep, claim); node; node = node->twin)
-		if (g_hash_table_contains(sweep->strayed, node))
-			return TRUE;
-	return g_hash_table_contains(sweep->strayed, from->node);
+	const DiagClaim *claim = g_hash_table_lookup(sweep->claims, from), *back;
+	DiagPort *end = claim ? diag_sweep_candidate(from->node, claim->info) : NULL;
+
+	back = g_hash_table_lookup(sweep->claims, end);
+	return back && diag_sweep_describes(claim->info, end) &&
+			       diag_sweep_describes(back->info, from) ?
+		       end :
+		       NULL;
 }
 
-/* An adapter whose old link has gone has moved: the new probe can take its port now. */
-static gboolean has_moved(const DiagSweep *sweep, const DiagClaim *claim)
+static DiagPort *witness_of(const DiagNode *node)
 {
-	for (DiagNode *node = claimed_node(sweep, claim); node; node = node->twin) {
-		DiagPort *port = diag_sweep_candidate(node, claim->info);
+	DIAG_FOR_EACH_PORT(port, node)
+		if (port->peer && port->peer->node->guid != node->guid)
+			return port;
+	return NULL;
+}
 
-		if (port && !port->peer && node->type != DIAG_NODE_SWITCH)
-			return TRUE;
-	}
-	return FALSE;
+static void on_witness(const DiagRequest *request, const DiagReply *reply)
+{
+	g_autoptr(DiagRecord) info = diag_node_info_new(reply);
+	DiagPort *from = request->subject, *end = loop_end(request->owner, from);
+	const DiagPort *witness = witness_of(from->node);
+
+	if (info && end && witness && diag_sweep_describes(info, witness->peer))
+		diag_sweep_link(request->owner, from, end);
+}
+
+/* A cable to a twin can look like a loop. Beyond a true one, the neighbours are the same. */
+static void test_loop(DiagSweep *sweep, DiagPort *from)
+{
+	const DiagPort *witness = witness_of(from->node);
+	DiagRoute route = *diag_port_route(from);
+
+	if (witness && diag_route_extend(&route, from->number) &&
+	    diag_route_extend(&route, witness->number))
+		diag_sweep_ask(sweep, from, DIAG_ATTR_NODE_INFO, &route, on_witness);
+	else
+		diag_sweep_link(sweep, from, loop_end(sweep, from));
+}
+
+static void look_again(DiagSweep *sweep, DiagPort *from, const DiagClaim *claim)
+{
+	recheck(sweep, from);
+	for (DiagNode *node = claimed_node(sweep, claim); node; node = node->twin)
+		recheck(sweep, diag_sweep_candidate(node, claim->info));
+	if (loop_end(sweep, from))
+		test_loop(sweep, from);
+}
+
+static gboolean may_be_shared(const DiagSweep *sweep, guint64 guid)
+{
+	const DiagNode *node = sweep->earlier ? diag_fabric_lookup(sweep->earlier, guid) : NULL;
+
+	return !sweep->earlier || (node && node->twin);
 }
 
 static void add_twin(DiagSweep *sweep, DiagPort *from, DiagClaim *claim)
@@ -86,19 +143,12 @@ static void settle(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GHashTabl
 {
 	DiagNode *claimed = claimed_node(sweep, claim);
 
-	if (g_hash_table_contains(split, claimed))
+	if (g_hash_table_contains(split, claimed) || accept_one_sided(sweep, from, claim))
 		return;
-	if (has_moved(sweep, claim)) {
-		g_hash_table_remove(sweep->claims, from);
-		diag_sweep_probe(sweep, from, diag_port_route(from));
-	} else if (accept_one_sided(sweep, from, claim)) {
-		return;
-	} else if (!claim->rechecked) {
+	if (!claim->rechecked) {
 		claim->rechecked = TRUE;
-		recheck(sweep, from);
-		for (DiagNode *node = claimed; node; node = node->twin)
-			recheck(sweep, diag_sweep_candidate(node, claim->info));
-	} else if (involves_stray(sweep, from, claim)) {
+		look_again(sweep, from, claim);
+	} else if (!may_be_shared(sweep, claimed->guid)) {
 		diag_sweep_note_change(sweep, from);
 		g_hash_table_remove(sweep->claims, from);
 	} else {

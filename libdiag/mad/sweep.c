@@ -2,8 +2,6 @@
 #include <libdiag/mad/sweep.h>
 
 enum {
-	MAX_RETRY_ROUNDS = 2,
-	MAX_SETTLE_ROUNDS = 1024,
 	PROGRESS_STEP = 64
 };
 
@@ -86,16 +84,18 @@ static void on_attribute(const DiagRequest *request, const DiagReply *reply)
 {
 	DiagPort *port = request->subject;
 	DiagSweep *sweep = request->owner;
-	gboolean first = !diag_port_record(port, DIAG_ATTR_PORT_INFO);
+	DiagRecordState before = diag_record_state(diag_port_record(port, DIAG_ATTR_PORT_INFO));
 
 	if (diag_attr_store(request, reply) && request->brief && diag_port_end_port(port)->route)
 		diag_port_set_route(diag_port_end_port(port), reply->route);
 	if (reply->outcome == DIAG_REPLY_CANCELLED ||
 	    request->attr_id != diag_attr_row(DIAG_ATTR_PORT_INFO)->id ||
-	    (!first && reply->outcome != DIAG_REPLY_OK))
+	    (before != DIAG_RECORD_NOT_ASKED && reply->outcome != DIAG_REPLY_OK))
 		return;
+	if (reply->outcome == DIAG_REPLY_OK && !request->brief)
+		diag_sweep_check_route(sweep, port, reply->route);
 	/* Port 0 comes first, because its masks decide how the others are asked and read. */
-	if (first && port->number == 0)
+	if (before != DIAG_RECORD_READ && port->number == 0)
 		read_switch_ports(sweep, port->node, reply->route);
 	follow_port(sweep, port, reply->route);
 }
@@ -130,7 +130,6 @@ void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info, con
 	}
 	entry = diag_fabric_add_met(sweep->fabric, info, route);
 	diag_sweep_link(sweep, from, entry);
-	g_hash_table_add(sweep->detours, entry);
 	explore(sweep, entry, route);
 }
 
@@ -146,7 +145,7 @@ DiagPort *diag_sweep_candidate(DiagNode *node, const DiagRecord *info)
 	return diag_node_add_port(node, diag_record_get(info, DIAG_FIELD_ENTRY_PORT));
 }
 
-static gboolean describes(const DiagRecord *info, const DiagPort *port)
+gboolean diag_sweep_describes(const DiagRecord *info, const DiagPort *port)
 {
 	return diag_record_get(info, DIAG_FIELD_NODE_GUID) == port->node->guid &&
 	       diag_record_get(info, DIAG_FIELD_ENTRY_PORT) == port->number;
@@ -161,8 +160,8 @@ static gboolean link_if_agreed(DiagSweep *sweep, DiagPort *from, DiagNode *node,
 
 	if (!port || port->peer)
 		return FALSE;
-	if (node->type == DIAG_NODE_SWITCH && port != from &&
-	    !(back && describes(back->info, from)))
+	if (node->type == DIAG_NODE_SWITCH &&
+	    (node == from->node || !back || !diag_sweep_describes(back->info, from)))
 		return FALSE;
 	diag_sweep_link(sweep, from, port);
 	if (node->type != DIAG_NODE_SWITCH && port != sweep->fabric->origin) {
@@ -198,7 +197,7 @@ static gboolean is_as_before(const DiagSweep *sweep, const DiagPort *from, const
 	const DiagClaim *claim = g_hash_table_lookup(sweep->claims, from);
 
 	if (from->peer)
-		return describes(info, from->peer);
+		return diag_sweep_describes(info, from->peer);
 	return claim && !memcmp(claim->info->data, info->data, diag_attr_row(info->attr)->size);
 }
 
@@ -239,7 +238,7 @@ void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 		port->far_silent = !port->peer && diag_port_is_up(port);
 }
 
-static gboolean start(DiagSweep *sweep, GError **error)
+gboolean diag_sweep_start(DiagSweep *sweep, GError **error)
 {
 	static const DiagRoute here = { 0 };
 	DiagRecord *info = diag_visit_node_info(sweep->engine, &here, error);
@@ -251,52 +250,4 @@ static gboolean start(DiagSweep *sweep, GError **error)
 	sweep->fabric->origin = diag_fabric_add_met(sweep->fabric, info, &here);
 	explore(sweep, sweep->fabric->origin, &here);
 	return TRUE;
-}
-
-static void run(DiagSweep *sweep)
-{
-	g_autoptr(GError) error = NULL;
-	guint n_retries = 0, n_settles = 0;
-
-	while (diag_engine_run(sweep->engine, &error) && !sweep->found) {
-		if (n_settles++ < MAX_SETTLE_ROUNDS && diag_sweep_settle(sweep))
-			continue;
-		sweep->brief = TRUE;
-		if (n_retries++ >= MAX_RETRY_ROUNDS || !diag_sweep_retry(sweep))
-			break;
-		sweep->brief = FALSE;
-	}
-	if (error)
-		diag_fabric_add_gap(sweep->fabric, "the sweep did not finish: %s", error->message);
-	else if (sweep->found)
-		diag_fabric_add_gap(sweep->fabric, "the sweep stopped at its target");
-	else if (g_hash_table_size(sweep->claims))
-		diag_fabric_add_gap(sweep->fabric, "the two ends of some links do not agree");
-}
-
-static void free_claim(gpointer data)
-{
-	DiagClaim *claim = data;
-
-	diag_record_free(claim->info);
-	g_free(claim);
-}
-
-DiagFabric *diag_sweep(DiagEngine *engine, const DiagSettings *settings, const DiagTarget *until,
-		       GError **error)
-{
-	g_autoptr(DiagFabric) fabric = diag_fabric_new();
-	g_autoptr(GHashTable) claims = g_hash_table_new_full(NULL, NULL, NULL, free_claim);
-	g_autoptr(GHashTable) strayed = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) detours = g_hash_table_new(NULL, NULL);
-	DiagSweep sweep = { engine, settings, until, fabric, claims, strayed, detours };
-
-	fabric->swept = TRUE;
-	fabric->time = g_get_real_time();
-	if (!start(&sweep, error))
-		return NULL;
-	run(&sweep);
-	if (settings->progress)
-		settings->progress(fabric->nodes->len, TRUE, settings->user_data);
-	return g_steal_pointer(&fabric);
 }

@@ -1,10 +1,11 @@
 /*
- * The insides of a sweep, shared by its three files.
+ * The insides of a sweep, shared by its files.
  *
  * sweep.c walks the fabric. A probe is a NodeInfo sent out through a port, to learn what is there.
  * A GUID that is met again proves nothing, since two nodes may share one: such a probe leaves a
  * claim, and the link is made when the probe from the other side agrees. sweep-settle.c deals with
- * the claims that are left over, and sweep-retry.c with what was silent.
+ * the claims that are left over, and sweep-retry.c with what was silent. sweep-run.c takes
+ * them in turn.
  */
 #pragma once
 
@@ -21,13 +22,17 @@ typedef struct {
 	DiagEngine *engine;
 	const DiagSettings *settings;
 	const DiagTarget *until;
+	const DiagFabric *earlier; /* the first pass, during a second */
 	DiagFabric *fabric;
 	GHashTable *claims;  /* by the port probed */
-	GHashTable *strayed; /* the nodes that their route no longer leads to */
-	GHashTable *detours; /* the ports that a switch has been reached by */
+	GHashTable *blame;   /* for each port, the failed routes that left by it */
+	GHashTable *checked; /* the nodes whose route has been in doubt */
 	gboolean brief;	     /* requests are second opinions */
-	gboolean found, changed;
+	gboolean found, changed, stopped;
 } DiagSweep;
+
+/* Reads the local node, and queues what follows from it. */
+gboolean diag_sweep_start(DiagSweep *sweep, GError **error);
 
 void diag_sweep_ask(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route,
 		    DiagReplyFunc done);
@@ -45,8 +50,14 @@ void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info,
 /* The port of a known node that NodeInfo could have come from, or NULL. */
 DiagPort *diag_sweep_candidate(DiagNode *node, const DiagRecord *info);
 
+/* Whether NodeInfo could have come from that port. */
+gboolean diag_sweep_describes(const DiagRecord *info, const DiagPort *port);
+
 void diag_sweep_link(DiagSweep *sweep, DiagPort *port, DiagPort *peer);
 void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port);
+
+/* PortInfo tells by which port it came in. If that is a surprise, another node may have sent it. */
+void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *route);
 
 /* These run when the engine is idle, and return whether they did or asked anything. */
 gboolean diag_sweep_settle(DiagSweep *sweep);

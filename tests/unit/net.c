@@ -68,6 +68,7 @@ static void answer(const Net *net, NetEnd at, guint8 *mad)
 				node->guid + (node->type == DIAG_NODE_SWITCH ? 0 : at.port));
 		break;
 	case IB_ATTR_PORT_INFO:
+		mad_set_field(data, 0, IB_PORT_LOCAL_PORT_F, at.port);
 		mad_set_field(data, 0, IB_PORT_STATE_F, up ? 4 : 1);
 		mad_set_field(data, 0, IB_PORT_PHYS_STATE_F, up ? 5 : 2);
 		break;
