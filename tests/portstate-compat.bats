@@ -28,7 +28,7 @@ comparable() { awk '{ print $1, $2, $3, substr($4, 1, 32) substr($4, 41, 27) sub
 
 same_change() {
 	both_change "$@"
-	diff theirs ours && diff <(comparable their.sets) <(comparable "$WIRE_SETS") ||
+	diff <(cat theirs && comparable their.sets) <(cat ours && comparable "$WIRE_SETS") ||
 		fail "from: ibportstate $*"
 }
 
@@ -83,7 +83,7 @@ same_change() {
 	same_change -D 0,1,13,7 16 enable
 	same_change -D 0,1,13,7 16 on
 	same_change -K -D 0,1,2 1 mkey 0x55 mkeylease 9 mkeyprot 2
-	same_change -D 0,1,2 1 smlid 5
+	same_change -D 0,1,2 1 lid 3 smlid 1 lmc 0
 	both_change -D 0,1 2 disable
 	diff theirs ours
 	both_change -D 0,1 2 off

@@ -118,7 +118,7 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	assert_equal "$(sets_logged guid)" 0x2c90300a00020
 	try 0 1 "switch-a/2" -P 1 38 2 disable
 	# An adapter takes a Set only through the port that it is for.
-	try 0 1 "host mlx5_0/2 - switch-b/1: Disabled" -D 0 2 disable
+	try 0 1 "host mlx5_0/2 - switch-b/1: Disabled" -D 0 2 smlid 38 disable
 	assert_contains "$(ibstat mlx5_0 2)" "Physical state: Disabled"
 	assert_contains "$(ibstat mlx5_0 1)" "Physical state: LinkUp"
 	try 0 1 Polling -C mlx5_0 -P 2 -D 0 2 enable

@@ -69,7 +69,8 @@ static char *line_of(const DiagJournalChange *change)
 
 	diag_json_add_number(entry, "version", DIAG_JOURNAL_VERSION);
 	diag_json_add_time(entry, "time", g_get_real_time());
-	diag_json_add_text(entry, "user", behind_sudo ?: g_get_user_name());
+	diag_json_add_text(entry, "user",
+			   behind_sudo && *behind_sudo ? behind_sudo : g_get_user_name());
 	diag_json_add_text(entry, "host", g_get_host_name());
 	diag_json_add_text(entry, "operations", change->operations);
 	diag_json_add_text(entry, "switched", change->switched);

@@ -20,7 +20,8 @@ try() {
 	done
 	run --separate-stderr on_standin "${settings[@]}" ibportstate "${words[@]}"
 	assert_equal "status $status" "status $1" && assert_sets "$2" &&
-		assert_contains "$stderr" "$3" || fail "from: ibportstate ${*:4}" "$stderr"
+		assert_contains "$stderr" "$3" && return
+	fail "from: ibportstate ${*:4}" "$stderr"
 }
 
 # assert_set N BYTE=HEX...: bytes of the Nth Set. In PortInfo:
