@@ -96,6 +96,9 @@ take_advice() {
 	try 0 1 "4X HDR (200 Gb/s)" 25 5 speed HDR,NDR reset --wait
 	try 2 0 "what its far end enables is unknown" 25 4 width 1x
 	try 0 1 "" 25 4 width 4x
+	# This cable carries only 2X. The switch's end can be put right afterwards.
+	try 2 0 "could not reach the port; set it on leaf-03/7 instead" "gpu12 mlx5_2" 1 width 4x reset
+	try 0 1 Polling leaf-03 7 width 4x reset
 	# The setting waits, and it is the reset that would lose the link.
 	try 0 1 "forced, though" 25 2 width 1x --force
 	try 2 0 "nothing in common" 25 2 reset

@@ -33,7 +33,7 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 		STANDIN_SM=none 25 2 reset --wait=5
 	try 2 1 "does not finish training" STANDIN_TRAIN_MS=10000 25 3 reset --wait=5
 	try 2 1 "Active at 2X NDR (200 Gb/s), but both ends enable 4X NDR" leaf-03 7 reset --wait
-	try 2 1 "the link went down and has not come back" "gpu12 mlx5_2" 1 width 4x reset --wait=5
+	try 2 1 "the link went down and has not come back" --force 24 1 width 4x reset --wait=5
 	try 2 0 "no link will come, since it is Disabled" leaf-04 16 --wait
 	try 2 1 "has not retrained, and still runs at 4X NDR (400 Gb/s); add 'reset'" 25 4 speed HDR --wait
 	try 2 1 "the subnet manager has put a setting back: LinkSpeedExtEnabled" \

@@ -25,6 +25,15 @@ static void check_alone(const DiagControl *control, DiagTask *task, DiagModes ow
 			"what its far end enables is unknown, so the link might not come back");
 }
 
+/* Whether a link that has already failed to train wider is left with only wider widths. */
+static gboolean forces_failed_width(const DiagPort *port, DiagModes common)
+{
+	guint tried = diag_port_enabled(port).widths & diag_port_enabled(port->peer).widths;
+	guint active = 1U << diag_port_rate(port).width, up_to_active = 2 * active - 1;
+
+	return (tried & active) && (tried & ~up_to_active) && !(common.widths & up_to_active);
+}
+
 static void check_against(const DiagControl *control, DiagTask *task, DiagModes own, DiagModes far)
 {
 	DiagModes common = diag_modes_common(own, far);
@@ -45,6 +54,11 @@ static void check_against(const DiagControl *control, DiagTask *task, DiagModes 
 			control, task,
 			"the two ends would have no named speed in common, and the link to %s would fall to %s: that end enables %s",
 			peer, left, offered);
+	else if (diag_port_route_crosses(task->port) && forces_failed_width(task->port, common))
+		diag_task_refuse(
+			control, task,
+			"its link has failed to train at that width, and if it fails again this host could not reach the port; set it on %s instead",
+			peer);
 }
 
 void diag_task_guard_rate(const DiagControl *control, DiagTask *task)
