@@ -140,6 +140,7 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 	if (!setlocale(LC_CTYPE, "") || MB_CUR_MAX == 1)
 		setlocale(LC_CTYPE, "C.UTF-8");
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 	if (setup_tool(&tool, info, argc, argv, operands, &error) || error) {
 		tool.out = out_new(tool.json);
 		if (!error)
