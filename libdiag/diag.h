@@ -15,6 +15,7 @@
 #include <libdiag/wire/rate.h>
 #include <libdiag/wire/text.h>
 
+#include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/fabric/link.h>
 #include <libdiag/fabric/masks.h>
@@ -25,7 +26,9 @@
 
 #include <libdiag/formats/config.h>
 #include <libdiag/formats/journal.h>
+#include <libdiag/formats/plan.h>
 #include <libdiag/formats/port-list.h>
+#include <libdiag/formats/thresholds.h>
 #include <libdiag/formats/write.h>
 
 #include <libdiag/source/source.h>
@@ -34,3 +37,4 @@
 #include <libdiag/control/control.h>
 
 #include <libdiag/audit/audit.h>
+#include <libdiag/audit/ignore.h>

@@ -5,7 +5,7 @@
 
 typedef struct {
 	const char *save, *format;
-	gboolean fec;
+	gboolean fec, counters;
 } Job;
 
 static void print_nodes(Output *out, const DiagFabric *fabric)
@@ -80,9 +80,19 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0)
 		return usage_error(error, "there is no format '%s'; the formats are %s",
 				   job->format, names->str);
+	if (job->counters && !job->save && g_strcmp0(job->format, "snapshot") != 0)
+		return usage_error(error,
+				   "--counters is for a snapshot: add --save, or use ibcounters");
 	if (tool->json + !!job->format + saves_to_stdout > 1)
 		return usage_error(error, "give only one of --json, --format and --save -");
 	return tool_no_operands(tool, error);
+}
+
+static gboolean read_counters(Tool *tool, GError **error)
+{
+	g_autoptr(DiagSelection) selection = diag_source_select_linked(tool->source, FALSE, error);
+
+	return selection && diag_source_count(tool->source, selection, error);
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -95,7 +105,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 
 	tool->settings.read_fec = job->fec;
 	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
-	if (!fabric || (job->save && !save_file(job->save, write_snapshot, fabric, error)))
+	if (!fabric || (job->counters && !read_counters(tool, error)) ||
+	    (job->save && !save_file(job->save, write_snapshot, fabric, error)))
 		return STATUS_UNKNOWN;
 	if (writer) {
 		writer->write(fabric, stdout);
@@ -117,9 +128,10 @@ int main(int argc, char **argv)
 	Job job = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "save",   0, "FILE",   "write a snapshot, which --from reads", .text = &job.save },
-		{ "format", 0, "FORMAT", "table, ibnetdiscover, ports, dot or snapshot", .text = &job.format },
-		{ "fec",    0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
+		{ "save",     0, "FILE",   "write a snapshot, which --from reads", .text = &job.save },
+		{ "counters", 0, NULL,     "put each linked port's counters into it", .flag = &job.counters },
+		{ "fec",      0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
+		{ "format",   0, "FORMAT", "table, ibnetdiscover, ports, dot, plan or snapshot", .text = &job.format },
 		{ 0 },
 	};
 	/* clang-format on */

@@ -1,85 +1,97 @@
-/* Runs the rules, and sums up their findings. */
+/* Picks what is to be judged, runs the rules, and sums up their findings. */
+#include <fnmatch.h>
+
+#include <libdiag/audit/ignore.h>
 #include <libdiag/audit/rules.h>
+#include <libdiag/formats/plan-private.h>
 
-const char *diag_severity_name(DiagSeverity severity)
+static gpointer trunk_key(const DiagNode *node, guint port)
 {
-	static const char *const names[] = { "ok", "info", "warning", "unknown", "critical" };
-
-	return names[severity];
+	return GUINT_TO_POINTER(node->index << 8 | port);
 }
 
-static void free_finding(gpointer data)
+void diag_audit_explain_trunk(DiagAudit *audit, const DiagNode *node, guint port)
 {
-	DiagFinding *finding = data;
-
-	g_free(finding->message);
-	g_free(finding->advice);
-	g_ptr_array_unref(finding->ports);
-	g_free(finding);
+	g_hash_table_add(audit->explained, trunk_key(node, port));
 }
 
-void diag_report_free(DiagReport *report)
+gboolean diag_audit_trunk_is_explained(const DiagAudit *audit, const DiagNode *node, guint port)
 {
-	if (!report)
+	return g_hash_table_contains(audit->explained, trunk_key(node, port));
+}
+
+static gboolean is_picked(const DiagAuditOptions *options, const char *device)
+{
+	for (const char *const *pattern = options->devices; pattern && *pattern; pattern++)
+		if (device && !fnmatch(*pattern, device, 0))
+			return TRUE;
+	return !options->devices;
+}
+
+/* What sysfs could not tell starts with the device's name. */
+gboolean diag_audit_minds_gap(const DiagAudit *audit, const char *gap)
+{
+	g_autofree char *first = g_strndup(gap, strcspn(gap, "/:"));
+
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		if (!audit->options->devices || !g_strcmp0(first, node->texts[DIAG_TEXT_DEVICE]))
+			return is_picked(audit->options, first);
+	return TRUE;
+}
+
+guint diag_audit_count_active(const DiagAudit *audit)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < audit->ports->len; i++)
+		count += diag_port_get(audit->ports->pdata[i], DIAG_FIELD_STATE) >=
+			 DIAG_STATE_ACTIVE;
+	return count;
+}
+
+/* Once a host has as many Active ports as it needs, those that are down are spare. */
+static void pick_ports(DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) all = diag_fabric_infiniband_ports(audit->fabric);
+	guint wanted = audit->options->n_ports;
+
+	for (guint i = 0; i < all->len; i++)
+		if (is_picked(audit->options,
+			      diag_port_node(all->pdata[i])->texts[DIAG_TEXT_DEVICE]))
+			g_ptr_array_add(audit->ports, all->pdata[i]);
+	if (!wanted || diag_audit_count_active(audit) < wanted)
 		return;
-	g_ptr_array_unref(report->findings);
-	g_ptr_array_unref(report->skipped);
-	g_free(report);
+	for (guint i = audit->ports->len; i-- > 0;)
+		if (diag_port_get(audit->ports->pdata[i], DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
+			g_ptr_array_remove_index(audit->ports, i);
 }
 
-DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
-{
-	DiagFinding *finding = g_new0(DiagFinding, 1);
-	g_autofree char *label = port ? diag_link_label(port) : NULL;
-	g_autofree char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
-	va_end(args);
-	finding->rule = audit->rule;
-	finding->severity = audit->rule->severity;
-	finding->message = label ? g_strjoin(": ", label, text, NULL) : g_strdup(text);
-	finding->ports = g_ptr_array_new();
-	if (port)
-		g_ptr_array_add(finding->ports, (gpointer)port);
-	if (port && port->peer)
-		g_ptr_array_add(finding->ports, port->peer);
-	g_ptr_array_add(audit->report->findings, finding);
-	return finding;
-}
-
-void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice)
-{
-	g_autofree char *operands = port ? diag_port_operands(port) : NULL;
-	GString *text = g_string_new(advice);
-
-	if (port)
-		g_string_replace(text, "{}", operands, 0);
-	g_free(finding->advice);
-	finding->advice = g_string_free(text, FALSE);
-}
-
-/* Some sources give a rate or a state, but no peer. */
+/* Some sources give a rate, a state or counters, but no peer. */
 static gboolean stands_for_link(const DiagPort *port)
 {
-	if (!port->number || port->link_layer != DIAG_LAYER_INFINIBAND ||
-	    !diag_link_is_cabled(port))
+	if (!diag_link_is_cabled(port))
 		return FALSE;
 	if (port->peer)
 		return diag_port_is_first_end(port);
-	return diag_port_is_up(port) || diag_port_rate(port).gbps > 0;
+	return diag_port_is_up(port) || diag_port_rate(port).gbps > 0 ||
+	       (!diag_port_is_down(port) && diag_port_counts(port, NULL).any_known);
 }
 
-static GPtrArray *list_links(const DiagFabric *fabric)
+static void prepare(DiagAudit *audit)
 {
-	GPtrArray *links = g_ptr_array_new();
+	const DiagAuditOptions *options = audit->options;
+	gboolean sees = !diag_fabric_is_isolated(audit->fabric);
 
-	DIAG_FOR_EACH_NODE(node, fabric)
-		DIAG_FOR_EACH_PORT(port, node)
-			if (stands_for_link(port))
-				g_ptr_array_add(links, port);
-	return links;
+	pick_ports(audit);
+	for (guint i = 0; i < audit->ports->len; i++)
+		if (stands_for_link(audit->ports->pdata[i]))
+			g_ptr_array_add(audit->links, audit->ports->pdata[i]);
+	audit->thresholds = options->thresholds ? *options->thresholds : diag_thresholds_default();
+	if (options->baseline && sees)
+		audit->changes = diag_diff_new(options->baseline, audit->fabric, NULL);
+	if (options->plan && sees)
+		audit->deviations =
+			diag_diff_new(options->plan->planned, audit->fabric, options->plan->actual);
 }
 
 static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
@@ -94,74 +106,83 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	return judged;
 }
 
+/* Returns whether there is any evidence of health, which names and silence are not. */
+static gboolean run_rules(DiagAudit *audit)
+{
+	const DiagAuditOptions *options = audit->options;
+	gboolean evidence = FALSE;
+	const DiagRuleRow *row;
+
+	for (guint i = 0; (row = diag_rule_row(i)); i++) {
+		gboolean applies = !row->applies || row->applies(options), ran;
+
+		if (!diag_rule_is_chosen(row, options) || (!applies && !options->only))
+			continue;
+		ran = applies && run_rule(audit, row);
+		g_ptr_array_add(ran ? audit->report->ran : audit->report->skipped,
+				(gpointer)&row->rule);
+		evidence |= ran && (options->only || (row->rule.severity != DIAG_SEVERITY_UNKNOWN &&
+						      row->rule.severity != DIAG_SEVERITY_INFO));
+	}
+	return evidence;
+}
+
 static int worst_first(gconstpointer a, gconstpointer b)
 {
 	return (int)(*(DiagFinding *const *)b)->severity -
 	       (int)(*(DiagFinding *const *)a)->severity;
 }
 
-static void sum_up(DiagReport *report)
+/* What is unknown can be ignored in the list, but the audit stays incomplete. */
+static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 {
+	gsize count;
+	g_autofree DiagFinding **findings = NULL;
+
 	/* The sort is stable, so the order of rules and places stays. */
 	g_ptr_array_sort(report->findings, worst_first);
-	for (guint i = 0; i < report->findings->len; i++) {
-		const DiagFinding *finding = report->findings->pdata[i];
+	findings = (DiagFinding **)g_ptr_array_steal(report->findings, &count);
+	for (gsize i = 0; i < count; i++) {
+		DiagFinding *finding = findings[i];
 
+		finding->excuse = diag_ignore_list_excuse(ignore, finding);
+		g_ptr_array_add(finding->excuse ? report->ignored : report->findings, finding);
 		report->complete &= finding->severity != DIAG_SEVERITY_UNKNOWN;
-		if (finding->severity != DIAG_SEVERITY_INFO)
+		if (!finding->excuse && finding->severity != DIAG_SEVERITY_INFO)
 			report->status = MAX(report->status, finding->severity);
 	}
 	if (!report->complete)
 		report->status = MAX(report->status, DIAG_SEVERITY_UNKNOWN);
 }
 
-DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
+static gboolean is_complete(const DiagAudit *audit)
 {
-	g_autoptr(GPtrArray) links = list_links(fabric);
-	DiagReport *report = g_new0(DiagReport, 1);
-	DiagAudit audit = { fabric, options, links, .report = report };
-	const DiagRuleRow *row;
-	gboolean any_ran = FALSE;
+	g_auto(GStrv) missing = diag_fabric_missing(audit->fabric);
 
-	report->findings = g_ptr_array_new_with_free_func(free_finding);
-	report->skipped = g_ptr_array_new();
-	for (guint i = 0; (row = diag_rule_row(i)); i++) {
-		if (row->is_wanted && !row->is_wanted(&audit))
-			continue;
-		/* Rules about what could not be seen are no evidence of health. */
-		if (run_rule(&audit, row))
-			any_ran |= row->rule.severity != DIAG_SEVERITY_UNKNOWN;
-		else
-			g_ptr_array_add(report->skipped, (gpointer)&row->rule);
-	}
-	report->complete = any_ran && diag_fabric_is_complete(fabric);
-	sum_up(report);
-	return report;
+	for (char **what = missing; *what; what++)
+		if (diag_audit_minds_gap(audit, *what))
+			return FALSE;
+	return TRUE;
 }
 
-char *diag_report_tally(const DiagReport *report)
+DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
 {
-	guint counts[DIAG_SEVERITY_CRITICAL + 1] = { 0 };
-	GString *text = g_string_new(NULL);
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+	DiagReport *report = diag_report_new();
+	DiagAudit audit = { fabric,
+			    options,
+			    .ports = ports,
+			    .links = report->links,
+			    .explained = explained,
+			    .report = report };
 
-	for (guint i = 0; i < report->findings->len; i++)
-		counts[((DiagFinding *)report->findings->pdata[i])->severity]++;
-	for (DiagSeverity severity = DIAG_SEVERITY_CRITICAL; severity; severity--) {
-		gboolean noun = severity == DIAG_SEVERITY_WARNING;
-		g_autofree char *count = diag_text_count(counts[severity], "");
-
-		if (counts[severity])
-			diag_text_add(text, ", ", "%s %s%s", count, diag_severity_name(severity),
-				      noun && counts[severity] > 1 ? "s" : "");
-	}
-	if (!report->complete && !counts[DIAG_SEVERITY_UNKNOWN])
-		diag_text_add(text, "; ", "there was too little to judge");
-	if (!text->len)
-		g_string_append(text, "no findings");
-	if (report->complete && report->skipped->len) {
-		g_autofree char *count = diag_text_count(report->skipped->len, "rule");
-
-		diag_text_add(text, "; ", "%s skipped", count);
-	}
-	return g_string_free(text, FALSE);
+	prepare(&audit);
+	report->scope = options->local ? diag_text_count(ports->len, "InfiniBand port") :
+					 diag_fabric_summary(fabric);
+	report->complete = run_rules(&audit) && is_complete(&audit);
+	sum_up(report, options->ignore);
+	diag_diff_free(audit.changes);
+	diag_diff_free(audit.deviations);
+	return report;
 }

@@ -1,8 +1,11 @@
-/* Checks a fabric against the rules. */
+/* Checks a fabric, or a host's adapters, against the rules. */
 #pragma once
 
+#include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/link.h>
 #include <libdiag/formats/journal.h>
+#include <libdiag/formats/plan.h>
+#include <libdiag/formats/thresholds.h>
 
 G_BEGIN_DECLS
 
@@ -27,35 +30,68 @@ typedef struct {
 /* Each rule in turn; NULL past the last. Static. */
 const DiagRule *diag_rule_nth(guint index);
 
+/* Whether the pattern, such as "link.*" or just "link", fits the rule. */
+gboolean diag_rule_matches(const DiagRule *rule, const char *pattern);
+
+/* Fails with DIAG_ERROR_INVALID if the pattern fits no rule. */
+gboolean diag_rule_pattern_check(const char *pattern, GError **error);
+
 typedef struct {
 	const DiagRule *rule;
 	DiagSeverity severity;
 	char *message; /* starts with the ports or nodes concerned */
+	char *brief;   /* a shorter message, or NULL */
 	char *advice;
-	GPtrArray *ports; /* of DiagPort; of a link, a switch's end comes first */
+	GPtrArray *ports;   /* of DiagPort; of a link, a switch's end comes first */
+	const char *excuse; /* if it is ignored: the comment in the list, which may be empty */
 } DiagFinding;
+
+typedef struct DiagIgnoreList DiagIgnoreList;
 
 /* A zeroed struct gives the defaults. All that it points to stays the caller's. */
 typedef struct {
+	const char *const *only, *const *skip; /* patterns of rules, up to a NULL */
+	const DiagIgnoreList *ignore;
+
 	const DiagRate *expect; /* every cabled link must reach one of these */
 	guint n_expect;
 	const DiagJournal *journal; /* says why ports are disabled */
+	const DiagFabric *baseline;
+	const DiagPlan *plan;
+
+	const DiagReading *earlier; /* counters are judged by their rise since then */
+	const DiagThresholds *thresholds;
+
+	/* The node check: the fabric is diag_source_adapters(). */
+	gboolean local;
+	guint n_ports;		    /* how many must be Active; 0 for all */
+	const char *const *devices; /* patterns of the adapters to judge, up to a NULL */
 } DiagAuditOptions;
+
+/* Whether an audit would run any rule that the pattern fits. */
+gboolean diag_audit_runs(const DiagAuditOptions *options, const char *pattern);
 
 typedef struct {
 	GPtrArray *findings; /* of DiagFinding: the worst first, then by rule and by place */
+	GPtrArray *ignored;  /* of DiagFinding */
+	GPtrArray *ran;	     /* of DiagRule */
 	GPtrArray *skipped;  /* of DiagRule: those that had no data */
+	GPtrArray *links;    /* of DiagPort: one end of each link that was judged */
+	char *scope;	     /* what was checked, in words */
 	DiagSeverity status; /* never DIAG_SEVERITY_INFO */
 	gboolean complete;
 } DiagReport;
 
-/* The report points into the fabric, which must outlast it. Free with diag_report_free(). */
+/*
+ * The report points into the fabric and into what the options point to, which must outlast it.
+ * Free with diag_report_free().
+ */
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options);
 
 /* Accepts NULL. */
 void diag_report_free(DiagReport *report);
 
-/* "2 critical, 1 warning", or why there is no verdict. Free with g_free(). */
+/* "2 critical, 1 warning; 3 ignored". Free with g_free(). */
 char *diag_report_tally(const DiagReport *report);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagReport, diag_report_free)

@@ -80,26 +80,10 @@ static DiagAnswer reaches(DiagRate rate, DiagRate expected)
 		       DIAG_MAYBE;
 }
 
-static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certain)
+void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 {
-	g_autofree char *active = diag_rate_text(diag_link_rate(port));
-	g_autoptr(GString) expected = g_string_new(NULL);
 	DiagVerdict verdict = diag_link_verdict(port);
-	DiagFinding *finding;
 
-	for (guint i = 0; i < audit->options->n_expect; i++) {
-		g_autofree char *name = diag_rate_name(audit->options->expect[i]);
-
-		diag_text_add(expected, " or ", "%s", name);
-	}
-	if (!certain) {
-		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
-					 active, expected->str);
-		finding->severity = DIAG_SEVERITY_UNKNOWN;
-		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
-		return;
-	}
-	finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected->str);
 	if (verdict.capped_by[0] && !verdict.trained_low)
 		finding->advice = uncap_advice(&verdict);
 	else if (verdict.judged && !verdict.trained_low)
@@ -109,19 +93,60 @@ static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certai
 		diag_finding_advise(finding, port, RETRAIN);
 }
 
-gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+static void report_below(DiagAudit *audit, const DiagPort *port, const char *expected,
+			 gboolean certain)
 {
+	g_autofree char *active = diag_rate_text(diag_link_rate(port));
+	g_autofree char *name = diag_rate_name(diag_link_rate(port));
+	g_autofree char *label = diag_link_label(port);
+	DiagFinding *finding;
+
+	if (certain) {
+		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
+		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
+		diag_advise_on_slow_link(finding, port);
+	} else {
+		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
+					 active, expected);
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
+	}
+}
+
+/* Returns whether the link reaches one of the rates; if not, that is a finding. */
+static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRate *rates,
+			    guint count)
+{
+	g_autoptr(GString) expected = NULL;
 	DiagRate rate = diag_link_rate(port);
 	gboolean certain = TRUE;
 
-	for (guint i = 0; i < audit->options->n_expect; i++) {
-		DiagAnswer answer = reaches(rate, audit->options->expect[i]);
-
-		if (answer == DIAG_YES)
+	for (guint i = 0; i < count; i++)
+		if (reaches(rate, rates[i]) == DIAG_YES)
 			return TRUE;
-		certain &= answer == DIAG_NO;
+	expected = g_string_new(NULL);
+	for (guint i = 0; i < count; i++) {
+		g_autofree char *name = diag_rate_name(rates[i]);
+
+		diag_text_add(expected, " or ", "%s", name);
+		certain &= reaches(rate, rates[i]) == DIAG_NO;
 	}
-	report_below(audit, port, certain);
+	if (count)
+		report_below(audit, port, expected->str, certain);
+	return !count;
+}
+
+/* A link whose state is Down has no rate, and is link.not-active's. */
+gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+{
+	const DiagDiffSide *side = audit->deviations ? &audit->deviations->new : NULL;
+	const DiagPort *planned = side ? diag_diff_counterpart(side, port) : NULL;
+
+	if (diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
+		return FALSE;
+	if (check_rates(audit, port, audit->options->expect, audit->options->n_expect) && planned &&
+	    planned->stated && planned->peer == diag_diff_counterpart(side, port->peer))
+		check_rates(audit, port, planned->stated, 1);
 	return TRUE;
 }
 

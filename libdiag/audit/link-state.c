@@ -102,25 +102,31 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 		finding = diag_audit_add(audit, port, "disabled%s%s", why ? " " : "", why ?: "");
 	if (entry)
 		finding->severity = DIAG_SEVERITY_INFO;
+	if (peer && diag_port_is_external(entry->port->peer)) {
+		const DiagNode *far =
+			diag_fabric_lookup(audit->fabric, entry->port->peer->node->guid);
+
+		diag_audit_explain_trunk(audit, port->node, port->number);
+		if (far)
+			diag_audit_explain_trunk(audit, far, entry->port->peer->number);
+	}
 	diag_finding_advise(finding, port, "to bring it back: ibportstate {} enable --wait");
 }
 
 gboolean diag_check_disabled(DiagAudit *audit)
 {
-	guint n_findings = audit->report->findings->len;
 	gboolean judged = FALSE;
 
-	DIAG_FOR_EACH_NODE(node, audit->fabric) {
-		DIAG_FOR_EACH_PORT(port, node) {
-			if (!port->number || port->link_layer != DIAG_LAYER_INFINIBAND)
-				continue;
-			judged |= diag_port_has(port, DIAG_FIELD_PHYS_STATE);
-			if (diag_port_is_disabled(port))
-				report_disabled(audit, port);
-		}
+	for (guint i = 0; i < audit->ports->len; i++) {
+		const DiagPort *port = audit->ports->pdata[i];
+
+		/* Empty ports alone are no evidence of health. */
+		judged |= diag_port_is_disabled(port) ||
+			  (audit->links->len && diag_port_has(port, DIAG_FIELD_PHYS_STATE));
+		if (diag_port_is_disabled(port))
+			report_disabled(audit, port);
 	}
-	/* Empty ports alone are no evidence of health. */
-	return judged && (audit->links->len || audit->report->findings->len > n_findings);
+	return judged;
 }
 
 gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port)

@@ -8,13 +8,21 @@ static void report_far_end(DiagAudit *audit, const DiagPort *port)
 		"the node there may be hung, or need an M_Key (-y); look again: ibinfo {}");
 }
 
+static gboolean is_told_elsewhere(const DiagAudit *audit, const DiagPort *port)
+{
+	return diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) ==
+		       DIAG_RECORD_SHARED_LID &&
+	       diag_audit_runs(audit->options, "id.duplicate-lid");
+}
+
 /* A node that stops answering fails on every port, and is one finding. */
 static void report_attributes(DiagAudit *audit, const DiagNode *node)
 {
 	DiagFinding *finding = NULL;
 
 	DIAG_FOR_EACH_PORT(port, node) {
-		g_autofree char *failure = diag_port_read_failure(port);
+		g_autofree char *failure =
+			is_told_elsewhere(audit, port) ? NULL : diag_port_read_failure(port);
 		g_autofree char *label = failure ? diag_port_label(port) : NULL;
 
 		if (failure && !finding) {
@@ -39,8 +47,10 @@ gboolean diag_check_unreachable(DiagAudit *audit)
 	const char *gap;
 
 	for (guint i = 0; (gap = diag_fabric_gap(audit->fabric, i)); i++)
-		diag_finding_advise(diag_audit_add(audit, NULL, "%s", gap), NULL,
-				    "what is missing was not judged; collect the data again");
+		if (diag_audit_minds_gap(audit, gap))
+			diag_finding_advise(
+				diag_audit_add(audit, NULL, "%s", gap), NULL,
+				"what is missing was not judged; collect the data again");
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
 		report_attributes(audit, node);
 		DIAG_FOR_EACH_PORT(port, node)

@@ -140,6 +140,16 @@ gboolean diag_fabric_is_complete(const DiagFabric *fabric)
 	return !missing[0];
 }
 
+gboolean diag_fabric_is_mapped(const DiagFabric *fabric)
+{
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->far_silent ||
+			    diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO)))
+				return FALSE;
+	return !fabric->gaps->len && !diag_fabric_is_isolated(fabric);
+}
+
 gboolean diag_port_is_first_end(const DiagPort *port)
 {
 	const DiagNode *near = port->node, *far = port->peer->node;
@@ -160,6 +170,26 @@ GPtrArray *diag_fabric_links(const DiagFabric *fabric)
 			if (port->peer && diag_port_is_first_end(port))
 				g_ptr_array_add(links, port);
 	return links;
+}
+
+GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric)
+{
+	g_autoptr(GHashTable) split = g_hash_table_new(diag_guid_hash, g_int64_equal);
+	GPtrArray *ports = g_ptr_array_new();
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (node->texts[DIAG_TEXT_DEVICE] && port->guid &&
+			    diag_port_has_capability(port, DIAG_CAP_SM_DISABLED))
+				g_hash_table_add(split, &port->guid);
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->number && port->link_layer == DIAG_LAYER_INFINIBAND &&
+			    (!node->texts[DIAG_TEXT_DEVICE] ||
+			     !g_hash_table_contains(split, &port->guid) ||
+			     diag_port_has_capability(port, DIAG_CAP_SM_DISABLED)))
+				g_ptr_array_add(ports, port);
+	return ports;
 }
 
 static void add_count(GString *text, guint count, const char *noun)

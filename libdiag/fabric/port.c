@@ -183,6 +183,11 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value)
 	diag_records_set(home(port, field), field, value);
 }
 
+gboolean diag_port_has_capability(const DiagPort *port, guint bit)
+{
+	return diag_port_get(port, DIAG_FIELD_CAP_MASK) >> bit & 1;
+}
+
 gboolean diag_port_owns_lid(const DiagPort *port, guint lid)
 {
 	guint base = diag_port_get(port, DIAG_FIELD_LID);

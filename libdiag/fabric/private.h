@@ -64,6 +64,15 @@ void diag_fabric_reindex(DiagFabric *fabric);
 /* Adds a copy of the port as it is now, on a copy of its node, without its link. */
 DiagPort *diag_fabric_copy_port(DiagFabric *fabric, const DiagPort *port);
 
+/*
+ * The InfiniBand ports that can have a cable. An XDR adapter's second device, which shows the same
+ * port again as its planes, is left out.
+ */
+GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric);
+
+/* Whether every node and link is known, whatever else could not be read. */
+gboolean diag_fabric_is_mapped(const DiagFabric *fabric);
+
 void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /*
@@ -131,6 +140,7 @@ char *diag_port_read_failure(const DiagPort *port);
 
 DiagLinkRecords diag_port_link_records(const DiagPort *port);
 gboolean diag_port_is_external(const DiagPort *port);
+gboolean diag_port_has_capability(const DiagPort *port, guint bit);
 gboolean diag_node_has_vendor_port_info(const DiagNode *node);
 
 /* Whether its name is the one that all of its kind leave the factory with. */
@@ -155,6 +165,7 @@ char *diag_verdict_limited_text(const DiagVerdict *verdict);
 gboolean diag_attr_is_of_node(DiagAttr attr);
 DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr);
 void diag_records_put(DiagRecord **list, DiagRecord *record);
+void diag_records_remove(DiagRecord **list, DiagAttr attr);
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value);
 void diag_records_free(DiagRecord *list);
 

@@ -27,6 +27,18 @@ void diag_records_put(DiagRecord **list, DiagRecord *record)
 	*list = record;
 }
 
+void diag_records_remove(DiagRecord **list, DiagAttr attr)
+{
+	DiagRecord *record;
+
+	while (*list && (*list)->attr != attr)
+		list = &(*list)->next;
+	record = *list;
+	if (record)
+		*list = record->next;
+	diag_record_free(record);
+}
+
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value)
 {
 	DiagAttr attr = diag_field_info(field)->attr;
@@ -51,8 +63,7 @@ void diag_records_free(DiagRecord *list)
 
 gboolean diag_record_failed(const DiagRecord *record)
 {
-	return diag_record_state(record) == DIAG_RECORD_SILENT ||
-	       diag_record_state(record) == DIAG_RECORD_REJECTED;
+	return diag_record_state(record) >= DIAG_RECORD_SILENT;
 }
 
 DiagRecord *diag_record_copy(const DiagRecord *record)

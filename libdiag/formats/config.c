@@ -47,31 +47,16 @@ static gboolean read_setting(DiagSettings *settings, const DiagLines *lines, con
 	return TRUE;
 }
 
-static gboolean read_line(DiagSettings *settings, const DiagLines *lines, char *line,
-			  GError **error)
-{
-	char *value;
-
-	line[strcspn(line, "#")] = '\0';
-	if (!*line)
-		return TRUE;
-	value = strchr(line, '=');
-	if (!value)
-		return diag_fail(error, DIAG_ERROR_FORMAT, "expected KEY=VALUE");
-	*value++ = '\0';
-	return read_setting(settings, lines, g_strstrip(line),
-			    g_strstrip(g_strdelimit(value, "\"'", ' ')), error);
-}
-
 gboolean diag_settings_read(DiagSettings *settings, const char *path, GError **error)
 {
 	g_auto(DiagLines) lines = { 0 };
-	char *line;
+	char *line, *key, *value;
 
 	if (!diag_lines_open(&lines, path, error))
 		return FALSE;
 	while ((line = diag_lines_next(&lines)))
-		if (!read_line(settings, &lines, line, error))
+		if (!diag_line_split(line, &key, &value, error) ||
+		    (key && !read_setting(settings, &lines, key, value, error)))
 			return diag_lines_locate(&lines, error);
 	return TRUE;
 }

@@ -125,6 +125,9 @@ gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder);
 /* The same for a copy of the tree, given by any folder from its root down to that one. */
 gboolean diag_sysfs_read_copy(DiagFabric *fabric, const char *path, GError **error);
 
+/* Reads a port's counters afresh, from its folder. */
+void diag_sysfs_read_counters(DiagPort *port, const char *folder);
+
 /* Reads "400 Gb/sec (4X NDR)". FALSE if it is no rate. */
 gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate);
 

@@ -121,7 +121,7 @@ static char plain_form(const char *text, const char *straight_quotes, gsize *len
 	return *text;
 }
 
-static char *clean(char *line)
+static char *clean(char *line, gboolean keep_tabs)
 {
 	const char *straight_quotes = strpbrk(line, "\"'");
 	char *out = line;
@@ -133,7 +133,7 @@ static char *clean(char *line)
 			out++;
 	}
 	*out = '\0';
-	return g_strchomp(line + strspn(line, "> \t\r\f\x1a"));
+	return g_strchomp(line + strspn(line, keep_tabs ? "> \r\f\x1a" : "> \t\r\f\x1a"));
 }
 
 char *diag_lines_next(DiagLines *lines)
@@ -144,11 +144,26 @@ char *diag_lines_next(DiagLines *lines)
 		lines->next = *end ? end + 1 : end;
 		lines->number++;
 		*end = '\0';
-		line = clean(line);
+		line = clean(line, lines->keep_tabs);
 		if (*line)
 			return line;
 	}
 	return NULL;
+}
+
+gboolean diag_line_split(char *line, char **key, char **value, GError **error)
+{
+	char *equals;
+
+	line[strcspn(line, "#")] = '\0';
+	equals = strchr(line, '=');
+	*key = NULL;
+	if (!equals)
+		return !*line || diag_fail(error, DIAG_ERROR_FORMAT, "expected KEY=VALUE");
+	*equals = '\0';
+	*key = g_strstrip(line);
+	*value = g_strstrip(g_strdelimit(equals + 1, "\"'", ' '));
+	return TRUE;
 }
 
 gboolean diag_lines_locate(const DiagLines *lines, GError **error)

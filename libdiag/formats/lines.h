@@ -22,7 +22,8 @@ typedef struct {
 	GString *text;
 	char *next;
 	char separator;
-	guint number; /* of the line last returned */
+	gboolean keep_tabs; /* at a line's start, where they may be empty cells */
+	guint number;	    /* of the line last returned */
 } DiagLines;
 
 /* Takes `bytes`, even if it fails: they are not text, or a line is too long. */
@@ -35,6 +36,9 @@ void diag_lines_clear(DiagLines *lines);
  * The caller may write to it. NULL at the end.
  */
 char *diag_lines_next(DiagLines *lines);
+
+/* Splits "KEY=VALUE # comment" in place. `key` is NULL for a line that is only a comment. */
+gboolean diag_line_split(char *line, char **key, char **value, GError **error);
 
 /* Puts "FILE:LINE: " before the error's message, and returns FALSE. */
 gboolean diag_lines_locate(const DiagLines *lines, GError **error);

@@ -79,7 +79,7 @@ void diag_snapshot_add_records(json_object *object, const DiagRecord *list)
 
 static DiagRecord *failure_from_json(const char *name, DiagAttr attr)
 {
-	for (DiagRecordState state = DIAG_RECORD_UNSUPPORTED; state <= DIAG_RECORD_REJECTED;
+	for (DiagRecordState state = DIAG_RECORD_UNSUPPORTED; state <= DIAG_RECORD_SHARED_LID;
 	     state++)
 		if (!strcmp(name, diag_record_state_name(state)))
 			return diag_record_new_empty(attr, state);

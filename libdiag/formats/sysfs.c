@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <libdiag/formats/import.h>
+#include <libdiag/wire/counter.h>
 
 enum {
 	VALUE_SIZE = 128
@@ -111,6 +112,29 @@ static void read_port(DiagPort *port, const char *folder)
 		diag_fabric_add_gap(port->node->fabric, "%s: its rate cannot be read", label);
 }
 
+/* The kernel gives errors from PortCounters, and traffic from the wide twins where there are any.
+ */
+void diag_sysfs_read_counters(DiagPort *port, const char *folder)
+{
+	g_autofree char *counters = g_build_filename(folder, "counters", NULL);
+	const DiagCounter *counter;
+
+	diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
+	diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
+	for (guint i = 0; (counter = diag_counter_nth(i)); i++) {
+		guint64 value, most = counter->narrow == DIAG_N_FIELDS ?
+					      0 :
+					      diag_field_max(counter->narrow);
+
+		if (!read_number(counters, counter->file, G_MAXUINT64, &value))
+			continue;
+		if (most && (counter->kind >= DIAG_COUNTS_BYTES ? value == most : value <= most))
+			diag_port_set(port, counter->narrow, value);
+		else
+			diag_port_set(port, counter->wide, value);
+	}
+}
+
 /* The names in a folder, or NULL. */
 static GPtrArray *list(const char *folder)
 {
@@ -143,6 +167,9 @@ static guint read_ports(DiagNode *node, const char *device)
 		if (g_ascii_string_to_unsigned(names->pdata[i], 10, 0, DIAG_MAX_PORT, &number,
 					       NULL)) {
 			read_port(diag_node_add_port(node, number), folder);
+			/* On a live host, each read of a counter costs a request to the adapter. */
+			if (!g_str_has_prefix(folder, DIAG_SYSFS_CLASS))
+				diag_sysfs_read_counters(node->ports[number], folder);
 			count++;
 		}
 	}

@@ -1,10 +1,9 @@
 #include <libdiag/formats/writers.h>
 
 static const DiagWriter writers[] = {
-	{ "snapshot", diag_write_snapshot },
-	{ "ibnetdiscover", diag_write_topology },
-	{ "ports", diag_write_ports },
-	{ "dot", diag_write_dot },
+	{ "snapshot", diag_write_snapshot }, { "ibnetdiscover", diag_write_topology },
+	{ "ports", diag_write_ports },	     { "dot", diag_write_dot },
+	{ "plan", diag_write_plan },
 };
 
 const DiagWriter *diag_writer_nth(guint index)

@@ -6,10 +6,12 @@
 
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 {
-	DiagRequest request = { .subject = port, .attr_id = diag_attr_row(attr)->id };
+	DiagRequest request = { .subject = port,
+				.attr_id = diag_attr_row(attr)->id,
+				.service = diag_attr_row(attr)->service };
 	const DiagRecord *masks = diag_port_link_records(port).masks;
 
-	if (!diag_attr_is_of_node(attr))
+	if (attr >= DIAG_ATTR_PORT_INFO && attr <= DIAG_ATTR_VENDOR_PORT)
 		request.modifier = port->number;
 	if (attr == DIAG_ATTR_PORT_INFO &&
 	    (diag_speed_family_valid(masks, DIAG_SPEEDS_EXT) == DIAG_YES ||
@@ -18,18 +20,9 @@ DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 	return request;
 }
 
-static DiagAttr attr_of(const DiagRequest *request)
-{
-	DiagAttr attr = 0;
-
-	while (diag_attr_row(attr)->id != request->attr_id)
-		attr++;
-	return attr;
-}
-
 gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply)
 {
-	DiagAttr attr = attr_of(request);
+	DiagAttr attr = diag_request_attr(request);
 	DiagRecordState state = DIAG_RECORD_SILENT;
 
 	switch (reply->outcome) {

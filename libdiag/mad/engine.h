@@ -82,6 +82,10 @@ typedef enum {
 } DiagPacketKind;
 
 DiagLane diag_request_lane(const DiagRequest *request);
+
+/* DIAG_N_ATTRS for an attribute that the model does not hold. */
+DiagAttr diag_request_attr(const DiagRequest *request);
+
 char *diag_request_text(const DiagRequest *request, const DiagRoute *route);
 void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const DiagRoute *route,
 		       GBytes *payload, const DiagHeader *header, guint32 tid);

@@ -1,11 +1,6 @@
 /* Chooses the local port. libibumad's own choice may be Ethernet, or the half with no QP0. */
 #include <libdiag/mad/transport.h>
 
-static gboolean has_capability(const DiagPort *port, guint bit)
-{
-	return diag_port_get(port, DIAG_FIELD_CAP_MASK) >> bit & 1;
-}
-
 static gboolean is_infiniband(const DiagPort *port)
 {
 	return port->link_layer == DIAG_LAYER_INFINIBAND && !diag_port_is_external(port);
@@ -13,7 +8,7 @@ static gboolean is_infiniband(const DiagPort *port)
 
 static gboolean is_gsi_only(const DiagPort *port)
 {
-	return has_capability(port, DIAG_CAP_SM_DISABLED);
+	return diag_port_has_capability(port, DIAG_CAP_SM_DISABLED);
 }
 
 static guint rank(const DiagPort *port)

@@ -18,6 +18,7 @@ static const struct {
 } services[] = {
 	[DIAG_SERVICE_SMP] = { IB_SMI_CLASS, DIAG_SMI, IB_SMP_DATA_OFFS, IB_SMP_DATA_SIZE },
 	[DIAG_SERVICE_SA]  = { IB_SA_CLASS,  DIAG_GSI, IB_SA_DATA_OFFS,  IB_SA_PR_RECSZ },
+	[DIAG_SERVICE_PM]  = { IB_PERFORMANCE_CLASS, DIAG_GSI, IB_PC_DATA_OFFS, IB_PC_DATA_SZ },
 };
 /* clang-format on */
 
@@ -26,20 +27,28 @@ DiagLane diag_request_lane(const DiagRequest *request)
 	return services[request->service].lane;
 }
 
+DiagAttr diag_request_attr(const DiagRequest *request)
+{
+	DiagAttr attr = 0;
+
+	while (attr < DIAG_N_ATTRS && (diag_attr_row(attr)->id != request->attr_id ||
+				       diag_attr_row(attr)->service != request->service))
+		attr++;
+	return attr;
+}
+
 static void add_attribute(GString *text, const DiagRequest *request)
 {
-	for (DiagAttr attr = 0; request->service == DIAG_SERVICE_SMP && attr < DIAG_N_ATTRS;
-	     attr++) {
-		if (diag_attr_row(attr)->id != request->attr_id)
-			continue;
+	DiagAttr attr = diag_request_attr(request);
+
+	if (attr == DIAG_N_ATTRS)
+		g_string_append_printf(text, "attribute 0x%04x, modifier 0x%x,", request->attr_id,
+				       request->modifier);
+	else if (attr >= DIAG_ATTR_PORT_INFO && attr <= DIAG_ATTR_VENDOR_PORT)
+		g_string_append_printf(text, "%s for port %u", diag_attr_name(attr),
+				       request->modifier & G_MAXUINT8);
+	else
 		g_string_append(text, diag_attr_name(attr));
-		if (!diag_attr_is_of_node(attr))
-			g_string_append_printf(text, " for port %u",
-					       request->modifier & G_MAXUINT8);
-		return;
-	}
-	g_string_append_printf(text, "attribute 0x%04x, modifier 0x%x,", request->attr_id,
-			       request->modifier);
 }
 
 char *diag_request_text(const DiagRequest *request, const DiagRoute *route)

@@ -54,6 +54,14 @@ gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtr
 gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
 			  GError **error);
 
+/* counters.c: ports that have a PortCounters record which says why not are passed over. */
+
+/* `clock_offset` turns the monotonic clock into the time that is noted. Fails only if stopped. */
+gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+			    GError **error);
+gboolean diag_counters_clear(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
+			     GError **error);
+
 /* locate.c: from a LID or GUID to a route. */
 
 /* The directed route that the forwarding tables give for a LID. */

@@ -73,6 +73,9 @@ static void follow_port(DiagSweep *sweep, DiagPort *port, const DiagRoute *route
 		g_hash_table_remove(sweep->claims, port);
 		return;
 	}
+	if (!sweep->until && !diag_port_is_external(port) &&
+	    diag_port_has_capability(port, DIAG_CAP_IS_SM))
+		diag_sweep_read(sweep, port, DIAG_ATTR_SM_INFO, route);
 	if (port->number && diag_port_is_up(port) && !sweep->until)
 		read_extras(sweep, port, route);
 	/* A port that did not tell its state is probed too: there may be nodes behind it. */

@@ -14,6 +14,7 @@ static const struct {
 	{ UMAD_CLASS_SUBN_DIRECTED_ROUTE, 1, DIAG_SMI },
 	{ UMAD_CLASS_SUBN_LID_ROUTED,     1, DIAG_SMI },
 	{ UMAD_CLASS_SUBN_ADM,            2, DIAG_GSI },
+	{ UMAD_CLASS_PERF_MGMT,           1, DIAG_GSI },
 };
 /* clang-format on */
 

@@ -15,6 +15,8 @@ struct DiagSource {
 	DiagFabric *visited;  /* the nodes that were read without a sweep */
 	DiagLocalPort local;
 	DiagEngine *engine;
+	gint64 clock_offset; /* from the monotonic clock to the calendar, fixed so that it cannot
+				step */
 };
 
 /* source.c */
@@ -46,6 +48,12 @@ DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error);
 DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, GError **error);
 
 /* select.c */
+
+DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fabric,
+				  GPtrArray *ports, gboolean whole);
+
+/* Works out again what is missing. */
+void diag_selection_update(DiagSelection *selection, const DiagSource *source);
 
 /* Reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);

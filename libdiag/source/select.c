@@ -1,50 +1,6 @@
 /* The ports that a question is about, read afresh. */
+#include <libdiag/fabric/counts.h>
 #include <libdiag/source/private.h>
-
-void diag_selection_free(DiagSelection *selection)
-{
-	if (!selection)
-		return;
-	g_ptr_array_unref(selection->ports);
-	g_strfreev(selection->missing);
-	g_free(selection);
-}
-
-static void add_failure(GStrvBuilder *missing, GHashTable *seen, const DiagPort *port)
-{
-	g_autofree char *failure = diag_port_failure(port);
-	g_autofree char *label = diag_port_label(port);
-	g_autofree char *text = g_strjoin(": ", label, failure, NULL);
-
-	if (failure && g_hash_table_add(seen, (gpointer)port))
-		g_strv_builder_add(missing, text);
-}
-
-/* A gap in a file may hide anything, but a port that has just been read is known. */
-static DiagSelection *selection_new(const DiagSource *source, GPtrArray *ports)
-{
-	const DiagFabric *fabric = ((DiagPort *)ports->pdata[0])->node->fabric;
-	gboolean with_gaps = !source->live || fabric == source->adapters;
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	g_autoptr(GStrvBuilder) missing = g_strv_builder_new();
-	DiagSelection *selection = g_new0(DiagSelection, 1);
-
-	for (guint i = 0; with_gaps && diag_fabric_gap(fabric, i); i++)
-		g_strv_builder_add(missing, diag_fabric_gap(fabric, i));
-	for (guint i = 0; i < ports->len; i++) {
-		const DiagPort *port = ports->pdata[i];
-
-		add_failure(missing, seen, diag_port_end_port(port));
-		add_failure(missing, seen, port);
-		if (port->peer) {
-			add_failure(missing, seen, diag_port_end_port(port->peer));
-			add_failure(missing, seen, port->peer);
-		}
-	}
-	selection->ports = g_ptr_array_ref(ports);
-	selection->missing = g_strv_builder_end(missing);
-	return selection;
-}
 
 static gboolean refresh_peers(DiagSource *source, GPtrArray *ports, GError **error)
 {
@@ -118,7 +74,8 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
 		return NULL;
 	if (local && end != local)
 		add_local_texts(end, local);
-	return selection_new(source, ports);
+	return diag_selection_new(source, ((DiagPort *)ports->pdata[0])->node->fabric, ports,
+				  FALSE);
 }
 
 /* sysfs has no CapabilityMask2, supported or enabled, and old kernels call new speeds SDR. */
@@ -188,7 +145,44 @@ DiagSelection *diag_source_select_local(DiagSource *source, const char *device, 
 		}
 	}
 	if (ports->len)
-		return selection_new(source, ports);
+		return diag_selection_new(source, ((DiagPort *)ports->pdata[0])->node->fabric,
+					  ports, FALSE);
 	fail_no_local(source, device, port, error);
 	return NULL;
+}
+
+DiagSelection *diag_source_select_adapters(DiagSource *source, GError **error)
+{
+	DiagFabric *adapters = diag_source_adapters(source, error);
+	g_autoptr(GPtrArray) ports = adapters ? diag_fabric_infiniband_ports(adapters) : NULL;
+
+	if (ports && ports->len)
+		return diag_selection_new(source, adapters, ports, FALSE);
+	if (ports)
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no InfiniBand port",
+			  source->live ? "this host" : "the source");
+	return NULL;
+}
+
+static gboolean is_linked(const DiagPort *port, gboolean active)
+{
+	const DiagPort *end = diag_port_end_port(port);
+
+	if (active)
+		return port->peer && diag_lid_is_assigned(diag_port_get(end, DIAG_FIELD_LID)) &&
+		       diag_port_get(port, DIAG_FIELD_STATE) >= DIAG_STATE_ARMED;
+	return !port->node->unrecorded &&
+	       (diag_port_is_up(port) || diag_port_counts(port, NULL).any_known);
+}
+
+DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GError **error)
+{
+	DiagFabric *fabric = diag_source_fabric(source, error);
+	g_autoptr(GPtrArray) all = fabric ? diag_fabric_infiniband_ports(fabric) : NULL;
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	for (guint i = 0; all && i < all->len; i++)
+		if (is_linked(all->pdata[i], active))
+			g_ptr_array_add(ports, all->pdata[i]);
+	return all ? diag_selection_new(source, fabric, ports, TRUE) : NULL;
 }

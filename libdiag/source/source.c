@@ -43,6 +43,7 @@ DiagSource *diag_source_new(const DiagSettings *settings, const char *const *pat
 	source->settings = *settings;
 	source->live = !paths || !*paths;
 	source->visited = diag_fabric_new();
+	source->clock_offset = g_get_real_time() - g_get_monotonic_time();
 	if (!read_name_map(source, error) || (!source->live && !read_files(source, paths, error)))
 		return NULL;
 	return g_steal_pointer(&source);

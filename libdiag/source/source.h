@@ -46,6 +46,8 @@ DiagFabric *diag_source_adapters(DiagSource *source, GError **error);
 typedef struct {
 	GPtrArray *ports; /* of DiagPort */
 	char **missing;	  /* in words; the selection is complete if the first is NULL */
+	const DiagFabric *fabric;
+	gboolean whole; /* it stands for all of that fabric */
 } DiagSelection;
 
 /*
@@ -62,6 +64,33 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
  */
 DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
 					GError **error);
+
+/*
+ * Every InfiniBand port of the whole fabric that has a link, or has counters. With `active`, only
+ * those that a subnet manager has brought up. Fails as diag_source_fabric() does.
+ */
+DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GError **error);
+
+/* The InfiniBand ports of diag_source_adapters(). Fails with DIAG_ERROR_NOT_FOUND if none. */
+DiagSelection *diag_source_select_adapters(DiagSource *source, GError **error);
+
+/* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
+void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
+
+/*
+ * Reads the ports' counters afresh, for diag_port_counts(), and lists in `missing` those that could
+ * not be read. Fails if it is stopped, or with DIAG_ERROR_NOT_FOUND if files hold no counters.
+ */
+gboolean diag_source_count(DiagSource *source, DiagSelection *selection, GError **error);
+
+/* Clears the counters that diag_source_count() has read. Fails with DIAG_ERROR_NOT_APPLIED. */
+gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError **error);
+
+/* Whether the local port is open and Active, as requests for counters need it. */
+gboolean diag_source_can_count(const DiagSource *source);
+
+/* Waits. Fails with DIAG_ERROR_INTERRUPTED if the stop flag is raised. */
+gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error);
 
 /* Accepts NULL. */
 void diag_selection_free(DiagSelection *selection);

@@ -91,9 +91,14 @@ DiagRecordState diag_record_state(const DiagRecord *record)
 const char *diag_record_state_name(DiagRecordState state)
 {
 	static const char *const names[] = {
-		[DIAG_RECORD_NOT_ASKED] = "not asked",	   [DIAG_RECORD_READ] = "read",
-		[DIAG_RECORD_UNSUPPORTED] = "unsupported", [DIAG_RECORD_SILENT] = "no answer",
+		[DIAG_RECORD_NOT_ASKED] = "not asked",
+		[DIAG_RECORD_READ] = "read",
+		[DIAG_RECORD_UNSUPPORTED] = "unsupported",
+		[DIAG_RECORD_SILENT] = "no answer",
 		[DIAG_RECORD_REJECTED] = "rejected",
+		[DIAG_RECORD_ABSENT] = "not in the source",
+		[DIAG_RECORD_NO_LID] = "no LID leads to it",
+		[DIAG_RECORD_SHARED_LID] = "its LID is shared",
 	};
 
 	return names[state];

@@ -96,6 +96,9 @@ typedef enum {
 	DIAG_RECORD_UNSUPPORTED, /* the device lacks this optional attribute */
 	DIAG_RECORD_SILENT,	 /* no usable answer */
 	DIAG_RECORD_REJECTED,	 /* an error status, for an attribute that every device has */
+	DIAG_RECORD_ABSENT,	 /* a file lacks it, though it has it for other ports */
+	DIAG_RECORD_NO_LID,	 /* it is asked for by LID, and none leads to the port */
+	DIAG_RECORD_SHARED_LID,	 /* the answer could be another port's */
 } DiagRecordState;
 
 /*

@@ -140,6 +140,11 @@ DiagRate diag_rate_make(DiagWidth width, DiagSpeed speed)
 	return (DiagRate){ width, speed, width_rows[width].lanes * speed_rows[speed].lane_gbps };
 }
 
+double diag_rate_data_gbps(DiagRate rate)
+{
+	return width_rows[rate.width].lanes * speed_rows[rate.speed].lane_data_gbps;
+}
+
 DiagRate diag_modes_best(DiagModes modes)
 {
 	return diag_rate_make(highest(modes.widths), highest(modes.speeds));

@@ -83,6 +83,9 @@ char *diag_widths_text(guint widths);
 /* The rate of that width and speed. */
 DiagRate diag_rate_make(DiagWidth width, DiagSpeed speed);
 
+/* The Gb/s of data that it carries: less than `gbps` up to FDR. 0 if unknown. */
+double diag_rate_data_gbps(DiagRate rate);
+
 /* The best rate that the sets allow. */
 DiagRate diag_modes_best(DiagModes modes);
 

@@ -82,6 +82,18 @@ char *diag_text_time(gint64 time)
 	return time && date ? g_date_time_format(date, "%F %R UTC") : NULL;
 }
 
+char *diag_text_duration(double seconds)
+{
+	if (seconds <= 0)
+		return NULL;
+	if (seconds < 120)
+		return g_strdup_printf("%.1f s", seconds);
+	if (seconds < 7200)
+		return g_strdup_printf("%.0f min", seconds / 60);
+	return seconds < 172800 ? g_strdup_printf("%.1f h", seconds / 3600) :
+				  g_strdup_printf("%.1f days", seconds / 86400);
+}
+
 gboolean diag_number_parse(const char *text, const char *what, guint64 min, guint64 max,
 			   guint64 *value, GError **error)
 {

@@ -27,6 +27,9 @@ char *diag_text_count(guint64 count, const char *singular);
 /* Microseconds since 1970 as "2026-12-31 09:30 UTC"; NULL for 0. Free with g_free(). */
 char *diag_text_time(gint64 time);
 
+/* "1.0 s", "12 min", "3.5 h" or "2.0 days"; NULL for 0. Free with g_free(). */
+char *diag_text_duration(double seconds);
+
 /*
  * Reads a decimal number, or a hexadecimal one after 0x. A leading zero is refused, because other
  * tools read it as octal. `what` names the number in the message of DIAG_ERROR_INVALID.

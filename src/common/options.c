@@ -6,7 +6,8 @@
 /* getopt_long() gives an operand as 1; long options are numbered from past the letters. */
 enum {
 	OPERAND = 1,
-	FIRST_LONG = 256
+	FIRST_LONG = 256,
+	MAX_SECONDS = 7 * 86400
 };
 
 typedef struct {
@@ -49,6 +50,15 @@ static const Option *find_row(const Parser *parser, int code)
 	return NULL;
 }
 
+static gboolean parse_seconds(const char *text, const char *what, double *seconds, GError **error)
+{
+	*seconds = g_ascii_strtod(text, NULL);
+	return (g_regex_match_simple("^\\d*\\.?\\d+s?$", text, G_REGEX_RAW, 0) &&
+		*seconds <= MAX_SECONDS) ||
+	       usage_error(error, "%s '%s' is not a number of seconds up to %d", what, text,
+			   MAX_SECONDS);
+}
+
 static gboolean store(const Option *row, char *argument, GError **error)
 {
 	g_autofree char *what = g_strconcat("--", row->name, NULL);
@@ -56,6 +66,8 @@ static gboolean store(const Option *row, char *argument, GError **error)
 
 	if (row->number && argument &&
 	    !diag_number_parse(argument, what, row->min, row->max, &number, error))
+		return FALSE;
+	if (row->seconds && !parse_seconds(argument, what, row->seconds, error))
 		return FALSE;
 	if (row->number)
 		*row->number = number;

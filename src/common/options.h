@@ -16,6 +16,7 @@ typedef struct {
 	guint *number;
 	guint min, max;
 	guint implied; /* if not 0, the argument may be left out and this is the number */
+	double *seconds;
 } Option;
 
 /*

@@ -38,6 +38,11 @@ Output *out_new(gboolean json)
 	return out;
 }
 
+gboolean out_has_keys(const Output *out)
+{
+	return out->json;
+}
+
 static void stream_key(Level *level, const char *key)
 {
 	if (level->is_list)

@@ -27,6 +27,9 @@ Output *out_new(gboolean json);
 /* Ends what is still open, and frees. */
 void out_finish(Output *out);
 
+/* Whether keys are printed at all, so that long lists that have only keys can be left out. */
+gboolean out_has_keys(const Output *out);
+
 /* out_end() ends each of these. */
 void out_list(Output *out, const char *key, OutStyle style);
 void out_item(Output *out);

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <libdiag/diag.h>
+#include <src/common/options.h>
 #include <src/common/save.h>
 
 /* These return 0 or an errno value. */
@@ -52,4 +52,20 @@ gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError 
 		g_set_error(error, DIAG_ERROR, DIAG_ERROR_IO, "cannot write %s: %s", path,
 			    g_strerror(cause));
 	return !cause;
+}
+
+gboolean save_choose(const SaveFormat *formats, const char *format, const char *output,
+		     SaveFunc *write, GError **error)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (; formats->name; formats++) {
+		diag_text_add(names, " or ", "%s", formats->name);
+		if (!g_strcmp0(format, formats->name))
+			*write = formats->write;
+	}
+	if (format && !*write && strcmp(format, "text") != 0)
+		return usage_error(error, "there is no format '%s'; it is text or %s", format,
+				   names->str);
+	return !output || *write || usage_error(error, "--output needs --format %s", names->str);
 }

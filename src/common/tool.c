@@ -42,6 +42,11 @@ DiagFabric *tool_fabric(Tool *tool, GError **error)
 	return tool_source(tool, error) ? diag_source_fabric(tool->source, error) : NULL;
 }
 
+DiagSource *tool_open_file(const Tool *tool, const char *path, GError **error)
+{
+	return diag_source_new(&tool->settings, (const char *[]){ path, NULL }, error);
+}
+
 DiagJournal *tool_read_journal(Tool *tool, const char *path)
 {
 	g_autofree char *usual = diag_journal_default_path();

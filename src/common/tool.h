@@ -50,6 +50,9 @@ DiagSource *tool_source(Tool *tool, GError **error);
 /* The same for the whole fabric. */
 DiagFabric *tool_fabric(Tool *tool, GError **error);
 
+/* A second source, of one file, such as a baseline. Free with diag_source_free(). */
+DiagSource *tool_open_file(const Tool *tool, const char *path, GError **error);
+
 /* The journal at `path`, or the default one. NULL, with a warning, if it cannot be read. */
 DiagJournal *tool_read_journal(Tool *tool, const char *path);
 

@@ -1,65 +1,54 @@
 /* ibaudit: is the fabric healthy? */
-#include <src/common/tool.h>
+#include <src/common/save.h>
+#include <src/ibaudit/inputs.h>
 #include <src/ibaudit/report.h>
 
 typedef struct {
-	GPtrArray *expect;
-	const char *journal;
+	Request request;
+	const char *format, *output;
+	gboolean brief, list_rules;
 } Job;
 
-static gboolean parse_rates(const GPtrArray *lists, GArray *rates, GError **error)
+static const SaveFormat formats[] = {
+	{ "prometheus", report_write_prometheus },
+	{ 0 },
+};
+
+static gboolean check(const Tool *tool, const Job *job, SaveFunc *write, GError **error)
 {
-	for (guint i = 0; lists && i < lists->len; i++) {
-		g_auto(GStrv) words = g_strsplit(lists->pdata[i], ",", -1);
-
-		if (!words[0])
-			return usage_error(error, "--expect needs a rate, such as 4xNDR");
-		for (char **word = words; *word; word++) {
-			DiagRate rate;
-
-			if (!diag_rate_parse(*word, &rate, error))
-				return FALSE;
-			g_array_append_val(rates, rate);
-		}
-	}
-	return TRUE;
-}
-
-static Status status_of(const DiagReport *report)
-{
-	switch (report->status) {
-	case DIAG_SEVERITY_WARNING:
-		return STATUS_WARNING;
-	case DIAG_SEVERITY_UNKNOWN:
-		return STATUS_UNKNOWN;
-	case DIAG_SEVERITY_CRITICAL:
-		return STATUS_CRITICAL;
-	default:
-		return STATUS_OK;
-	}
+	if (!tool_no_operands(tool, error) ||
+	    !save_choose(formats, job->format, job->output, write, error))
+		return FALSE;
+	return tool->json + job->brief + (*write && !job->output) <= 1 ||
+	       usage_error(error, "give only one of --json, --brief and --format");
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
 {
-	g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(DiagRate));
-	g_autoptr(DiagJournal) journal = NULL;
+	g_auto(Inputs) inputs = { 0 };
 	g_autoptr(DiagReport) report = NULL;
-	DiagAuditOptions options = { 0 };
 	const Job *job = data;
-	DiagFabric *fabric;
+	SaveFunc write = NULL;
+	Audited audited;
 
-	if (!tool_no_operands(tool, error) || !parse_rates(job->expect, rates, error))
+	if (job->list_rules) {
+		report_print_rules(tool->out);
+		return STATUS_OK;
+	}
+	if (!check(tool, job, &write, error))
 		return STATUS_UNKNOWN;
-	fabric = tool_fabric(tool, error);
-	if (!fabric)
+	if (inputs_gather(&inputs, tool, &job->request, error))
+		report = diag_audit(inputs.fabric, &inputs.options);
+	audited = (Audited){ inputs.fabric, report, *error };
+	tool->incomplete = !report || !report->complete;
+	/* A failure is written too, or yesterday's file would go on saying that all is well. */
+	if (write && !save_file(job->output ?: "-", write, &audited, report ? error : NULL))
 		return STATUS_UNKNOWN;
-	options.journal = journal = tool_read_journal(tool, job->journal);
-	options.expect = (const DiagRate *)rates->data;
-	options.n_expect = rates->len;
-	report = diag_audit(fabric, &options);
-	report_print(tool->out, fabric, report, tool->verbose);
-	tool->incomplete = !report->complete;
-	return status_of(report);
+	if (job->brief)
+		report_print_brief(tool->out, &audited);
+	else if (!write || tool->json)
+		report_print(tool->out, &audited, tool->verbose);
+	return report_status(&audited);
 }
 
 static void describe_failure(Output *out)
@@ -69,11 +58,26 @@ static void describe_failure(Output *out)
 
 int main(int argc, char **argv)
 {
-	Job job = { 0 };
+	Job job = { .request.interval = 1 };
+	Request *request = &job.request;
 	/* clang-format off */
 	const Option options[] = {
-		{ "expect",  0, "RATES", "every link must reach one of these, such as 4xNDR,2xNDR", .texts = &job.expect },
-		{ "journal", 0, "FILE",  "the journal that says why ports are disabled", .text = &job.journal },
+		{ "expect",     0, "RATES",   "every link must reach one of these, such as 4xNDR,2xNDR", .texts = &request->expect },
+		{ "baseline",   0, "FILE",    "report what has changed since this file", .text = &request->baseline },
+		{ "plan",       0, "FILE",    "check the cabling against this CSV", .text = &request->plan },
+		{ "interval",   0, "SECONDS", "how long to watch the counters (1); 0 skips them", .seconds = &request->interval },
+		{ "thresholds", 0, "FILE",    "how far counters may rise, as NAME=NUMBER lines", .text = &request->thresholds },
+		{ "journal",    0, "FILE",    "the journal that says why ports are disabled", .text = &request->journal },
+		{ "local",      0, NULL,      "check only this host's adapters; needs no root", .flag = &request->local },
+		{ "ports",      0, "N",       "--local: this many must be Active, and the rest are spare", .number = &request->n_ports, 1, G_MAXUINT16 },
+		{ "device",     0, "PATTERN", "--local: only these adapters, such as 'mlx5_[0-3]'", .texts = &request->devices },
+		{ "rule",       0, "PATTERN", "run only these rules, such as 'link.*'", .texts = &request->only },
+		{ "skip",       0, "PATTERN", "do not run these", .texts = &request->skip },
+		{ "ignore",     0, "FILE",    "accepted findings: rule, node, port, comment", .text = &request->ignore },
+		{ "list-rules", 0, NULL,      "list the rules", .flag = &job.list_rules },
+		{ "brief",      0, NULL,      "print one line", .flag = &job.brief },
+		{ "format",     0, "FORMAT",  "text, html or prometheus", .text = &job.format },
+		{ "output",     0, "FILE",    "replace this file with that format, atomically", .text = &job.output },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -82,7 +86,8 @@ int main(int argc, char **argv)
 		.usage = "[OPTION...]",
 		.purpose =
 			"Checks the whole fabric, and gives the cause and the next step for each fault.",
-		.examples = "\n--expect 4xNDR\n--from monday.snap --json",
+		.examples =
+			"\n--expect 4xNDR --baseline monday.snap\n--local --ports 8 --expect 4xNDR --brief",
 		.options = options,
 		.describe_failure = describe_failure,
 		.run = run,

@@ -23,6 +23,8 @@ static void print_finding(Output *out, const DiagFinding *finding, gboolean in_t
 	out_text(out, "severity", NULL, severity);
 	out_text(out, "message", NULL, finding->message);
 	out_text(out, "advice", NULL, finding->advice);
+	if (finding->excuse)
+		out_text(out, "comment", NULL, finding->excuse);
 	out_list(out, "ports", OUT_INLINE);
 	for (guint i = 0; i < finding->ports->len; i++) {
 		const DiagPort *port = finding->ports->pdata[i];
@@ -98,15 +100,31 @@ static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 	out_end(out);
 }
 
+static void print_ignored(Output *out, const GPtrArray *ignored, gboolean verbose)
+{
+	out_list(out, "ignored", OUT_INLINE);
+	if (verbose && ignored->len)
+		out_gap(out);
+	for (guint i = 0; i < ignored->len; i++) {
+		const DiagFinding *finding = ignored->pdata[i];
+
+		print_finding(out, finding, FALSE);
+		if (verbose)
+			out_line(out, OUT_PLAIN, "ignored   %s  %s (%s)", finding->rule->name,
+				 finding->message,
+				 *finding->excuse ? finding->excuse : "no comment");
+	}
+	out_end(out);
+}
+
 static void print_scope(Output *out, const DiagFabric *fabric, const DiagReport *report)
 {
-	g_autofree char *summary = diag_fabric_summary(fabric);
 	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
 	g_autoptr(GString) skipped = g_string_new(NULL);
 
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
-	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", summary, diag_fabric_source(fabric),
-		 time ? " at " : "", time ?: "");
+	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,
+		 diag_fabric_source(fabric), time ? " at " : "", time ?: "");
 	out_list(out, "skipped", OUT_INLINE);
 	for (guint i = 0; i < report->skipped->len; i++) {
 		const DiagRule *rule = report->skipped->pdata[i];
@@ -119,15 +137,75 @@ static void print_scope(Output *out, const DiagFabric *fabric, const DiagReport 
 		out_line(out, OUT_PLAIN, "Skipped for lack of data: %s", skipped->str);
 }
 
-void report_print(Output *out, const DiagFabric *fabric, const DiagReport *report, gboolean verbose)
+static DiagSeverity severity_of(const Audited *audited)
 {
-	g_autofree char *status = g_ascii_strup(diag_severity_name(report->status), -1);
-	g_autofree char *tally = diag_report_tally(report);
+	return audited->report ? audited->report->status : DIAG_SEVERITY_UNKNOWN;
+}
 
+Status report_status(const Audited *audited)
+{
+	static const Status statuses[] = { STATUS_OK, STATUS_OK, STATUS_WARNING, STATUS_UNKNOWN,
+					   STATUS_CRITICAL };
+
+	return statuses[severity_of(audited)];
+}
+
+static void print_verdict(Output *out, const Audited *audited, const char *text)
+{
+	g_autofree char *status = g_ascii_strup(diag_severity_name(severity_of(audited)), -1);
+
+	out_line(out, tone_of(severity_of(audited)), "%s: %s", status, text);
+}
+
+void report_print(Output *out, const Audited *audited, gboolean verbose)
+{
+	const DiagReport *report = audited->report;
+	g_autofree char *tally = report ? diag_report_tally(report) : NULL;
+
+	if (!report)
+		return;
 	out_text(out, "status", NULL, diag_severity_name(report->status));
-	print_scope(out, fabric, report);
+	print_scope(out, audited->fabric, report);
 	print_findings(out, report->findings, verbose);
+	print_ignored(out, report->ignored, verbose);
 	out_gap(out);
-	out_line(out, tone_of(report->status), "%s: %s%s", status, tally,
-		 report->complete ? "" : "; the audit is incomplete");
+	print_verdict(out, audited, tally);
+}
+
+void report_print_brief(Output *out, const Audited *audited)
+{
+	g_autoptr(GString) text = g_string_new(audited->error ? audited->error->message : NULL);
+	const GPtrArray *findings = audited->report ? audited->report->findings : NULL;
+	guint count = 0;
+
+	for (guint i = 0; findings && i < findings->len; i++) {
+		const DiagFinding *finding = findings->pdata[i];
+
+		if (finding->severity != DIAG_SEVERITY_INFO && ++count <= SHOWN_OF_KIND)
+			diag_text_add(text, "; ", "%s", finding->brief ?: finding->message);
+	}
+	if (count > SHOWN_OF_KIND)
+		g_string_append_printf(text, "; and %u more", count - SHOWN_OF_KIND);
+	if (!text->len) {
+		g_autofree char *tally = diag_report_tally(audited->report);
+
+		g_string_printf(text, "%s, %s", audited->report->scope, tally);
+	}
+	/* Nagios takes what follows a bar for performance data. */
+	print_verdict(out, audited, g_strdelimit(text->str, "|", '/'));
+}
+
+void report_print_rules(Output *out)
+{
+	const DiagRule *rule;
+
+	out_list(out, "rules", OUT_TABLE);
+	for (guint i = 0; (rule = diag_rule_nth(i)); i++) {
+		out_item(out);
+		out_text(out, "rule", "Rule", rule->name);
+		out_text(out, "severity", "Severity", diag_severity_name(rule->severity));
+		out_text(out, "fires_when", "Fires when", rule->fires_when);
+		out_end(out);
+	}
+	out_end(out);
 }

@@ -1,8 +1,26 @@
-/* An audit's report, for people and for scripts. */
+/* An audit's report, for people, for scripts and for monitoring. */
 #pragma once
 
-#include <src/common/output.h>
+#include <stdio.h>
+
+#include <src/common/tool.h>
+
+/* After a failure there is only `error`. */
+typedef struct {
+	const DiagFabric *fabric;
+	const DiagReport *report;
+	const GError *error;
+} Audited;
+
+Status report_status(const Audited *audited);
 
 /* Unless `verbose`, text shows a few findings of each kind and sums up the rest. */
-void report_print(Output *out, const DiagFabric *fabric, const DiagReport *report,
-		  gboolean verbose);
+void report_print(Output *out, const Audited *audited, gboolean verbose);
+
+/* One line, for a drain reason or for Nagios. */
+void report_print_brief(Output *out, const Audited *audited);
+
+void report_print_rules(Output *out);
+
+/* These take an Audited. */
+void report_write_prometheus(FILE *file, gconstpointer audited);

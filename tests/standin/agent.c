@@ -2,6 +2,11 @@
 #include "model.h"
 
 enum {
+	IS_SM_BYTE = 23,
+	IS_SM = 0x02,
+	ATTR_SM_INFO = 0x20,
+	SM_INFO_STATE = 20,
+	SM_MASTER = 3,
 	NODE_INFO_LOCAL_PORT = 36,
 	SWITCH_STATE_BYTE = 11,
 	SWITCH_STATE_CHANGED = 0x04
@@ -66,6 +71,10 @@ static void show_port_info(const Job *job, uint8_t *data)
 {
 	memcpy(data, job->sim_info, SMP_SIZE);
 	portinfo_show(job->port, data);
+	/* The modelled subnet manager runs where the last real one did. */
+	if (link_sm_present() && job->port == end_port(job->port) && get_be(data + INFO_LID, 2) &&
+	    get_be(data + INFO_LID, 2) == get_be(data + INFO_SM_LID, 2))
+		data[IS_SM_BYTE] |= IS_SM;
 }
 
 static bool key_fits(const Route *route, const Packet *request)
@@ -207,6 +216,25 @@ static size_t answer_switch_info(const Route *route, Packet *packet, size_t size
 	return size;
 }
 
+/* A port that shows IsSM is master, unless a real subnet manager is there to answer for itself. */
+static size_t answer_sm_info(const Route *route, Packet *packet, size_t size)
+{
+	Packet request = *packet;
+	Job job = { route, &request, end_port(route->to) };
+	uint8_t info[SMP_SIZE] = { 0 };
+
+	fabric_lock();
+	if (exchange_sim_info(&job, METHOD_GET))
+		show_port_info(&job, info);
+	fabric_unlock();
+	if (!(info[IS_SM_BYTE] & IS_SM) || job.sim_info[IS_SM_BYTE] & IS_SM)
+		return forward(route, packet, size);
+	memset(packet->mad.data, 0, SMP_SIZE);
+	packet->mad.data[SM_INFO_STATE] = SM_MASTER;
+	make_reply(packet, 0);
+	return sizeof(*packet);
+}
+
 static bool violates_key(const Route *route, const Packet *request)
 {
 	uint8_t *count = end_port(route->to)->info + INFO_MKEY_VIOLATIONS;
@@ -229,6 +257,8 @@ size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore
 		packet->mad.method = METHOD_GET;
 	if (modelled && handler_for(packet))
 		return answer_for_port(route, packet, handler_for(packet));
+	if (modelled && GET(packet->mad.attribute) == ATTR_SM_INFO)
+		return answer_sm_info(route, packet, size);
 	if (modelled && GET(packet->mad.attribute) == ATTR_SWITCH_INFO)
 		return answer_switch_info(route, packet, size);
 	return forward(route, packet, size);

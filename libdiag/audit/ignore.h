@@ -1,0 +1,20 @@
+/* The findings that a site has accepted. */
+#pragma once
+
+#include <libdiag/audit/audit.h>
+
+G_BEGIN_DECLS
+
+/*
+ * Reads lines of a rule, a node, a port and a comment. Fails with DIAG_ERROR_IO, _FORMAT or
+ * _INVALID. Free with diag_ignore_list_free(), which accepts NULL.
+ */
+DiagIgnoreList *diag_ignore_list_read(const char *path, GError **error);
+void diag_ignore_list_free(DiagIgnoreList *list);
+
+/* The comment of the entry that covers the finding, or NULL. The list owns it, and may be NULL. */
+const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagIgnoreList, diag_ignore_list_free)
+
+G_END_DECLS

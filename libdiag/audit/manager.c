@@ -1,0 +1,84 @@
+/* The sm.* rule: exactly one subnet manager is master. */
+#include <libdiag/audit/rules.h>
+
+enum {
+	SM_MASTER = 3,
+	MAX_NAMES_SHOWN = 6
+};
+
+typedef struct {
+	GPtrArray *masters, *others, *silent;
+	guint n_unasked; /* the source does not say whether they are master, or run a manager at all
+			  */
+} Census;
+
+static void count_port(Census *census, DiagPort *port)
+{
+	if (diag_port_has(port, DIAG_FIELD_SM_STATE))
+		g_ptr_array_add(diag_port_get(port, DIAG_FIELD_SM_STATE) == SM_MASTER ?
+					census->masters :
+					census->others,
+				port);
+	else if (diag_port_record(port, DIAG_ATTR_SM_INFO))
+		g_ptr_array_add(census->silent, port);
+	else if (!diag_port_has(port, DIAG_FIELD_CAP_MASK) ||
+		 diag_port_has_capability(port, DIAG_CAP_IS_SM))
+		census->n_unasked++;
+}
+
+static DiagFinding *report(DiagAudit *audit, const GPtrArray *ports, const char *what,
+			   const char *advice)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+	DiagFinding *finding;
+
+	for (guint i = 0; i < MIN(ports->len, MAX_NAMES_SHOWN); i++)
+		diag_text_add(names, ", ", "%s", diag_node_label(diag_port_node(ports->pdata[i])));
+	finding = diag_audit_add(audit, NULL, "%s%s%s", what, names->str,
+				 ports->len > MAX_NAMES_SHOWN ? " and more" : "");
+	g_ptr_array_extend(finding->ports, (GPtrArray *)ports, NULL, NULL);
+	finding->advice = g_strdup(advice);
+	return finding;
+}
+
+static void report_none(DiagAudit *audit, const Census *census)
+{
+	if (census->silent->len)
+		report(audit, census->silent,
+		       "no subnet manager is master; there is one that does not answer on ",
+		       "restart it, and read its log");
+	else if (census->others->len)
+		report(audit, census->others,
+		       "no subnet manager is master; there is one waiting on ",
+		       "if that lasts, read its log");
+	else
+		report(audit, census->others, "no subnet manager is running",
+		       "start one: opensm on a host, or that of a managed switch");
+}
+
+gboolean diag_check_master(DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) masters = g_ptr_array_new();
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	g_autoptr(GPtrArray) silent = g_ptr_array_new();
+	Census census = { masters, others, silent };
+
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (!diag_port_is_external(port) && (port->peer || !port->number))
+				count_port(&census, port);
+	if (masters->len > 1)
+		report(audit, masters, "several subnet managers are master: ",
+		       "stop all but one, and check that they have the same SM_Key");
+	else if (masters->len && silent->len)
+		report(audit, silent,
+		       "besides the master, a subnet manager that does not answer runs on ",
+		       "restart it, or stop it")
+			->severity = DIAG_SEVERITY_UNKNOWN;
+	if (masters->len)
+		return TRUE;
+	if (census.n_unasked || !audit->fabric->swept || !diag_fabric_is_mapped(audit->fabric))
+		return FALSE;
+	report_none(audit, &census);
+	return TRUE;
+}

@@ -1,0 +1,96 @@
+/* The node.* rules: one host's adapters. */
+#include <libdiag/audit/rules.h>
+
+gboolean diag_check_ports(DiagAudit *audit)
+{
+	guint wanted = audit->options->n_ports ?: audit->ports->len,
+	      n_active = diag_audit_count_active(audit);
+	g_autoptr(GPtrArray) idle = g_ptr_array_new();
+	g_autoptr(GString) states = g_string_new(NULL);
+	DiagFinding *finding;
+
+	if (wanted && n_active >= wanted)
+		return TRUE;
+	for (guint i = 0; i < audit->ports->len; i++) {
+		const DiagPort *port = audit->ports->pdata[i];
+		g_autofree char *label = diag_port_label(port);
+		g_autofree char *state = diag_port_state_text(port);
+
+		if (diag_port_get(port, DIAG_FIELD_STATE) >= DIAG_STATE_ACTIVE)
+			continue;
+		diag_text_add(states, ", ", "%s is %s", label, state);
+		g_ptr_array_add(idle, (gpointer)port);
+	}
+	if (!audit->ports->len)
+		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port");
+	else
+		finding = diag_audit_add(audit, NULL, "%u of %u InfiniBand ports are Active%s%s",
+					 n_active, wanted, idle->len ? ": " : "", states->str);
+	g_ptr_array_extend(finding->ports, idle, NULL, NULL);
+	finding->advice = g_strdup(
+		audit->ports->len < MAX(wanted, 1) ?
+			"an adapter is missing, or is set to Ethernet; see lspci and dmesg" :
+			"check the cable and the switch's port; if it is spare, give --ports");
+	/* A port whose state could not be read may be Active. */
+	for (guint i = 0; i < idle->len; i++)
+		n_active += !diag_port_has(idle->pdata[i], DIAG_FIELD_STATE);
+	if (n_active >= wanted)
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+	return TRUE;
+}
+
+static const char *board_of(const DiagNode *node)
+{
+	return node->texts[DIAG_TEXT_BOARD] ?: diag_node_text(node, DIAG_TEXT_MODEL);
+}
+
+static void report_firmware(DiagAudit *audit, GPtrArray *ports)
+{
+	const DiagNode *first = diag_port_node(ports->pdata[0]);
+	g_autoptr(GString) versions = g_string_new(NULL);
+	gboolean differ = FALSE;
+	DiagFinding *finding;
+
+	for (guint i = 0; i < ports->len; i++) {
+		const DiagNode *node = diag_port_node(ports->pdata[i]);
+
+		differ |= strcmp(node->texts[DIAG_TEXT_FIRMWARE],
+				 first->texts[DIAG_TEXT_FIRMWARE]) != 0;
+		diag_text_add(versions, ", ", "%s %s", diag_node_label(node),
+			      node->texts[DIAG_TEXT_FIRMWARE]);
+	}
+	if (!differ)
+		return;
+	finding = diag_audit_add(audit, NULL, "the %s adapters differ in firmware: %s",
+				 board_of(first), versions->str);
+	finding->brief = g_strdup_printf("the %s adapters differ in firmware", board_of(first));
+	finding->advice =
+		g_strdup("update them to one version; a new one needs a reset to take effect");
+	g_ptr_array_extend(finding->ports, ports, NULL, NULL);
+}
+
+gboolean diag_check_firmware(DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) groups =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	g_autoptr(GHashTable) by_board = g_hash_table_new(g_str_hash, g_str_equal);
+	const DiagNode *last = NULL;
+
+	for (guint i = 0; i < audit->ports->len; i++) {
+		const DiagNode *node = diag_port_node(audit->ports->pdata[i]);
+
+		if (node == last || !board_of(node) || !node->texts[DIAG_TEXT_FIRMWARE])
+			continue;
+		if (!g_hash_table_contains(by_board, board_of(node))) {
+			g_ptr_array_add(groups, g_ptr_array_new());
+			g_hash_table_insert(by_board, (gpointer)board_of(node),
+					    groups->pdata[groups->len - 1]);
+		}
+		g_ptr_array_add(g_hash_table_lookup(by_board, board_of(node)),
+				audit->ports->pdata[i]);
+		last = node;
+	}
+	for (guint i = 0; i < groups->len; i++)
+		report_firmware(audit, groups->pdata[i]);
+	return groups->len > 0;
+}

@@ -1,0 +1,117 @@
+/* Findings, and the report that holds them. */
+#include <libdiag/audit/rules.h>
+
+const char *diag_severity_name(DiagSeverity severity)
+{
+	static const char *const names[] = { "ok", "info", "warning", "unknown", "critical" };
+
+	return names[severity];
+}
+
+static void free_finding(gpointer data)
+{
+	DiagFinding *finding = data;
+
+	g_free(finding->message);
+	g_free(finding->brief);
+	g_free(finding->advice);
+	g_ptr_array_unref(finding->ports);
+	g_free(finding);
+}
+
+DiagReport *diag_report_new(void)
+{
+	DiagReport *report = g_new0(DiagReport, 1);
+
+	report->findings = g_ptr_array_new_with_free_func(free_finding);
+	report->ignored = g_ptr_array_new_with_free_func(free_finding);
+	report->links = g_ptr_array_new();
+	report->ran = g_ptr_array_new();
+	report->skipped = g_ptr_array_new();
+	return report;
+}
+
+void diag_report_free(DiagReport *report)
+{
+	if (!report)
+		return;
+	g_ptr_array_unref(report->findings);
+	g_ptr_array_unref(report->ignored);
+	g_ptr_array_unref(report->ran);
+	g_ptr_array_unref(report->skipped);
+	g_ptr_array_unref(report->links);
+	g_free(report->scope);
+	g_free(report);
+}
+
+DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
+{
+	DiagFinding *finding = g_new0(DiagFinding, 1);
+	g_autofree char *label = port ? diag_link_label(port) : NULL;
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	finding->rule = audit->rule;
+	finding->severity = audit->rule->severity;
+	finding->message = label ? g_strjoin(": ", label, text, NULL) : g_strdup(text);
+	finding->ports = g_ptr_array_new();
+	if (port)
+		g_ptr_array_add(finding->ports, (gpointer)port);
+	if (port && port->peer)
+		g_ptr_array_add(finding->ports, port->peer);
+	g_ptr_array_add(audit->report->findings, finding);
+	return finding;
+}
+
+void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice)
+{
+	g_autofree char *operands = port ? diag_port_operands(port) : NULL;
+	GString *text = g_string_new(advice);
+
+	if (port && strstr(advice, "{node}")) {
+		*strrchr(operands, ' ') = '\0';
+		g_string_replace(text, "{node}", operands, 1);
+	} else if (port) {
+		g_string_replace(text, "{}", operands, 1);
+	}
+	g_free(finding->advice);
+	finding->advice = g_string_free(text, FALSE);
+}
+
+static void add_count(GString *text, guint count, const char *noun, const char *adjective)
+{
+	g_autofree char *words = diag_text_count(count, noun);
+
+	if (count)
+		diag_text_add(text, "; ", "%s %s", words, adjective);
+}
+
+char *diag_report_tally(const DiagReport *report)
+{
+	guint counts[DIAG_SEVERITY_CRITICAL + 1] = { 0 };
+	GString *text = g_string_new(NULL);
+
+	for (guint i = 0; i < report->findings->len; i++)
+		counts[((DiagFinding *)report->findings->pdata[i])->severity]++;
+	for (DiagSeverity severity = DIAG_SEVERITY_CRITICAL; severity; severity--) {
+		gboolean plural = severity == DIAG_SEVERITY_WARNING && counts[severity] > 1;
+		g_autofree char *count = diag_text_count(counts[severity], "");
+
+		if (counts[severity])
+			diag_text_add(text, ", ", "%s %s%s", count, diag_severity_name(severity),
+				      plural ? "s" : "");
+	}
+	if (!text->len)
+		g_string_append(text, report->complete || report->ignored->len ?
+					      "no findings" :
+					      "there was too little to judge");
+	add_count(text, report->ignored->len, "", "ignored");
+	if (report->complete)
+		add_count(text, report->skipped->len, "rule", "skipped");
+	else
+		g_string_append(text, "; the audit is incomplete");
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,245 @@
+/* Finds the nodes and ports that a plan's cells mean, and refuses to guess. */
+#include <libdiag/formats/plan-private.h>
+
+/* A name is looked up as it is, then in any case and spacing, then as a host's. */
+typedef enum {
+	EXACT,
+	FOLDED,
+	HOST,
+	N_TIERS
+} Tier;
+
+enum {
+	DEVICE_QUANTUM2 = 0xd2f2,
+	QUANTUM2_PORTS = 65
+};
+
+struct DiagPlanNames {
+	DiagPlan *plan;
+	GHashTable *tiers[N_TIERS]; /* to a node, or to the table itself where several fit */
+	GHashTable *planned;	    /* by the actual node */
+	GHashTable *absent;	    /* the planned nodes that the fabric lacks, by folded name */
+};
+
+static char *fold(const char *name)
+{
+	GString *folded = g_string_new(NULL);
+
+	for (; *name; name++)
+		if (!g_ascii_isspace(*name))
+			g_string_append_c(folded, g_ascii_tolower(*name));
+		else if (name[1] && !g_ascii_isspace(name[1]))
+			g_string_append_c(folded, ' ');
+	return g_string_free(folded, FALSE);
+}
+
+/* Takes the key. */
+static void enter(GHashTable *table, char *key, DiagNode *node)
+{
+	gpointer known = g_hash_table_lookup(table, key);
+
+	g_hash_table_insert(table, key, known && known != node ? (gpointer)table : node);
+}
+
+static void enter_name(DiagPlanNames *names, const char *name, DiagNode *node)
+{
+	gsize length;
+	const char *host = diag_description_host(name, &length);
+
+	enter(names->tiers[EXACT], g_strdup(name), node);
+	enter(names->tiers[FOLDED], fold(name), node);
+	enter(names->tiers[HOST], g_ascii_strdown(host, length), node);
+	enter(names->tiers[HOST], g_ascii_strdown(host, MIN(length, strcspn(host, "."))), node);
+}
+
+DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
+{
+	DiagPlanNames *names = g_new0(DiagPlanNames, 1);
+
+	names->plan = plan;
+	names->planned = g_hash_table_new(NULL, NULL);
+	names->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (Tier tier = 0; tier < N_TIERS; tier++)
+		names->tiers[tier] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++)
+			if (node->texts[which])
+				enter_name(names, node->texts[which], node);
+		if (node->guid)
+			enter(names->tiers[EXACT], g_strdup_printf(DIAG_GUID_FORMAT, node->guid),
+			      node);
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->guid)
+				enter(names->tiers[EXACT],
+				      g_strdup_printf(DIAG_GUID_FORMAT, port->guid), node);
+	}
+	return names;
+}
+
+void diag_plan_names_free(DiagPlanNames *names)
+{
+	for (Tier tier = 0; tier < N_TIERS; tier++)
+		g_hash_table_unref(names->tiers[tier]);
+	g_hash_table_unref(names->planned);
+	g_hash_table_unref(names->absent);
+	g_free(names);
+}
+
+/* FALSE if several nodes fit. */
+static gboolean look_up(const DiagPlanNames *names, const char *name, DiagNode **node)
+{
+	DiagTarget target;
+	gboolean is_guid = diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) && target.guid;
+	g_autofree char *exact =
+		is_guid ? g_strdup_printf(DIAG_GUID_FORMAT, target.guid) : g_strdup(name);
+	g_autofree char *folded = fold(name);
+
+	*node = NULL;
+	for (Tier tier = 0; tier < N_TIERS && !*node; tier++) {
+		*node = g_hash_table_lookup(names->tiers[tier], tier == EXACT ? exact : folded);
+		if (*node == (gpointer)names->tiers[tier])
+			return FALSE;
+	}
+	return TRUE;
+}
+
+gboolean diag_plan_names_knows(const DiagPlanNames *names, const char *name)
+{
+	DiagNode *node;
+
+	return !look_up(names, name, &node) || node;
+}
+
+/* A cell's parts. A spreadsheet may write a whole number as "7.0". */
+typedef struct {
+	char device[32], number[32];
+} PortCell;
+
+static gboolean split_port(const char *cell, PortCell *parts)
+{
+	gsize letters = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z), end;
+
+	*parts = (PortCell){ 0 };
+	if (strlen(cell) >= sizeof(parts->number))
+		return FALSE;
+	if (letters && (!g_ascii_strncasecmp(cell, "port", letters) ||
+			!g_ascii_strncasecmp(cell, "ib", letters))) {
+		cell += letters + strspn(cell + letters, " #");
+	} else if (letters && g_ascii_isdigit(cell[strcspn(cell, "/") - 1]) &&
+		   strpbrk(cell, "_-") && !strchr(cell, ' ')) {
+		memcpy(parts->device, cell, strcspn(cell, "/"));
+		cell = strchr(cell, '/') ? strchr(cell, '/') + 1 : "1";
+	}
+	end = strspn(cell, "0123456789/");
+	memcpy(parts->number, cell, end);
+	return g_ascii_isdigit(*cell) &&
+	       (!cell[end] ||
+		(strchr(".,", cell[end]) && !cell[end + 1 + strspn(cell + end + 1, "0")]));
+}
+
+gboolean diag_plan_is_port(const char *cell)
+{
+	PortCell parts;
+
+	return split_port(cell, &parts);
+}
+
+static DiagPort *find_label(const DiagNode *node, const char *label)
+{
+	DIAG_FOR_EACH_PORT(port, node)
+		if (!g_strcmp0(port->panel, label))
+			return port;
+	return NULL;
+}
+
+/* Only Quantum-2 is certain, and in split mode only its halves are. */
+static guint number_by_model(const DiagNode *node, const char *label)
+{
+	const DiagRecord *info = diag_node_record(node, DIAG_ATTR_NODE_INFO);
+	gboolean split_mode = diag_record_get(info, DIAG_FIELD_NUM_PORTS) > QUANTUM2_PORTS;
+	gboolean has_asic = strchr(strchr(label, '/') + 1, '/') != NULL;
+	g_autofree char *full = g_strconcat(has_asic ? "" : "1/", label, NULL);
+
+	if (diag_record_get(info, DIAG_FIELD_DEVICE_ID) != DEVICE_QUANTUM2 ||
+	    !diag_record_has(info, DIAG_FIELD_NUM_PORTS) || diag_panel_is_half(full) != split_mode)
+		return 0;
+	return diag_panel_port(full, split_mode);
+}
+
+static guint resolve_label(const DiagNode *planned, const DiagNode *actual, const char *label,
+			   GError **error)
+{
+	const DiagPort *known = find_label(actual ?: planned, label);
+	guint number = known ? known->number : actual ? number_by_model(actual, label) : 0;
+
+	/* On a node that is not there, any free number will stand for the label. */
+	for (guint free = DIAG_MAX_PORT; !actual && !number && free; free--)
+		number = diag_node_port(planned, free) ? 0 : free;
+	if (!number)
+		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
+			  "cannot tell which port of %s is %s; give its number%s",
+			  diag_node_label(actual ?: planned), label,
+			  g_regex_match_simple("\\d{4}|\\b0", label, 0, 0) ?
+				  ". Did the spreadsheet turn it into a date?" :
+				  "");
+	return number;
+}
+
+static DiagNode *planned_node(DiagPlanNames *names, const char *name, const DiagNode *actual)
+{
+	g_autofree char *folded = fold(name);
+	DiagNode *node = actual ? g_hash_table_lookup(names->planned, actual) :
+				  g_hash_table_lookup(names->absent, folded);
+
+	if (node)
+		return node;
+	node = diag_fabric_add_node(names->plan->planned, actual ? actual->guid : 0,
+				    actual ? actual->type : 0);
+	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, actual ? diag_node_name(actual) : name);
+	if (actual) {
+		g_hash_table_insert(names->planned, (gpointer)actual, node);
+		g_hash_table_insert(names->plan->actual, node, (gpointer)actual);
+	} else {
+		g_hash_table_insert(names->absent, g_steal_pointer(&folded), node);
+	}
+	return node;
+}
+
+static guint resolve_number(const DiagNode *actual, const char *digits, GError **error)
+{
+	const DiagRecord *info = actual ? diag_node_record(actual, DIAG_ATTR_NODE_INFO) : NULL;
+	guint most = diag_record_get(info, DIAG_FIELD_NUM_PORTS) ?: DIAG_MAX_PORT;
+	guint64 number = 0;
+
+	if (!g_ascii_string_to_unsigned(digits, 10, 1, MIN(most, DIAG_MAX_PORT), &number, NULL))
+		diag_fail(error, DIAG_ERROR_FORMAT, "%s has no port %s; its ports are 1 to %u",
+			  actual ? diag_node_label(actual) : "a node", digits, most);
+	return number;
+}
+
+DiagPort *diag_plan_port(DiagPlanNames *names, const char *name, const char *cell, GError **error)
+{
+	g_autofree char *full = NULL;
+	DiagNode *actual, *node;
+	PortCell parts;
+	guint number;
+
+	if (!*name || !split_port(cell, &parts)) {
+		diag_fail(error, DIAG_ERROR_FORMAT,
+			  "'%s' and '%s' are not a name and a port, such as leaf-03 and 7 or 1/3/2",
+			  name, cell);
+		return NULL;
+	}
+	full = g_strjoin(" ", name, *parts.device ? parts.device : NULL, NULL);
+	if (!look_up(names, full, &actual)) {
+		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
+			  "'%s' fits several nodes; give the whole description, or a GUID", full);
+		return NULL;
+	}
+	node = planned_node(names, full, actual);
+	number = strchr(parts.number, '/') ? resolve_label(node, actual, parts.number, error) :
+					     resolve_number(actual, parts.number, error);
+	if (number && strchr(parts.number, '/'))
+		diag_port_set_panel(diag_node_add_port(node, number), parts.number);
+	return number ? diag_node_add_port(node, number) : NULL;
+}

@@ -1,0 +1,180 @@
+/* The counters of a selection: from the agents, from sysfs, or as a file has them. */
+#include <libdiag/fabric/counts.h>
+#include <libdiag/formats/import.h>
+#include <libdiag/source/private.h>
+
+enum {
+	NAP = 100000
+};
+
+static gboolean is_local(const DiagSource *source, const DiagSelection *selection)
+{
+	return selection->fabric == source->adapters;
+}
+
+/* How many end ports own each LID. */
+static guint8 *count_owners(const DiagFabric *fabric)
+{
+	guint8 *owners = g_malloc0(DIAG_MAX_LID + 1);
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			for (guint lid = diag_port_get(port, DIAG_FIELD_LID);
+			     !diag_port_is_external(port) && !diag_port_is_down(port) &&
+			     lid <= DIAG_MAX_LID && diag_port_owns_lid(port, lid);
+			     lid++)
+				owners[lid] = MIN(owners[lid] + 1, 2);
+	return owners;
+}
+
+/* Without a sweep, the forwarding tables still show whom a LID leads to. */
+static gboolean leads_elsewhere(DiagSource *source, const DiagPort *end, GHashTable *traced)
+{
+	const DiagPort *owner = g_hash_table_lookup(traced, end);
+
+	if (!owner && end->route && (end->route->n_hops || end->route->lid))
+		owner = diag_source_trace(source, diag_port_get(end, DIAG_FIELD_LID), NULL);
+	g_hash_table_insert(traced, (gpointer)end, (gpointer)(owner ?: end));
+	return owner && owner != end;
+}
+
+/* A request for counters travels by LID, and only over links that are Active. */
+static gboolean has_route(const DiagSource *source, const DiagPort *end)
+{
+	guint state = diag_port_get(end, DIAG_FIELD_STATE);
+
+	return diag_lid_is_assigned(diag_port_get(end, DIAG_FIELD_LID)) &&
+	       diag_source_can_count(source) && (!end->number || state >= DIAG_STATE_ARMED);
+}
+
+/* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
+static void prepare(DiagSource *source, const DiagSelection *selection)
+{
+	g_autofree guint8 *owners =
+		selection->fabric == source->whole ? count_owners(source->whole) : NULL;
+	g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < selection->ports->len; i++) {
+		DiagPort *port = selection->ports->pdata[i], *end = diag_port_end_port(port);
+		DiagRecordState state = DIAG_RECORD_NOT_ASKED;
+
+		if (!has_route(source, end))
+			state = DIAG_RECORD_NO_LID;
+		else if (owners ? owners[diag_port_get(end, DIAG_FIELD_LID)] > 1 :
+				  leads_elsewhere(source, end, traced))
+			state = DIAG_RECORD_SHARED_LID;
+		diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
+		diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
+		if (state)
+			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS, state));
+	}
+}
+
+gboolean diag_source_can_count(const DiagSource *source)
+{
+	const DiagPort *local = source->local.ports[DIAG_GSI];
+
+	return local && diag_port_get(local, DIAG_FIELD_STATE) == DIAG_STATE_ACTIVE &&
+	       diag_lid_is_assigned(diag_port_get(local, DIAG_FIELD_LID));
+}
+
+static void read_local(DiagSource *source, const GPtrArray *ports)
+{
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *port = ports->pdata[i];
+		g_autofree char *folder =
+			g_strdup_printf(DIAG_SYSFS_CLASS "/%s/ports/%u",
+					port->node->texts[DIAG_TEXT_DEVICE], port->number);
+
+		diag_sysfs_read_counters(port, folder);
+		port->counted_at = g_get_monotonic_time() + source->clock_offset;
+	}
+}
+
+static gboolean mark_uncounted(const GPtrArray *ports)
+{
+	gboolean any = FALSE;
+
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *port = ports->pdata[i];
+		gboolean failed = diag_port_record(port, DIAG_ATTR_COUNTERS) != NULL;
+
+		if (diag_port_counts(port, NULL).any_known || failed)
+			any = TRUE;
+		else
+			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
+								    DIAG_RECORD_ABSENT));
+	}
+	return any;
+}
+
+gboolean diag_source_count(DiagSource *source, DiagSelection *selection, GError **error)
+{
+	if (is_local(source, selection)) {
+		read_local(source, selection->ports);
+	} else if (source->live) {
+		prepare(source, selection);
+		if (!diag_counters_read(source->engine, selection->ports, source->clock_offset,
+					error))
+			return FALSE;
+	}
+	if (!mark_uncounted(selection->ports) && !source->live)
+		return diag_fail(
+			error, DIAG_ERROR_NOT_FOUND,
+			"the source holds no counters; ibsweep --save FILE --counters stores them");
+	diag_selection_update(selection, source);
+	return TRUE;
+}
+
+/* Traffic goes on, and so may errors: only an error counter that did not go down is proof. */
+static gboolean kept_errors(const DiagPort *port, const DiagReading *before)
+{
+	DiagCounts counts = diag_port_counts(port, before);
+	gboolean kept = FALSE;
+
+	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
+		const DiagCount *count = &counts.of[i];
+
+		if (count->reset)
+			return FALSE;
+		kept |= diag_counter_nth(i)->kind == DIAG_COUNTS_ERRORS &&
+			count->value > count->delta;
+	}
+	return kept;
+}
+
+gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError **error)
+{
+	g_autoptr(DiagReading) before = diag_reading_new(selection->fabric);
+	g_autoptr(GPtrArray) uncleared = g_ptr_array_new();
+	g_autofree char *count = NULL;
+	g_autofree char *first = NULL;
+
+	if (!source->live || is_local(source, selection))
+		return diag_fail(error, DIAG_ERROR_INVALID,
+				 "counters can be cleared only through the fabric");
+	if (!diag_counters_clear(source->engine, selection->ports, uncleared, error) ||
+	    !diag_source_count(source, selection, error))
+		return FALSE;
+	for (guint i = 0; !uncleared->len && i < selection->ports->len; i++)
+		if (kept_errors(selection->ports->pdata[i], before))
+			g_ptr_array_add(uncleared, selection->ports->pdata[i]);
+	if (!uncleared->len)
+		return TRUE;
+	count = diag_text_count(uncleared->len, "port");
+	first = diag_port_label(uncleared->pdata[0]);
+	return diag_fail(error, DIAG_ERROR_NOT_APPLIED,
+			 "the counters of %s were not cleared, among them %s", count, first);
+}
+
+gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error)
+{
+	gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), left;
+
+	while ((left = end - g_get_monotonic_time()) > 0) {
+		if (source->settings.stop && *source->settings.stop)
+			return diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted");
+		g_usleep(MIN(left, NAP));
+	}
+	return TRUE;
+}

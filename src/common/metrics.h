@@ -1,0 +1,29 @@
+/* Prometheus's text format. Each tool has a prefix, so that their files can share a folder. */
+#pragma once
+
+#include <stdio.h>
+
+#include <libdiag/diag.h>
+
+typedef struct {
+	FILE *file;
+	const char *prefix;
+	char *family, *heading; /* the heading waits for the family's first sample */
+	GHashTable *labels, *taken;
+} Metrics;
+
+Metrics metrics_begin(FILE *file, const char *prefix);
+void metrics_end(Metrics *metrics);
+
+/* A name that ends with "_total" is a counter's, and any other a gauge's. */
+void metrics_family(Metrics *metrics, const char *name, const char *help);
+
+/* `labels` may be NULL. */
+void metrics_count(Metrics *metrics, const char *labels, guint64 value);
+void metrics_real(Metrics *metrics, const char *labels, double value);
+
+/* The labels that name the port and its peer, the same for no two ports. */
+const char *metrics_port(Metrics *metrics, const DiagPort *port);
+
+/* Whether all was seen, and when; then, if there are ports, the rates of their links. */
+void metrics_common(Metrics *metrics, gboolean complete, const GPtrArray *ports);

@@ -1,0 +1,125 @@
+#include <src/ibaudit/inputs.h>
+
+void inputs_clear(Inputs *inputs)
+{
+	g_clear_pointer(&inputs->rates, g_array_unref);
+	g_strfreev(inputs->only);
+	g_strfreev(inputs->skip);
+	g_strfreev(inputs->devices);
+	diag_ignore_list_free(inputs->ignore);
+	diag_journal_free(inputs->journal);
+	diag_source_free(inputs->baseline);
+	diag_plan_free(inputs->plan);
+	diag_reading_free(inputs->earlier);
+}
+
+/* An option may be given several times, and each time with a list. NULL if it never was. */
+static char **words_of(const GPtrArray *lists)
+{
+	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+
+	for (guint i = 0; lists && i < lists->len; i++) {
+		g_auto(GStrv) words = g_strsplit(lists->pdata[i], ",", -1);
+
+		if (!words[0])
+			g_strv_builder_add(all, "");
+		for (char **word = words; *word; word++)
+			g_strv_builder_add(all, g_strstrip(*word));
+	}
+	return lists ? g_strv_builder_end(all) : NULL;
+}
+
+static gboolean check_patterns(char **patterns, GError **error)
+{
+	for (; patterns && *patterns; patterns++)
+		if (!diag_rule_pattern_check(*patterns, error))
+			return FALSE;
+	return TRUE;
+}
+
+static gboolean parse_words(Inputs *inputs, const Request *request, GError **error)
+{
+	g_auto(GStrv) rates = words_of(request->expect);
+	DiagAuditOptions *options = &inputs->options;
+
+	inputs->rates = g_array_new(FALSE, FALSE, sizeof(DiagRate));
+	for (char **word = rates; word && *word; word++) {
+		DiagRate rate;
+
+		if (!diag_rate_parse(*word, &rate, error))
+			return FALSE;
+		g_array_append_val(inputs->rates, rate);
+	}
+	options->expect = (const DiagRate *)inputs->rates->data;
+	options->n_expect = inputs->rates->len;
+	options->only = (const char *const *)(inputs->only = words_of(request->only));
+	options->skip = (const char *const *)(inputs->skip = words_of(request->skip));
+	options->devices = (const char *const *)(inputs->devices = words_of(request->devices));
+	options->n_ports = request->n_ports;
+	options->local = request->local || request->n_ports || request->devices;
+	if (options->local && request->plan)
+		return usage_error(error,
+				   "the node check sees no cabling, so it cannot check a plan");
+	return check_patterns(inputs->only, error) && check_patterns(inputs->skip, error);
+}
+
+static gboolean read_files(Inputs *inputs, Tool *tool, const Request *request, GError **error)
+{
+	DiagAuditOptions *options = &inputs->options;
+
+	inputs->thresholds = diag_thresholds_default();
+	options->thresholds = &inputs->thresholds;
+	if (request->thresholds &&
+	    !diag_thresholds_read(&inputs->thresholds, request->thresholds, error))
+		return FALSE;
+	if (request->ignore &&
+	    !(options->ignore = inputs->ignore = diag_ignore_list_read(request->ignore, error)))
+		return FALSE;
+	if (request->baseline &&
+	    !(inputs->baseline = tool_open_file(tool, request->baseline, error)))
+		return FALSE;
+	if (inputs->baseline) {
+		options->baseline = diag_source_fabric(inputs->baseline, NULL);
+		options->earlier = inputs->earlier = diag_reading_new(options->baseline);
+	}
+	if (options->baseline && !diag_fabric_is_complete(options->baseline))
+		tool_note("the baseline is incomplete, so what it missed cannot be compared");
+	options->journal = inputs->journal = tool_read_journal(tool, request->journal);
+	return TRUE;
+}
+
+/* The rise is since the baseline if that has counters, and otherwise over the interval. */
+static gboolean watch_counters(Inputs *inputs, Tool *tool, double interval, GError **error)
+{
+	g_autoptr(DiagSelection) selection = NULL;
+
+	if (!diag_source_can_count(tool->source) || !diag_audit_runs(&inputs->options, "counter") ||
+	    (interval == 0 && !inputs->earlier))
+		return TRUE;
+	selection = diag_source_select_linked(tool->source, TRUE, error);
+	if (!selection || !diag_source_count(tool->source, selection, error))
+		return FALSE;
+	if (inputs->earlier || !diag_audit_runs(&inputs->options, "counter.errors"))
+		return TRUE;
+	inputs->options.earlier = inputs->earlier = diag_reading_new(inputs->fabric);
+	return !inputs->earlier || (diag_source_pause(tool->source, interval, error) &&
+				    diag_source_count(tool->source, selection, error));
+}
+
+gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GError **error)
+{
+	DiagAuditOptions *options = &inputs->options;
+
+	if (!parse_words(inputs, request, error) || !read_files(inputs, tool, request, error) ||
+	    !tool_source(tool, error))
+		return FALSE;
+	inputs->fabric = options->local ? diag_source_adapters(tool->source, error) :
+					  diag_source_fabric(tool->source, error);
+	if (!inputs->fabric)
+		return FALSE;
+	if (request->plan && !(options->plan = inputs->plan = diag_plan_read(
+				       request->plan, inputs->fabric, &tool->settings, error)))
+		return FALSE;
+	/* After Ctrl-C, what the sweep has found is still reported. */
+	return *tool->settings.stop || watch_counters(inputs, tool, request->interval, error);
+}

@@ -1,0 +1,58 @@
+/* The counters as metrics. */
+#include <src/common/metrics.h>
+#include <src/ibcounters/report.h>
+
+static void begin_counter(Metrics *metrics, const DiagCounter *counter)
+{
+	g_autofree char *file = g_ascii_strdown(counter->file, -1);
+	g_autofree char *name =
+		g_strdup_printf("%s%s%s_total", g_str_has_prefix(file, "port_") ? "" : "port_",
+				file, counter->kind == DIAG_COUNTS_BYTES ? "_bytes" : "");
+	g_autofree char *help = g_strdup_printf("The port's %s.", diag_counter_name(counter));
+
+	metrics_family(metrics, name, help);
+}
+
+static void add_counters(Metrics *metrics, const GPtrArray *ports)
+{
+	g_autofree DiagCounts *counts = g_new(DiagCounts, ports->len);
+
+	for (guint i = 0; i < ports->len; i++)
+		counts[i] = diag_port_counts(ports->pdata[i], NULL);
+	for (guint index = 0; index < DIAG_N_COUNTERS; index++) {
+		begin_counter(metrics, diag_counter_nth(index));
+		for (guint i = 0; i < ports->len; i++)
+			if (counts[i].of[index].known)
+				metrics_count(metrics, metrics_port(metrics, ports->pdata[i]),
+					      counts[i].of[index].value);
+	}
+	metrics_family(metrics, "port_saturated",
+		       "1 for each counter that has stopped at its maximum.");
+	for (guint i = 0; i < ports->len; i++) {
+		for (guint index = 0; index < DIAG_N_COUNTERS; index++) {
+			g_autofree char *labels = NULL;
+
+			if (!counts[i].of[index].saturated)
+				continue;
+			labels = g_strdup_printf("%s,counter=\"%s\"",
+						 metrics_port(metrics, ports->pdata[i]),
+						 diag_counter_name(diag_counter_nth(index)));
+			metrics_count(metrics, labels, 1);
+		}
+	}
+	metrics_family(metrics, "port_read", "Whether the port's counters could be read.");
+	for (guint i = 0; i < ports->len; i++)
+		metrics_count(metrics, metrics_port(metrics, ports->pdata[i]), counts[i].any_known);
+}
+
+void report_write_prometheus(FILE *file, gconstpointer counted)
+{
+	const DiagSelection *selection = ((const Counted *)counted)->selection;
+	Metrics metrics = metrics_begin(file, "ibcounters");
+
+	metrics_common(&metrics, selection && !selection->missing[0],
+		       selection ? selection->ports : NULL);
+	if (selection)
+		add_counters(&metrics, selection->ports);
+	metrics_end(&metrics);
+}
