@@ -7,8 +7,8 @@ typedef gboolean (*ReadFunc)(DiagChange *change, const Row *row, const char *tex
 struct Row {
 	DiagOperation operation;
 	DiagAction action;
-	ReadFunc read;
 	DiagField field;
+	ReadFunc read;
 	guint64 min, max;
 };
 
@@ -97,7 +97,7 @@ static gboolean read_mtu(DiagChange *change, const Row *row, const char *text, G
 /* clang-format off */
 #define ACTION(name, action, help) { { name, NULL, help }, DIAG_ACTION_##action }
 #define SETTING(name, value, read, field, min, max, help) \
-	{ { name, value, help }, DIAG_ACTION_NONE, read, DIAG_FIELD_##field, min, max }
+	{ { name, value, help }, DIAG_ACTION_NONE, DIAG_FIELD_##field, read, min, max }
 
 static const Row rows[] = {
 	ACTION("query",   QUERY,   "show the port and its peer; the default"),
