@@ -177,7 +177,6 @@ static void report_replaced(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff
 		g_strdup("update the node name map, and any partition that names the old GUID");
 }
 
-/* Against another fabric's file, nothing is lost and nothing is the same. */
 gboolean diag_check_lost(DiagAudit *audit)
 {
 	DiagFinding *finding;

@@ -22,12 +22,11 @@ static GHashTable *index_guids(const DiagFabric *fabric)
 			guint64 *guids[] = { &node->guid, &port->guid };
 
 			for (guint i = 0; i < G_N_ELEMENTS(guids); i++) {
-				gpointer known = node;
+				gboolean taken = g_hash_table_contains(nodes, guids[i]) &&
+						 g_hash_table_lookup(nodes, guids[i]) != node;
 
-				g_hash_table_lookup_extended(nodes, guids[i], NULL, &known);
 				if (*guids[i])
-					g_hash_table_insert(nodes, guids[i],
-							    known == node ? node : NULL);
+					g_hash_table_insert(nodes, guids[i], taken ? NULL : node);
 			}
 		}
 	}

@@ -259,6 +259,9 @@ DiagDiff *diag_diff_new(const DiagFabric *old, const DiagFabric *new, GHashTable
 		g_hash_table_foreach(matches, pair_match, diff);
 	else
 		diag_diff_match_by_guid(diff);
+	/* Against another fabric's file, nothing is lost and nothing is new. */
+	if (!matches && !g_hash_table_size(diff->old.counterparts))
+		return diff;
 	compare_links(diff);
 	compare_nodes(diff, &diff->old, &diff->new);
 	compare_nodes(diff, &diff->new, &diff->old);

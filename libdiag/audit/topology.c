@@ -100,6 +100,13 @@ static const char *device_of(const DiagPort *port)
 	return space && !strchr(space + 1, ' ') ? space + 1 : NULL;
 }
 
+/* "mlx5_2" beside "mlx5_0". "HCA-1" beside it is another kind of host, not another rail. */
+static gboolean is_sibling(const char *device, const char *usual)
+{
+	return device && usual && strcmp(device, usual) != 0 &&
+	       !strncmp(device, usual, strcspn(usual, "0123456789"));
+}
+
 static gboolean check_rail(DiagAudit *audit, const DiagNode *leaf)
 {
 	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
@@ -118,8 +125,7 @@ static gboolean check_rail(DiagAudit *audit, const DiagNode *leaf)
 		most = MAX(most, count);
 	}
 	DIAG_FOR_EACH_PORT(port, leaf)
-		if (most >= MAJORITY * (total - most) && device_of(port) &&
-		    g_strcmp0(device_of(port), usual) != 0)
+		if (most >= MAJORITY * (total - most) && is_sibling(device_of(port), usual))
 			diag_audit_add(audit, port,
 				       "uses %s, where %u of the %u hosts on this leaf use %s",
 				       device_of(port), most, total, usual)

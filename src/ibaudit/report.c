@@ -2,7 +2,7 @@
 #include <src/ibaudit/report.h>
 
 enum {
-	ALL_SHOWN_UP_TO = 20, /* findings in the whole report */
+	ALL_SHOWN_UP_TO = 20, /* findings in the whole report, other than info */
 	SHOWN_OF_KIND = 3,
 	PLACES_LENGTH = 160,
 };
@@ -87,6 +87,8 @@ static void print_kind(Output *out, DiagFinding *const *findings, guint count, g
 static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 {
 	DiagFinding *const *findings = (DiagFinding *const *)list->pdata;
+	gboolean few = list->len <= ALL_SHOWN_UP_TO ||
+		       findings[ALL_SHOWN_UP_TO]->severity == DIAG_SEVERITY_INFO;
 
 	out_list(out, "findings", OUT_INLINE);
 	for (guint first = 0, end = 0; first < list->len; first = end) {
@@ -95,7 +97,7 @@ static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 			end++;
 		out_gap(out);
 		print_kind(out, findings + first, end - first,
-			   verbose || list->len <= ALL_SHOWN_UP_TO);
+			   verbose || (few && findings[first]->severity != DIAG_SEVERITY_INFO));
 	}
 	out_end(out);
 }

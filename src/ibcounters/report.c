@@ -2,10 +2,6 @@
 #include <src/common/describe.h>
 #include <src/ibcounters/report.h>
 
-enum {
-	LINKS_SHOWN = 10
-};
-
 typedef struct {
 	const DiagPort *port;
 	double score;
@@ -14,12 +10,13 @@ typedef struct {
 typedef struct {
 	const char *title;
 	DiagCounterKind first, last;
+	guint shown; /* links, unless all are wanted */
 } Ranking;
 
 static const Ranking rankings[] = {
-	{ "Errors", DIAG_COUNTS_ERRORS, DIAG_COUNTS_SIDE_EFFECTS },
-	{ "Congestion, which is no fault", DIAG_COUNTS_CONGESTION, DIAG_COUNTS_CONGESTION },
-	{ "Traffic", DIAG_COUNTS_BYTES, DIAG_COUNTS_BYTES },
+	{ "Errors", DIAG_COUNTS_ERRORS, DIAG_COUNTS_SIDE_EFFECTS, 10 },
+	{ "Congestion, which is no fault", DIAG_COUNTS_CONGESTION, DIAG_COUNTS_CONGESTION, 3 },
+	{ "Traffic", DIAG_COUNTS_BYTES, DIAG_COUNTS_BYTES, 3 },
 };
 
 /* The share of what the link can carry in one direction; negative if unknown. */
@@ -184,7 +181,7 @@ static void print_row(Output *out, const DiagPort *port, const DiagCounts *count
 static guint print_ranking(Output *out, const Counted *counted, const Ranking *ranking)
 {
 	g_autoptr(GArray) links = rank(counted, ranking);
-	guint shown = counted->all ? links->len : MIN(links->len, LINKS_SHOWN);
+	guint shown = counted->all ? links->len : MIN(links->len, ranking->shown);
 	g_autofree char *count = diag_text_count(links->len, "link");
 
 	if (!links->len)
@@ -232,8 +229,10 @@ static void print_summary(Output *out, const Counted *counted, guint n_faulty)
 	read = diag_text_count(n_read, "");
 	time = diag_text_duration(seconds);
 	if (counted->earlier)
-		out_line(out, OUT_PLAIN, "Read %s of %s; errors rose, or cannot rise, on %s%s%s",
-			 read, all, links, time ? " in " : "", time ?: "");
+		out_line(
+			out, OUT_PLAIN,
+			"Read %s of %s; %s had new errors%s%s, or a counter that is saturated or was reset",
+			read, all, links, time ? " in " : "", time ?: "");
 	else
 		out_line(out, OUT_PLAIN, "Read %s of %s; errors on %s%s", read, all, links,
 			 n_faulty ? ", which may be old: --interval shows what is rising" : "");
