@@ -35,17 +35,21 @@ guint64 diag_bits_get(const guint8 *bytes, guint offset, guint width)
 {
 	guint64 value = 0;
 
-	for (guint bit = offset; bit < offset + width; bit++)
-		value = value << 1 | (bytes[bit / 8] >> (7 - bit % 8) & 1);
+	for (guint end = offset + width, count; offset < end; offset += count) {
+		count = MIN(8 - offset % 8, end - offset);
+		value = value << count | (guint8)(bytes[offset / 8] << offset % 8) >> (8 - count);
+	}
 	return value;
 }
 
 void diag_bits_set(guint8 *bytes, guint offset, guint width, guint64 value)
 {
-	for (guint bit = offset + width; bit-- > offset; value >>= 1) {
-		guint8 mask = 0x80 >> bit % 8;
+	for (guint end = offset + width, count; end > offset; end -= count, value >>= count) {
+		guint shift = 7 - (end - 1) % 8, mask;
 
-		bytes[bit / 8] = (value & 1) ? bytes[bit / 8] | mask : bytes[bit / 8] & ~mask;
+		count = MIN(8 - shift, end - offset);
+		mask = ((1U << count) - 1) << shift;
+		bytes[(end - 1) / 8] = (bytes[(end - 1) / 8] & ~mask) | (value << shift & mask);
 	}
 }
 

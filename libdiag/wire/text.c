@@ -13,8 +13,14 @@ static gboolean is_invisible(gunichar c)
 
 static char *escape(const char *bytes, gboolean for_terminal)
 {
-	GString *text = g_string_sized_new(strlen(bytes));
+	const char *plain_end = bytes;
+	GString *text;
 
+	while (g_ascii_isprint(*plain_end) && *plain_end != '\\')
+		plain_end++;
+	if (!*plain_end)
+		return g_strdup(bytes);
+	text = g_string_new(NULL);
 	while (*bytes) {
 		gunichar c = g_utf8_get_char_validated(bytes, -1);
 		gboolean valid = g_unichar_validate(c);
