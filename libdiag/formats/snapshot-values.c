@@ -22,20 +22,39 @@ static json_object *to_hex(const guint8 *bytes, gsize size)
 	return json_object_new_string_len(text, 2 * size);
 }
 
+/* Most of a snapshot is hex, and g_ascii_xdigit_value() is a call for each digit. */
+static guint nibble(char digit)
+{
+	return (digit & 0xf) + (digit > '9' ? 9 : 0);
+}
+
 static gboolean from_hex(const char *text, guint8 *bytes, gsize size)
 {
-	if (!text || strlen(text) != 2 * size || text[strspn(text, "0123456789abcdefABCDEF")])
-		return FALSE;
-	for (gsize i = 0; i < size; i++)
-		bytes[i] = g_ascii_xdigit_value(text[2 * i]) << 4 |
-			   g_ascii_xdigit_value(text[2 * i + 1]);
-	return TRUE;
+	for (gsize i = 0; text && i < size; i++, text += 2) {
+		if (!g_ascii_isxdigit(text[0]) || !g_ascii_isxdigit(text[1]))
+			return FALSE;
+		bytes[i] = nibble(text[0]) << 4 | nibble(text[1]);
+	}
+	return text && !*text;
+}
+
+static json_object *known_to_json(const DiagRecord *record)
+{
+	guint8 known[DIAG_MAX_ATTR_SIZE] = { 0 };
+
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		const DiagFieldInfo *info = diag_field_info(field);
+
+		if (info->format != DIAG_FORMAT_KEY && diag_record_has(record, field))
+			diag_bits_set(known, info->offset, info->width, G_MAXUINT64);
+	}
+	return to_hex(known, diag_attr_row(record->attr)->size);
 }
 
 /* Which fields are known goes by their bits, so that a later version can add fields. */
 static json_object *record_to_json(const DiagRecord *record)
 {
-	guint8 data[DIAG_MAX_ATTR_SIZE], known[DIAG_MAX_ATTR_SIZE] = { 0 };
+	guint8 data[DIAG_MAX_ATTR_SIZE];
 	gsize size = diag_attr_row(record->attr)->size;
 	gboolean whole = TRUE;
 	json_object *object;
@@ -48,16 +67,14 @@ static json_object *record_to_json(const DiagRecord *record)
 			continue;
 		if (info->format == DIAG_FORMAT_KEY)
 			diag_bits_set(data, info->offset, info->width, 0);
-		else if (diag_record_has(record, field))
-			diag_bits_set(known, info->offset, info->width, G_MAXUINT64);
 		else
-			whole = FALSE;
+			whole &= diag_record_has(record, field);
 	}
 	if (whole)
 		return to_hex(data, size);
 	object = json_object_new_object();
 	diag_json_add(object, "data", to_hex(data, size));
-	diag_json_add(object, "known", to_hex(known, size));
+	diag_json_add(object, "known", known_to_json(record));
 	return object;
 }
 
