@@ -82,6 +82,18 @@ static GPtrArray *list_links(const DiagFabric *fabric)
 	return links;
 }
 
+static GArray *judge_links(const GPtrArray *links)
+{
+	GArray *verdicts = g_array_sized_new(FALSE, FALSE, sizeof(DiagVerdict), links->len);
+
+	for (guint i = 0; i < links->len; i++) {
+		DiagVerdict verdict = diag_link_verdict(links->pdata[i]);
+
+		g_array_append_val(verdicts, verdict);
+	}
+	return verdicts;
+}
+
 static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 {
 	gboolean judged = FALSE;
@@ -89,8 +101,10 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	audit->rule = &row->rule;
 	if (row->check_fabric)
 		return row->check_fabric(audit);
-	for (guint i = 0; i < audit->links->len; i++)
+	for (guint i = 0; i < audit->links->len; i++) {
+		audit->verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
 		judged |= row->check_link(audit, audit->links->pdata[i]);
+	}
 	return judged;
 }
 
@@ -118,8 +132,9 @@ static void sum_up(DiagReport *report)
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
 {
 	g_autoptr(GPtrArray) links = list_links(fabric);
+	g_autoptr(GArray) verdicts = judge_links(links);
 	DiagReport *report = g_new0(DiagReport, 1);
-	DiagAudit audit = { fabric, options, links, .report = report };
+	DiagAudit audit = { fabric, options, links, .report = report, .verdicts = verdicts };
 	const DiagRuleRow *row;
 	gboolean any_ran = FALSE;
 

@@ -5,7 +5,7 @@
 
 gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.trained_low) {
 		g_autofree char *active = diag_rate_text(verdict.active);
@@ -38,7 +38,7 @@ static char *uncap_advice(const DiagVerdict *verdict)
 
 gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.capped_by[0]) {
 		g_autofree char *cause = diag_verdict_capped_text(&verdict);
@@ -50,7 +50,7 @@ gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
 
 gboolean diag_check_mismatched(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.limited_by) {
 		g_autofree char *cause = diag_verdict_limited_text(&verdict);
@@ -80,9 +80,9 @@ static DiagAnswer reaches(DiagRate rate, DiagRate expected)
 
 static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certain)
 {
-	g_autofree char *active = diag_rate_text(diag_link_rate(port));
+	g_autofree char *active = diag_rate_text(audit->verdict->active);
 	g_autoptr(GString) expected = g_string_new(NULL);
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 	DiagFinding *finding;
 
 	for (guint i = 0; i < audit->options->n_expect; i++) {
@@ -109,7 +109,7 @@ static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certai
 
 gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
 {
-	DiagRate rate = diag_link_rate(port);
+	DiagRate rate = audit->verdict->active;
 	gboolean certain = TRUE;
 
 	for (guint i = 0; i < audit->options->n_expect; i++) {
@@ -130,12 +130,13 @@ typedef struct {
 	DiagRate usual; /* that of more than half, if there is one */
 } Census;
 
-static gboolean is_comparable(const DiagPort *port, gboolean trunk)
+static DiagRate rate_if_of_kind(const DiagPort *port, gboolean trunk)
 {
-	DiagRate rate = diag_link_rate(port);
+	gboolean fits = port->peer && (port->peer->node->type == DIAG_NODE_SWITCH) == trunk &&
+			diag_link_is_cabled(port);
+	DiagRate rate = fits ? diag_link_rate(port) : (DiagRate){ 0 };
 
-	return port->peer && diag_link_is_cabled(port) && rate.width && rate.speed &&
-	       (port->peer->node->type == DIAG_NODE_SWITCH) == trunk;
+	return rate.width && rate.speed ? rate : (DiagRate){ 0 };
 }
 
 static Census take_census(const DiagNode *node, gboolean trunk)
@@ -144,9 +145,9 @@ static Census take_census(const DiagNode *node, gboolean trunk)
 	guint most = 0;
 
 	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = diag_link_rate(port);
+		DiagRate rate = rate_if_of_kind(port, trunk);
 
-		if (!is_comparable(port, trunk))
+		if (!rate.speed)
 			continue;
 		census.total++;
 		if (++census.counts[rate.width][rate.speed] > most) {
@@ -165,13 +166,13 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 	Census census = take_census(node, trunk);
 
 	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = diag_link_rate(port);
+		DiagRate rate = rate_if_of_kind(port, trunk);
 		g_autofree char *active = NULL;
 		g_autofree char *usual = NULL;
 
-		if (!is_comparable(port, trunk) || !diag_rate_is_below(rate, census.usual) ||
-		    rate.gbps > census.usual.gbps || diag_link_verdict(port).judged ||
-		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
+		if (!diag_rate_is_below(rate, census.usual) || rate.gbps > census.usual.gbps ||
+		    diag_link_verdict(port).judged || diag_link_is_split(port) ||
+		    g_hash_table_contains(reported, port->peer))
 			continue;
 		g_hash_table_add(reported, port);
 		active = diag_rate_text(rate);
@@ -187,11 +188,21 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 	return census.total > 0;
 }
 
+static gboolean are_all_judged(const DiagAudit *audit)
+{
+	for (guint i = 0; i < audit->verdicts->len; i++)
+		if (!g_array_index(audit->verdicts, DiagVerdict, i).judged)
+			return FALSE;
+	return audit->verdicts->len > 0;
+}
+
 gboolean diag_check_odd_rate(DiagAudit *audit)
 {
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	gboolean judged = FALSE;
 
+	if (are_all_judged(audit))
+		return TRUE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
 		for (guint trunk = 0; trunk < 2 && node->type == DIAG_NODE_SWITCH; trunk++)
 			judged |= check_switch(audit, node, trunk, reported);

@@ -12,6 +12,8 @@ typedef struct {
 	GPtrArray *links; /* each cabled link once, and each port that is up with no known peer */
 	const DiagRule *rule;
 	DiagReport *report;
+	GArray *verdicts;	    /* of DiagVerdict, for each of `links` */
+	const DiagVerdict *verdict; /* on the link that check_link is given */
 } DiagAudit;
 
 /* A row has one of the checks. Each returns whether it had the data to judge. */
