@@ -42,10 +42,11 @@ static gboolean leads_outwards(const DiagSweep *sweep, const DiagPort *port)
 static void read_switch_ports(DiagSweep *sweep, DiagNode *node, const DiagRoute *route)
 {
 	guint n_ports = diag_port_get(node->ports[0], DIAG_FIELD_NUM_PORTS);
+	guint first = diag_guid_hash(&node->guid) % n_ports;
 
 	diag_node_add_port(node, n_ports);
 	for (guint i = 0; i < n_ports; i++)
-		diag_sweep_read(sweep, diag_node_add_port(node, (node->index + i) % n_ports + 1),
+		diag_sweep_read(sweep, diag_node_add_port(node, (first + i) % n_ports + 1),
 				DIAG_ATTR_PORT_INFO, route);
 }
 
