@@ -8,11 +8,11 @@ enum {
 typedef struct {
 	DiagControl *control;
 	DiagPort *root;
+	const char *together;	    /* starts a message where several cuts are judged as one */
 	GHashTable *before, *after; /* the end ports that can be reached */
 } Guard;
 
-static void G_GNUC_PRINTF(3, 4)
-	refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
+void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
 {
 	g_autofree char *why = NULL;
 	va_list args;
@@ -25,45 +25,6 @@ static void G_GNUC_PRINTF(3, 4)
 	else
 		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
 				"%s (--force overrides)", why);
-}
-
-static DiagModes planned_modes(const DiagControl *control, const DiagPort *port)
-{
-	for (guint i = 0; i < control->tasks->len; i++) {
-		const DiagTask *task = control->tasks->pdata[i];
-
-		if (task->port == port && task->planned)
-			return diag_port_enabled(task->planned);
-	}
-	return diag_port_enabled(port);
-}
-
-static void check_common_modes(const DiagControl *control, DiagTask *task)
-{
-	DiagModes old = diag_port_enabled(task->port), new = diag_port_enabled(task->planned), far;
-	DiagRate active = diag_port_rate(task->port);
-	g_autofree char *peer = NULL;
-	g_autofree char *enabled = NULL;
-
-	if (!diag_port_is_up(task->port) || !task->port->number ||
-	    (!(old.widths & ~new.widths) && !(old.speeds & ~new.speeds)))
-		return;
-	far = task->port->peer ? planned_modes(control, task->port->peer) : (DiagModes){ 0 };
-	if (!far.widths || !far.speeds) {
-		if (!(new.widths & 1U << active.width) ||
-		    !(new.speeds &(1U << active.speed | 1U << DIAG_SPEED_SDR)))
-			refuse(control, task,
-			       "what its far end enables is unknown, so the link might not come back");
-		return;
-	}
-	if ((new.widths &far.widths) && (new.speeds &far.speeds))
-		return;
-	peer = diag_port_label(task->port->peer);
-	enabled = new.widths &far.widths ? diag_speeds_text(far.speeds) :
-					   diag_widths_text(far.widths);
-	refuse(control, task,
-	       "the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
-	       peer, enabled);
 }
 
 static gboolean is_local(const DiagPort *port)
@@ -158,18 +119,25 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	vital = vital_losses(guard, task);
 	safe = safe_command(guard, task, vital != NULL);
 	if (!port->number)
-		refuse(guard->control, task,
-		       "port 0 is the switch's own, and nothing could reach it to enable it again");
-	else if (!g_hash_table_contains(guard->before, end) ||
-		 (!port->peer && diag_port_is_up(port)))
-		refuse(guard->control, task,
-		       "what is at its far end is unknown, so there is no proof of another path to it");
+		diag_task_refuse(
+			guard->control, task,
+			"port 0 is the switch's own, and nothing could reach it to enable it again");
+	else if (!port->peer && diag_port_is_up(port))
+		diag_task_refuse(
+			guard->control, task,
+			"its far end is unknown, and may be a switch or the master subnet manager with no other path");
+	else if (!g_hash_table_contains(guard->before, end))
+		diag_task_refuse(
+			guard->control, task,
+			"the way to it could not be mapped, so there is no proof of another path");
 	else if (!g_hash_table_contains(guard->after, end))
-		refuse(guard->control, task,
-		       "this host could not reach the port to enable it again%s%s%s",
-		       vital ? ", and would lose " : "", vital ?: "", safe);
+		diag_task_refuse(guard->control, task,
+				 "%sthis host could not reach the port to enable it again%s%s%s",
+				 guard->together, vital ? ", and would lose " : "", vital ?: "",
+				 safe);
 	else if (vital && !is_local(port))
-		refuse(guard->control, task, "it would cut off %s", vital);
+		diag_task_refuse(guard->control, task, "%sit would cut off %s", guard->together,
+				 vital);
 }
 
 /* A file may not say where it was taken from. A core switch then stands in for this host. */
@@ -196,17 +164,17 @@ static void check_cuts(DiagControl *control)
 	const DiagFabric *fabric = diag_control_map(control);
 	g_autoptr(GHashTable) cut = g_hash_table_new(NULL, NULL);
 	Guard guard = { control, fabric ? choose_root(fabric) : NULL };
+	DiagTask *task;
 
-	for (guint i = 0; i < control->tasks->len; i++)
-		if (((DiagTask *)control->tasks->pdata[i])->cuts)
-			g_hash_table_add(cut, ((DiagTask *)control->tasks->pdata[i])->port);
+	FOR_EACH_TASK(task, control)
+		if (task->cuts)
+			g_hash_table_add(cut, task->port);
+	guard.together = g_hash_table_size(cut) > 1 ? "with the other listed ports off, " : "";
 	guard.before =
 		guard.root ? diag_reach(guard.root, NULL, FALSE) : g_hash_table_new(NULL, NULL);
 	guard.after = guard.root ? diag_reach(guard.root, cut, control->source->live) :
 				   g_hash_table_new(NULL, NULL);
-	for (guint i = 0; i < control->tasks->len; i++) {
-		DiagTask *task = control->tasks->pdata[i];
-
+	FOR_EACH_TASK(task, control) {
 		if (task->cuts && guard.root && !fabric->origin)
 			diag_task_note(
 				task,
@@ -222,12 +190,11 @@ static void check_cuts(DiagControl *control)
 void diag_control_guard(DiagControl *control)
 {
 	gboolean needs_proof = FALSE;
+	DiagTask *task;
 
-	for (guint i = 0; i < control->tasks->len; i++) {
-		DiagTask *task = control->tasks->pdata[i];
-
+	FOR_EACH_TASK(task, control) {
 		if (task->sends && !task->result.error)
-			check_common_modes(control, task);
+			diag_task_guard_rate(control, task);
 		/* The local port can always be enabled again, whatever lies beyond it. */
 		needs_proof |= task->cuts && (!is_local(task->port) || control->options.dry_run);
 	}

@@ -31,6 +31,8 @@ char *diag_port_failure(const DiagPort *port)
 
 char *diag_port_label(const DiagPort *port)
 {
+	if (port->unnumbered)
+		return g_strdup(diag_node_label(port->node));
 	return g_strdup_printf("%s/%u", diag_node_label(port->node), port->number);
 }
 
@@ -43,8 +45,9 @@ char *diag_port_operands(const DiagPort *port)
 	guint64 guid = diag_port_guid(port) ? diag_port_guid(port) : node->guid;
 	DiagTarget target;
 
-	if (name && !node->shares_name && *name != '-' && !strchr(printable, '\\') &&
-	    !strchr(name, '\'') && diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
+	if (name && !node->shares_name && !diag_node_has_factory_name(node) && *name != '-' &&
+	    !strchr(printable, '\\') && !strchr(name, '\'') &&
+	    diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) &&
 	    target.kind == DIAG_TARGET_NAME) {
 		gboolean plain = !name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")];
 
@@ -55,7 +58,8 @@ char *diag_port_operands(const DiagPort *port)
 	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
 		return g_strdup_printf("%u %u", (guint)diag_port_get(port, DIAG_FIELD_LID),
 				       port->number);
-	return g_strdup_printf("TARGET %u", port->number);
+	return port->unnumbered ? g_strdup("TARGET PORT") :
+				  g_strdup_printf("TARGET %u", port->number);
 }
 
 char *diag_port_state_text(const DiagPort *port)
