@@ -125,6 +125,7 @@ describe_as() {
 		iconv -f UTF-8 <<<"$output" >text
 		run -1 grep -a $'\e\|^.xff' text
 	done
+	assert_contains "$(LC_ALL=C ibsweep --from snapshot)" $'\xc3\xa9'
 	on_standin ibsweep --json >live.json
 	ibsweep --from snapshot --json | diff live.json -
 	on_standin ibsweep --format ibnetdiscover | ibsweep --from - --json | jq .nodes | diff <(jq .nodes live.json) -

@@ -95,6 +95,34 @@ static void test_limits(void)
 	}
 }
 
+/* The most that are in flight among so many further requests. */
+static guint width_of_next(Rig *rig, guint count)
+{
+	rig->mock.most_pending = 0;
+	submit_many(rig, count, 8);
+	g_assert_true(diag_engine_run(rig->engine, NULL));
+	return rig->mock.most_pending;
+}
+
+static void test_back_off(void)
+{
+	static const struct {
+		const char *script;
+		guint count;
+		gboolean backs_off;
+	} rows[] = { { "ba", 1, TRUE }, { "na", 1, FALSE }, { "na", 4, TRUE } };
+
+	for (guint i = 0; i < G_N_ELEMENTS(rows); i++) {
+		g_autoptr(Rig) rig = rig_new(0, i);
+
+		for (guint node = 1; node <= rows[i].count; node++)
+			submit(rig, node, rows[i].script, FALSE);
+		g_assert_true(diag_engine_run(rig->engine, NULL));
+		g_assert_cmpint(width_of_next(rig, 8) < 8, ==, rows[i].backs_off);
+		g_assert_cmpuint(width_of_next(rig, 200), ==, 8);
+	}
+}
+
 /* clang-format off */
 static const struct Script {
 	const char *name, *script;
@@ -257,6 +285,7 @@ int main(int argc, char **argv)
 		g_test_add_data_func(path, &scripts[i], test_script);
 	}
 	g_test_add_func("/engine/limits", test_limits);
+	g_test_add_func("/engine/back-off", test_back_off);
 	g_test_add_func("/engine/random-faults", test_random_faults);
 	g_test_add_func("/engine/receive-errors", test_receive_errors);
 	g_test_add_func("/engine/stop", test_stop);
