@@ -116,8 +116,10 @@ describe_as() {
 	local long question
 	long=$(printf 'x%.0s' {1..63})
 	example_up
+	# shellcheck disable=SC1003,SC2016
 	STANDIN_FAULTS="$(describe_as 0,1,2 'a"b\\\\ \e[2J\n\xff\xc3\xa9 $(x) %s\\');"
-	export STANDIN_FAULTS+="$(describe_as 0,1,3 "${long}1");$(describe_as 0,1,4 "${long}2")"
+	STANDIN_FAULTS+="$(describe_as 0,1,3 "${long}1");$(describe_as 0,1,4 "${long}2")"
+	export STANDIN_FAULTS
 	on_standin ibsweep --save snapshot
 	for question in 'ibinfo -v 3' 'ibcapdump 3' ibsweep 'ibsweep --format '{ibnetdiscover,ports,dot} 'ibaudit -v --expect 4xXDR'; do
 		run on_standin $question

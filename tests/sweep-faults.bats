@@ -18,7 +18,7 @@ small_up() {
 # sweep_with FAULTS: sets $status, and leaves the files "ports", "missing" and "snapshot".
 sweep_with() {
 	status=0
-	on_standin STANDIN_FAULTS="$1" ibsweep --format ports --save snapshot >ports 2>errors || status=$?
+	on_standin STANDIN_FAULTS="$1" ibsweep --format=ports --save snapshot >ports 2>errors || status=$?
 	sed -n 's/^ibsweep: incomplete: //p' errors >missing
 }
 

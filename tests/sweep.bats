@@ -40,7 +40,7 @@ same_as_ibnetdiscover() {
 	fat_tree_up 4 2
 	on_sim ibsweep --format ibnetdiscover >written
 	on_sim ibnetdiscover -p | normal >before
-	SIM_HOST='node00000 mlx5_0'
+	export SIM_HOST='node00000 mlx5_0'
 	fabric_up written
 	fabric_route
 	on_sim ibnetdiscover -p | normal | diff before -
@@ -98,7 +98,7 @@ same_as_ibnetdiscover() {
 	ln -s saves/snapshot link
 	run -3 on_standin STANDIN_FAULTS=drop ibsweep --save link
 	assert_contains "$output" "the local port does not answer"
-	run -3 bash -c 'ulimit -f 4; exec ibsweep --from "$0" --save link' "$SOURCE_DIR/examples/fabric.snap"
+	run -3 bash -c 'ulimit -f 4; exec ibsweep --from - --save link' <"$SOURCE_DIR/examples/fabric.snap"
 	assert_contains "$output" "cannot write link: File too large"
 	assert_equal "$(cat saves/*)" old
 	run -3 on_standin ibsweep --save /dev/full

@@ -30,8 +30,8 @@ const DiagRuleRow *diag_rule_row(guint index);
  * Adds a finding of the current rule. With a port, the message follows the label of its link,
  * and both ends are concerned.
  */
-DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
-	G_GNUC_PRINTF(3, 4);
+G_GNUC_PRINTF(3, 4)
+DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...);
 
 /* In the advice, "{}" stands for the words that name `port` to the tools. */
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice);

@@ -41,7 +41,7 @@ Table *table_new(gboolean as_blocks)
 /* A label that comes twice in a row, as for the two ends of a link, makes two columns. */
 static Column *column_of(Table *table, const char *label)
 {
-	Column column = { label };
+	Column *added;
 
 	for (guint i = 0; i < table->columns->len; i++) {
 		Column *known = &g_array_index(table->columns, Column, i);
@@ -49,9 +49,10 @@ static Column *column_of(Table *table, const char *label)
 		if (known->cells->len <= table->n_rows && !strcmp(known->label, label))
 			return known;
 	}
-	column.cells = g_ptr_array_new();
-	g_array_append_val(table->columns, column);
-	return &g_array_index(table->columns, Column, table->columns->len - 1);
+	g_array_set_size(table->columns, table->columns->len + 1);
+	added = &g_array_index(table->columns, Column, table->columns->len - 1);
+	*added = (Column){ label, g_ptr_array_new() };
+	return added;
 }
 
 static guint width_of(const char *text)
