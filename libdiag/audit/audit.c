@@ -77,6 +77,18 @@ static gboolean stands_for_link(const DiagPort *port)
 	       (!diag_port_is_down(port) && diag_port_counts(port, NULL).any_known);
 }
 
+static GArray *judge_links(const GPtrArray *links)
+{
+	GArray *verdicts = g_array_sized_new(FALSE, FALSE, sizeof(DiagVerdict), links->len);
+
+	for (guint i = 0; i < links->len; i++) {
+		DiagVerdict verdict = diag_link_verdict(links->pdata[i]);
+
+		g_array_append_val(verdicts, verdict);
+	}
+	return verdicts;
+}
+
 static void prepare(DiagAudit *audit)
 {
 	const DiagAuditOptions *options = audit->options;
@@ -86,6 +98,7 @@ static void prepare(DiagAudit *audit)
 	for (guint i = 0; i < audit->ports->len; i++)
 		if (stands_for_link(audit->ports->pdata[i]))
 			g_ptr_array_add(audit->links, audit->ports->pdata[i]);
+	audit->verdicts = judge_links(audit->links);
 	audit->thresholds = options->thresholds ? *options->thresholds : diag_thresholds_default();
 	if (options->baseline && sees)
 		audit->changes = diag_diff_new(options->baseline, audit->fabric, NULL);
@@ -101,8 +114,10 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	audit->rule = &row->rule;
 	if (row->check_fabric)
 		return row->check_fabric(audit);
-	for (guint i = 0; i < audit->links->len; i++)
+	for (guint i = 0; i < audit->links->len; i++) {
+		audit->verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
 		judged |= row->check_link(audit, audit->links->pdata[i]);
+	}
 	return judged;
 }
 
@@ -182,6 +197,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 					 diag_fabric_summary(fabric);
 	report->complete = run_rules(&audit) && is_complete(&audit);
 	sum_up(report, options->ignore);
+	g_array_unref(audit.verdicts);
 	diag_diff_free(audit.changes);
 	diag_diff_free(audit.deviations);
 	return report;

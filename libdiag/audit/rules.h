@@ -16,6 +16,8 @@ typedef struct {
 	GHashTable *explained;
 	const DiagRule *rule;
 	DiagReport *report;
+	GArray *verdicts;	    /* of DiagVerdict, for each of `links` */
+	const DiagVerdict *verdict; /* on the link that check_link is given */
 } DiagAudit;
 
 /* A row has one of the checks. Each returns whether it had the data to judge. */
@@ -35,8 +37,8 @@ DiagReport *diag_report_new(void);
  * Adds a finding of the current rule. With a port, the message follows the label of its link,
  * and both ends are concerned.
  */
-DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
-	G_GNUC_PRINTF(3, 4);
+G_GNUC_PRINTF(3, 4)
+DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...);
 
 /* In the advice, "{}" stands for the words that name `port` to the tools, and "{node}" its node. */
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice);
