@@ -1,15 +1,7 @@
 /* The "label: value" lines of ibstat, ibstatus and ibv_devinfo, one row each. */
 #include <libdiag/formats/adapters.h>
 
-typedef struct Row Row;
-
-struct Row {
-	const char *label; /* in any letter case */
-	gboolean (*read)(DiagListing *listing, const Row *row, const char *value);
-	guint which; /* a field or a text */
-	gboolean of_port;
-	DiagPart part;
-};
+typedef DiagListingRow Row;
 
 /* "26", "0x1a", "4: ACTIVE" or "PORT_ACTIVE (4)". */
 static gboolean parse_code(const char *text, guint64 max, guint64 *value)
@@ -21,13 +13,29 @@ static gboolean parse_code(const char *text, guint64 max, guint64 *value)
 	return diag_number_parse(digits, "", 0, max, value, NULL);
 }
 
+/* ibstat has words of its own for two states. */
+static gboolean parse_field(DiagField field, const char *text, guint64 *value)
+{
+	if (!strcmp(text, "Initializing"))
+		text = "Initialize";
+	if (!strcmp(text, "No state change"))
+		text = "NoChange";
+	return parse_code(text, diag_field_max(field), value) ||
+	       diag_field_legacy_parse(field, text, value);
+}
+
+gboolean diag_listing_is_value(const char *text)
+{
+	guint64 state;
+
+	return g_ascii_isdigit(*text) || parse_field(DIAG_FIELD_STATE, text, &state);
+}
+
 static gboolean read_field(DiagListing *listing, const Row *row, const char *text)
 {
 	guint64 value;
 
-	if (!parse_code(text, diag_field_max(row->which), &value) &&
-	    !diag_field_legacy_parse(row->which, strcmp(text, "Initializing") ? text : "Initialize",
-				     &value))
+	if (!parse_field(row->which, text, &value))
 		return FALSE;
 	if (row->of_port)
 		diag_port_set(listing->port, row->which, value);
@@ -42,21 +50,9 @@ static gboolean read_text(DiagListing *listing, const Row *row, const char *text
 	return TRUE;
 }
 
-/* Only ibstat has this line, and then lists every port down to its GUID. */
 static gboolean read_model(DiagListing *listing, G_GNUC_UNUSED const Row *row, const char *text)
 {
 	diag_node_set_model(listing->node, text);
-	listing->needed = DIAG_PART_STATE | DIAG_PART_RATE | DIAG_PART_GUID;
-	return TRUE;
-}
-
-static gboolean read_port_count(DiagListing *listing, const Row *row, const char *text)
-{
-	if (!read_field(listing, row, text))
-		return FALSE;
-	if (listing->needed && listing->node->type != DIAG_NODE_SWITCH)
-		listing->n_ports = diag_record_get(
-			diag_node_record(listing->node, DIAG_ATTR_NODE_INFO), row->which);
 	return TRUE;
 }
 
@@ -85,7 +81,8 @@ static gboolean read_gid(DiagListing *listing, G_GNUC_UNUSED const Row *row, con
 static gboolean read_layer(DiagListing *listing, G_GNUC_UNUSED const Row *row, const char *text)
 {
 	diag_port_set_link_layer(listing->port, text);
-	return listing->port->link_layer != DIAG_LAYER_UNKNOWN || g_str_has_prefix(text, "Un");
+	return listing->port->link_layer != DIAG_LAYER_UNKNOWN ||
+	       !g_ascii_strcasecmp(text, "Unknown") || !strcmp(text, "Unspecified");
 }
 
 /* ibstat gives a figure alone, which old versions round down, and marks FDR10. */
@@ -93,8 +90,9 @@ static gboolean parse_figure(const char *text, DiagRate *rate)
 {
 	char *rest;
 
-	*rate = (DiagRate){ .gbps = strcmp(text, "2") ? g_ascii_strtod(text, &rest) :
-							g_ascii_strtod("2.5", &rest) };
+	*rate = (DiagRate){ .gbps = g_ascii_strtod(text, &rest) };
+	if (rate->gbps == 2)
+		*rate = (DiagRate){ .gbps = diag_speed_row(DIAG_SPEED_SDR)->lane_gbps };
 	if (!g_ascii_isdigit(*text) || rate->gbps > G_MAXINT16)
 		return FALSE;
 	if (!*rest)
@@ -108,11 +106,13 @@ static gboolean parse_figure(const char *text, DiagRate *rate)
 static gboolean read_rate(DiagListing *listing, G_GNUC_UNUSED const Row *row, const char *text)
 {
 	DiagRate rate;
+	gboolean of_sysfs = diag_sysfs_parse_rate(text, &rate);
 
-	if (!diag_sysfs_parse_rate(text, &rate) && !parse_figure(text, &rate))
+	if (!of_sysfs && !parse_figure(text, &rate))
 		return FALSE;
 	diag_port_state_rate(listing->port, rate);
-	return TRUE;
+	/* The kernel names the width of any rate but 0. */
+	return !of_sysfs || rate.gbps <= 0 || (rate.width && rate.speed);
 }
 
 /* Verbs has a bit for each speed, slowest first. Old versions stop at NDR, and call XDR that. */
@@ -137,83 +137,61 @@ static gboolean read_verbs_speed(DiagListing *listing, G_GNUC_UNUSED const Row *
 	return TRUE;
 }
 
-/* Only ibv_devinfo -v has these lines, and then gives each port's speed. */
 static gboolean read_device_flags(DiagListing *listing, G_GNUC_UNUSED const Row *row,
 				  const char *text)
 {
-	listing->needed = DIAG_PART_STATE | DIAG_PART_RATE;
 	listing->has_device_flags = parse_code(text, G_MAXUINT64, &listing->device_flags);
 	return listing->has_device_flags;
 }
 
 /* clang-format off */
-static const Row rows[] = {
+#define PART(name) DIAG_PART_##name
+
+const Row diag_listing_rows[] = {
 	{ "CA type",             read_model },
 	{ "Switch type",         read_model },
-	{ "vendor_id",           read_field,      DIAG_FIELD_VENDOR_ID },
-	{ "vendor_part_id",      read_field,      DIAG_FIELD_DEVICE_ID },
-	{ "Number of ports",     read_port_count, DIAG_FIELD_NUM_PORTS },
-	{ "phys_port_cnt",       read_field,      DIAG_FIELD_NUM_PORTS },
-	{ "Firmware version",    read_text,       DIAG_TEXT_FIRMWARE },
-	{ "fw_ver",              read_text,       DIAG_TEXT_FIRMWARE },
-	{ "board_id",            read_text,       DIAG_TEXT_BOARD },
-	{ "Node GUID",           read_guid,       DIAG_FIELD_NODE_GUID },
-	{ "node_guid",           read_guid,       DIAG_FIELD_NODE_GUID },
-	{ "System image GUID",   read_guid,       DIAG_FIELD_SYSTEM_GUID },
-	{ "sys_image_guid",      read_guid,       DIAG_FIELD_SYSTEM_GUID },
+	{ "vendor_id",           read_field, DIAG_FIELD_VENDOR_ID },
+	{ "vendor_part_id",      read_field, DIAG_FIELD_DEVICE_ID },
+	{ "Number of ports",     read_field, DIAG_FIELD_NUM_PORTS },
+	{ "phys_port_cnt",       read_field, DIAG_FIELD_NUM_PORTS },
+	{ "Firmware version",    read_text,  DIAG_TEXT_FIRMWARE },
+	{ "fw_ver",              read_text,  DIAG_TEXT_FIRMWARE },
+	{ "board_id",            read_text,  DIAG_TEXT_BOARD },
+	{ "Node GUID",           read_guid,  DIAG_FIELD_NODE_GUID },
+	{ "node_guid",           read_guid,  DIAG_FIELD_NODE_GUID },
+	{ "System image GUID",   read_guid,  DIAG_FIELD_SYSTEM_GUID },
+	{ "sys_image_guid",      read_guid,  DIAG_FIELD_SYSTEM_GUID },
 	{ "device_cap_flags",    read_device_flags },
 	{ "device_cap_flags_ex", read_device_flags },
+	{ "Hardware version",    .promises = DIAG_PARTS_OF_IBSTAT },
+	{ "hw_ver",              .promises = PART(STATE) | PART(END) },
+	{ "max_mr_size",         .promises = PART(PHYSICAL) | PART(WIDTH) | PART(RATE) },
 
-	{ "State",               read_field,       DIAG_FIELD_STATE,            TRUE, DIAG_PART_STATE },
-	{ "Physical state",      read_field,       DIAG_FIELD_PHYS_STATE,       TRUE },
-	{ "phys state",          read_field,       DIAG_FIELD_PHYS_STATE,       TRUE },
-	{ "phys_state",          read_field,       DIAG_FIELD_PHYS_STATE,       TRUE },
-	{ "Rate",                read_rate,        0,                           TRUE, DIAG_PART_RATE },
-	{ "active_width",        read_field,       DIAG_FIELD_WIDTH_ACTIVE,     TRUE },
-	{ "active_speed",        read_verbs_speed, 0,                           TRUE, DIAG_PART_RATE },
-	{ "active_mtu",          read_field,       DIAG_FIELD_NEIGHBOR_MTU,     TRUE },
-	{ "max_mtu",             read_field,       DIAG_FIELD_MTU_CAP,          TRUE },
-	{ "Base lid",            read_field,       DIAG_FIELD_LID,              TRUE },
-	{ "port_lid",            read_field,       DIAG_FIELD_LID,              TRUE },
-	{ "LMC",                 read_field,       DIAG_FIELD_LMC,              TRUE },
-	{ "port_lmc",            read_field,       DIAG_FIELD_LMC,              TRUE },
-	{ "SM lid",              read_field,       DIAG_FIELD_SM_LID,           TRUE },
-	{ "sm_lid",              read_field,       DIAG_FIELD_SM_LID,           TRUE },
-	{ "Capability mask",     read_field,       DIAG_FIELD_CAP_MASK,         TRUE },
-	{ "port_cap_flags",      read_field,       DIAG_FIELD_VERBS_PORT_FLAGS, TRUE },
-	{ "port_cap_flags2",     read_field,       DIAG_FIELD_CAP_MASK2,        TRUE },
-	{ "Port GUID",           read_guid,        0,                           TRUE, DIAG_PART_GUID },
-	{ "default gid",         read_gid,         0,                           TRUE },
-	{ "GID[0]",              read_gid,         0,                           TRUE },
-	{ "Link layer",          read_layer,       0,                           TRUE, DIAG_PART_LAYER },
-	{ "link_layer",          read_layer,       0,                           TRUE, DIAG_PART_LAYER },
+	{ "State",           read_field,       DIAG_FIELD_STATE,            TRUE, PART(STATE) },
+	{ "Physical state",  read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART(PHYSICAL) },
+	{ "phys state",      read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART(PHYSICAL) },
+	{ "phys_state",      read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART(PHYSICAL) },
+	{ "Rate",            read_rate,        0,                           TRUE, PART(RATE) },
+	{ "active_width",    read_field,       DIAG_FIELD_WIDTH_ACTIVE,     TRUE, PART(WIDTH) },
+	{ "active_speed",    read_verbs_speed, 0,                           TRUE, PART(RATE) },
+	{ "active_mtu",      read_field,       DIAG_FIELD_NEIGHBOR_MTU,     TRUE },
+	{ "max_mtu",         read_field,       DIAG_FIELD_MTU_CAP,          TRUE },
+	{ "Base lid",        read_field,       DIAG_FIELD_LID,              TRUE },
+	{ "port_lid",        read_field,       DIAG_FIELD_LID,              TRUE },
+	{ "LMC",             read_field,       DIAG_FIELD_LMC,              TRUE },
+	{ "port_lmc",        read_field,       DIAG_FIELD_LMC,              TRUE, PART(END) },
+	{ "SM lid",          read_field,       DIAG_FIELD_SM_LID,           TRUE },
+	{ "sm_lid",          read_field,       DIAG_FIELD_SM_LID,           TRUE },
+	{ "Capability mask", read_field,       DIAG_FIELD_CAP_MASK,         TRUE },
+	{ "port_cap_flags",  read_field,       DIAG_FIELD_VERBS_PORT_FLAGS, TRUE },
+	{ "port_cap_flags2", read_field,       DIAG_FIELD_CAP_MASK2,        TRUE },
+	{ "Port GUID",       read_guid,        0,                           TRUE, PART(END) },
+	{ "default gid",     read_gid,         0,                           TRUE, 0, DIAG_PARTS_OF_IBSTATUS },
+	{ "GID[  0]",        read_gid,         0,                           TRUE },
+	{ "Link layer",      read_layer,       0,                           TRUE, PART(LAYER) | PART(END) },
+	{ "link_layer",      read_layer,       0,                           TRUE, PART(LAYER) | PART(END) },
+	{ 0 },
 };
 /* clang-format on */
 
-static const Row *find_row(const char *label)
-{
-	for (guint i = 0; i < G_N_ELEMENTS(rows); i++)
-		if (!g_ascii_strcasecmp(label, rows[i].label))
-			return &rows[i];
-	return NULL;
-}
-
-gboolean diag_listing_knows(const char *label)
-{
-	return find_row(label) != NULL;
-}
-
-guint diag_listing_part(const char *label)
-{
-	return find_row(label) ? find_row(label)->part : 0;
-}
-
-gboolean diag_listing_read(DiagListing *listing, const char *label, const char *value)
-{
-	const Row *row = find_row(label);
-
-	if (!listing->node || (row->of_port && !listing->port))
-		return FALSE;
-	listing->parts |= row->part;
-	return row->read(listing, row, value);
-}
+G_STATIC_ASSERT(G_N_ELEMENTS(diag_listing_rows) <= 64);

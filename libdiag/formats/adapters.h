@@ -5,33 +5,48 @@
 
 #pragma GCC visibility push(hidden)
 
+/* What a port's record says, whatever the tool calls it. */
+typedef enum {
+	DIAG_PART_STATE = 1 << 0,
+	DIAG_PART_PHYSICAL = 1 << 1,
+	DIAG_PART_WIDTH = 1 << 2,
+	DIAG_PART_RATE = 1 << 3,
+	DIAG_PART_LAYER = 1 << 4,
+	DIAG_PART_END = 1 << 5, /* its last line, in some version */
+
+	DIAG_PARTS_OF_IBSTATUS = DIAG_PART_STATE | DIAG_PART_PHYSICAL | DIAG_PART_RATE,
+	DIAG_PARTS_OF_IBSTAT = DIAG_PARTS_OF_IBSTATUS | DIAG_PART_END,
+} DiagPart;
+
 /* A device is read into a fabric of its own, since its GUIDs come after its name. */
 typedef struct {
 	DiagFabric *scratch;
 	DiagNode *node;
 	DiagPort *port;
-	guint parts;	  /* the DiagPart bits that the port has had */
-	guint needed;	  /* those that a whole record of this tool has */
-	guint last_parts; /* those that the port before had */
-	guint n_ports;	  /* how many a whole record lists; 0 if unknown */
+	guint64 device_rows, port_rows; /* a bit for each DiagListingRow that has come */
+	guint parts;			/* those that the port has had */
+	guint needed;			/* those that a whole record has; 0 if it was grepped */
+	guint last_parts, last_needed;	/* of the port before */
 	guint64 device_flags;
 	gboolean has_device_flags;
 } DiagListing;
 
-typedef enum {
-	DIAG_PART_STATE = 1,
-	DIAG_PART_RATE = 2,
-	DIAG_PART_GUID = 4,
-	DIAG_PART_LAYER = 8,
-} DiagPart;
+typedef struct DiagListingRow DiagListingRow;
 
-/* adapter-values.c */
-gboolean diag_listing_knows(const char *label);
+struct DiagListingRow {
+	const char *label; /* in any letter case */
+	/* FALSE if the value cannot be read. NULL if it is of no use. */
+	gboolean (*read)(DiagListing *listing, const DiagListingRow *row, const char *value);
+	guint which; /* a field or a text */
+	gboolean of_port;
+	guint parts;
+	guint promises; /* nobody greps for this line, so the record goes on to have these parts */
+};
 
-/* FALSE if the value of a known label cannot be read. */
-gboolean diag_listing_read(DiagListing *listing, const char *label, const char *value);
+/* adapter-values.c. The last row has no label. */
+extern const DiagListingRow diag_listing_rows[];
 
-/* The DiagPart that a label gives, or 0. */
-guint diag_listing_part(const char *label);
+/* Whether the text could be meant as a state or a rate. */
+gboolean diag_listing_is_value(const char *text);
 
 #pragma GCC visibility pop

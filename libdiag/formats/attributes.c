@@ -2,11 +2,7 @@
  * Reads the "Label:....value" blocks of smpquery, ibportstate and perfquery, and lines grepped from
  * them. A block is held until its end, since only its fields show what kind of port it is about.
  */
-#include <libdiag/formats/import.h>
-
-enum {
-	MAX_ADAPTER_PORT = 2
-};
+#include <libdiag/formats/attributes.h>
 
 /* clang-format off */
 static const struct {
@@ -23,168 +19,83 @@ static const struct {
 };
 /* clang-format on */
 
-/* What ibportstate says before a block. */
-typedef enum {
-	ROLE_NONE,
-	ROLE_SWITCH,
-	ROLE_ADAPTER,
-	ROLE_PEER,
-	ROLE_AFTER,
-} Role;
-
 typedef struct {
 	gboolean open;
-	DiagAttr attr; /* DIAG_N_ATTRS for one that is not read */
-	DiagRecord *records;
-	char *address; /* NULL without a heading */
-	guint port;
-	Role role, next_role;
-
-	/* The block before. */
-	DiagPort *last;
-	char *last_address;
-	guint last_port;
+	DiagBlock block;
+	DiagBlock next; /* what ibportstate has said of it */
+	DiagBlock last;
+	DiagPort *last_port;
+	DiagRole awaited; /* the block that ibportstate goes on to print */
 } Blocks;
 
-static guint64 field(const Blocks *blocks, DiagField which)
+static void clear_block(DiagBlock *block)
 {
-	return diag_record_get(diag_records_find(blocks->records, diag_field_info(which)->attr),
-			       which);
+	g_free(block->address);
+	diag_records_free(block->records);
+	*block = (DiagBlock){ 0 };
 }
 
-static gboolean has(const Blocks *blocks, DiagField which)
+/* A version that prints a key or the vendor's block leaves out only the speeds that a port lacks.
+ */
+static void rule_out_extended_speeds(DiagPort *port, const DiagBlock *block)
 {
-	return diag_record_has(diag_records_find(blocks->records, diag_field_info(which)->attr),
-			       which);
+	const DiagSpeedFamilyRow *row = diag_speed_family_row(DIAG_SPEEDS_EXT);
+
+	if (!block->role || !diag_block_is_verbatim(block) || diag_block_is_cut(block) ||
+	    diag_port_has(port, row->active))
+		return;
+	diag_port_set(port, row->active, 0);
+	diag_port_set(port, row->supported, 0);
+	diag_port_set(port, row->enabled, 0);
 }
 
-static DiagNodeType guess_type(const Blocks *blocks)
+static gboolean continues_last(const Blocks *blocks)
 {
-	guint mask = field(blocks, DIAG_FIELD_CAP_MASK),
-	      entry = field(blocks, DIAG_FIELD_LOCAL_PORT);
+	const DiagBlock *block = &blocks->block;
 
-	if (blocks->role == ROLE_SWITCH || blocks->role == ROLE_ADAPTER)
-		return blocks->role == ROLE_SWITCH ? DIAG_NODE_SWITCH : DIAG_NODE_CA;
-	if (field(blocks, DIAG_FIELD_NODE_TYPE) &&
-	    field(blocks, DIAG_FIELD_NODE_TYPE) <= DIAG_NODE_ROUTER)
-		return field(blocks, DIAG_FIELD_NODE_TYPE);
-	if (blocks->attr == DIAG_ATTR_SWITCH_INFO || MAX(blocks->port, entry) > MAX_ADAPTER_PORT)
-		return DIAG_NODE_SWITCH;
-	/* A switch's external ports have no mask, and its port 0 no connection manager. */
-	if (has(blocks, DIAG_FIELD_CAP_MASK))
-		return !mask || (blocks->address && !blocks->port && !(mask >> DIAG_CAP_CM & 1)) ?
-			       DIAG_NODE_SWITCH :
-			       DIAG_NODE_CA;
-	if (blocks->role == ROLE_PEER)
-		return has(blocks, DIAG_FIELD_M_KEY_LEASE) || field(blocks, DIAG_FIELD_SM_LID) ?
-			       DIAG_NODE_CA :
-			       DIAG_NODE_SWITCH;
-	return DIAG_NODE_UNKNOWN;
+	return blocks->last_port &&
+	       (block->role == DIAG_ROLE_AFTER || block->attr == DIAG_ATTR_VENDOR_PORT) &&
+	       !g_strcmp0(block->address, blocks->last.address) && block->port == blocks->last.port;
 }
 
-/* "Lid 3" or "DR path slid 65535; dlid 65535; 0,1". A route on from a LID is neither. */
-static DiagTarget parse_address(const char *address)
+/* A later block about the same port overrides an earlier one. */
+static DiagPort *store_block(DiagImport *import, Blocks *blocks)
 {
-	const char *last = address ? strrchr(address, ' ') : NULL;
-	gboolean directed = last && strstr(address, "DR path");
-	DiagTarget target;
+	const DiagBlock *block = &blocks->block;
+	DiagPort *last = blocks->last_port;
+	DiagPort *port = continues_last(blocks) ? last : diag_block_port(import, block);
 
-	if (!last || (directed && g_str_has_prefix(address, "Lid")) ||
-	    !diag_target_parse(last + 1, directed ? DIAG_TARGET_ROUTE : DIAG_TARGET_LID, &target,
-			       NULL))
-		return (DiagTarget){ DIAG_TARGET_ANY };
-	return target;
-}
-
-/* Routes from different hosts look alike, so a port's own LID is the better key. */
-static DiagNode *find_node(DiagImport *import, const Blocks *blocks, const DiagTarget *address)
-{
-	DiagMention mention = { .type = guess_type(blocks),
-				.guid = field(blocks, DIAG_FIELD_NODE_GUID) };
-	guint lid = field(blocks, DIAG_FIELD_LID);
-	g_autofree char *own = NULL;
-
-	if (diag_lid_is_assigned(lid) && address->kind != DIAG_TARGET_LID &&
-	    (mention.type != DIAG_NODE_SWITCH || !blocks->port))
-		own = g_strdup_printf("Lid %u", lid);
-	mention.id = own ?: blocks->address;
-	mention.weak_id = blocks->address;
-	mention.node = diag_import_lookup(import, &mention);
-	if (mention.node && mention.node->type)
-		mention.type = mention.node->type;
-	return diag_import_node(import, &mention);
-}
-
-static DiagPort *find_port(DiagImport *import, const Blocks *blocks)
-{
-	DiagTarget address = parse_address(blocks->address);
-	DiagNode *node = find_node(import, blocks, &address);
-	guint entry = field(blocks, DIAG_FIELD_LOCAL_PORT) ?: field(blocks, DIAG_FIELD_ENTRY_PORT);
-	gboolean is_switch = node->type == DIAG_NODE_SWITCH;
-	gboolean numbered = is_switch ? blocks->address || field(blocks, DIAG_FIELD_CAP_MASK) :
-					blocks->port || entry;
-	DiagPort *port =
-		diag_node_add_port(node, !numbered ? 1 :
-					 is_switch ? blocks->port :
-						     MIN(blocks->port ?: entry, DIAG_MAX_PORT));
-	DiagPort *end = diag_port_end_port(port);
-
-	port->unnumbered = !numbered;
-	if (address.kind == DIAG_TARGET_LID && !diag_port_has(end, DIAG_FIELD_LID))
-		diag_port_set(end, DIAG_FIELD_LID, address.route.lid);
-	if (address.kind == DIAG_TARGET_ROUTE)
-		diag_port_set_route(end, &address.route);
-	if (address.kind == DIAG_TARGET_ROUTE && !address.route.n_hops && !import->fabric->origin)
-		import->fabric->origin = end;
-	if (has(blocks, DIAG_FIELD_PORT_GUID))
-		end->guid = field(blocks, DIAG_FIELD_PORT_GUID);
+	diag_port_merge(port, block->records);
+	if (diag_block_has(block, DIAG_FIELD_M_KEY_LEASE))
+		rule_out_extended_speeds(port, block);
+	if (port == last && block->attr == DIAG_ATTR_VENDOR_PORT)
+		rule_out_extended_speeds(port, &blocks->last);
+	if (block->role == DIAG_ROLE_PEER && last && last->number && port->number)
+		diag_port_link(last, port);
+	if (block->role == DIAG_ROLE_QUERY && block->type == DIAG_NODE_SWITCH && block->port &&
+	    diag_block_get(block, DIAG_FIELD_PHYS_STATE) == DIAG_PHYS_LINK_UP)
+		blocks->awaited = DIAG_ROLE_PEER;
+	if (block->role == DIAG_ROLE_INITIAL)
+		blocks->awaited = DIAG_ROLE_AFTER;
 	return port;
 }
 
-/* Lines that were grepped out may be any few. A block that begins as a whole one must end so. */
-static gboolean is_cut(const Blocks *blocks)
-{
-	if (blocks->attr != DIAG_ATTR_PORT_INFO)
-		return !blocks->records && blocks->attr != DIAG_N_ATTRS;
-	if (blocks->role)
-		return !has(blocks, DIAG_FIELD_SPEED_ACTIVE) ||
-		       (has(blocks, DIAG_FIELD_SPEED_EXT_SUPPORTED) &&
-			!has(blocks, DIAG_FIELD_SPEED_EXT_ACTIVE));
-	if (has(blocks, DIAG_FIELD_GID_PREFIX) && has(blocks, DIAG_FIELD_SM_LID))
-		return !has(blocks, DIAG_FIELD_OVERRUN_ERRORS) ||
-		       (has(blocks, DIAG_FIELD_CAP_MASK2) &&
-			!has(blocks, DIAG_FIELD_SPEED_EXT_ENABLED));
-	return !blocks->records;
-}
-
-/* A later block about the same port overrides an earlier one. Port 255 is a switch's sum. */
 static void end_block(DiagImport *import)
 {
 	Blocks *blocks = import->state;
+	DiagBlock *block = &blocks->block;
 
-	if (blocks->open && is_cut(blocks))
+	if (!blocks->open)
+		return;
+	if (diag_block_is_cut(block))
 		diag_import_gap(import, "the block about %s is cut off",
-				blocks->address ?: "a port");
-	if (blocks->records && blocks->port <= DIAG_MAX_PORT) {
-		gboolean same =
-			blocks->last &&
-			(blocks->role == ROLE_AFTER || blocks->attr == DIAG_ATTR_VENDOR_PORT) &&
-			!g_strcmp0(blocks->address, blocks->last_address) &&
-			blocks->port == blocks->last_port;
-		DiagPort *port = same ? blocks->last : find_port(import, blocks);
-
-		diag_port_merge(port, blocks->records);
-		if (blocks->role == ROLE_PEER && blocks->last && blocks->last->number &&
-		    port->number)
-			diag_port_link(blocks->last, port);
-		blocks->last = port;
-	}
-	if (blocks->open) {
-		g_free(blocks->last_address);
-		blocks->last_address = g_steal_pointer(&blocks->address);
-		blocks->last_port = blocks->port;
-	}
-	diag_records_free(g_steal_pointer(&blocks->records));
+				block->address ?: "a port");
+	/* Port 255 is the sum of a switch's counters. */
+	blocks->last_port =
+		block->records && block->port <= DIAG_MAX_PORT ? store_block(import, blocks) : NULL;
+	clear_block(&blocks->last);
+	blocks->last = *block;
+	*block = (DiagBlock){ 0 };
 	blocks->open = FALSE;
 }
 
@@ -194,99 +105,169 @@ static void begin_block(DiagImport *import, DiagAttr attr, const char *address, 
 
 	end_block(import);
 	blocks->open = TRUE;
-	blocks->attr = attr;
-	blocks->address = g_strdup(address);
-	blocks->port = port;
-	blocks->role = blocks->next_role;
-	blocks->next_role = ROLE_NONE;
+	blocks->block =
+		(DiagBlock){ attr, blocks->next.role, blocks->next.type, g_strdup(address), port };
+	clear_block(&blocks->next);
+}
+
+static void expect_role(DiagImport *import, DiagRole role)
+{
+	Blocks *blocks = import->state;
+
+	end_block(import);
+	if (blocks->next.role)
+		diag_import_gap(import, "a port's block is missing after its title");
+	else if (blocks->awaited == DIAG_ROLE_PEER && role != DIAG_ROLE_PEER)
+		diag_import_gap(import, "the block about the far end is missing");
+	else if (blocks->awaited == DIAG_ROLE_AFTER && role != DIAG_ROLE_AFTER)
+		diag_import_gap(import, "the block with the state after the change is missing");
+	blocks->awaited = DIAG_ROLE_NONE;
+	blocks->next.role = role;
 }
 
 static gboolean read_role(DiagImport *import)
 {
-	const char *word = diag_import_capture(import, "role");
+	Blocks *blocks = import->state;
 
-	end_block(import);
-	((Blocks *)import->state)->next_role = *word == 'S' ? ROLE_SWITCH :
-					       *word == 'C' ? ROLE_ADAPTER :
-					       *word == 'P' ? ROLE_PEER :
-							      ROLE_AFTER;
+	if (g_str_has_prefix(import->line, "Initial"))
+		expect_role(import, DIAG_ROLE_INITIAL);
+	else if (g_str_has_prefix(import->line, "Peer"))
+		expect_role(import, DIAG_ROLE_PEER);
+	else if (g_str_has_prefix(import->line, "After"))
+		expect_role(import, DIAG_ROLE_AFTER);
+	else
+		expect_role(import, DIAG_ROLE_QUERY);
+	blocks->next.type = diag_import_type(import, "type");
 	return TRUE;
 }
 
 static gboolean read_heading(DiagImport *import)
 {
+	const char *heading = diag_import_capture(import, "heading");
 	DiagAttr attr = DIAG_N_ATTRS;
 
 	for (guint i = 0; i < G_N_ELEMENTS(headings); i++)
-		if (!g_ascii_strcasecmp(diag_import_capture(import, "heading"),
-					headings[i].heading))
+		if (!g_ascii_strcasecmp(heading, headings[i].heading))
 			attr = headings[i].attr;
 	begin_block(import, attr, diag_import_capture(import, "address"),
 		    diag_import_number(import, "port", 10, G_MAXUINT8));
 	return TRUE;
 }
 
+static DiagAttr current_attr(const Blocks *blocks)
+{
+	return blocks->block.address ? blocks->block.attr : DIAG_ATTR_PORT_INFO;
+}
+
 static DiagField find_field(DiagAttr attr, const char *label)
 {
-	DiagField which = 0;
+	DiagField field = 0;
 
-	while (which < DIAG_N_FIELDS && (diag_field_info(which)->attr != attr ||
-					 strcmp(diag_field_info(which)->label, label) != 0))
-		which++;
-	return which;
+	while (field < DIAG_N_FIELDS && (diag_field_info(field)->attr != attr ||
+					 strcmp(diag_field_info(field)->label, label) != 0))
+		field++;
+	return field;
+}
+
+/* Without headings, only their form tells the vendor's speeds from PortInfo's. */
+static DiagField field_of_line(DiagAttr attr, const char *label, const char *text)
+{
+	DiagField vendor = find_field(DIAG_ATTR_VENDOR_PORT, label);
+
+	if (attr == DIAG_ATTR_PORT_INFO && vendor != DIAG_N_FIELDS && g_str_has_prefix(text, "0x"))
+		return vendor;
+	return find_field(attr, label);
+}
+
+static gboolean has_misspelt_label(DiagImport *import)
+{
+	const Blocks *blocks = import->state;
+
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+		if (diag_field_info(field)->attr == current_attr(blocks) &&
+		    diag_is_misspelt(import->line, diag_field_info(field)->label))
+			return TRUE;
+	return FALSE;
+}
+
+/* Versions add fields of no use here. One about the link or its errors is never passed over. */
+static gboolean read_unknown_field(DiagImport *import, const char *label)
+{
+	const Blocks *blocks = import->state;
+
+	if (!blocks->block.address && find_field(DIAG_ATTR_COUNTERS, label) != DIAG_N_FIELDS)
+		return FALSE;
+	return !g_str_has_prefix(label, "LinkSpeed") && !g_str_has_prefix(label, "LinkWidth") &&
+	       !has_misspelt_label(import);
+}
+
+/* "A or B" still reads as a value if the text ends after "A". */
+static gboolean may_be_cut(DiagImport *import, DiagField field, guint64 value)
+{
+	const Blocks *blocks = import->state;
+
+	return import->lines->unended && field == DIAG_FIELD_SPEED_EXT_ENABLED && value &&
+	       value < diag_block_get(&blocks->block, DIAG_FIELD_SPEED_EXT_SUPPORTED);
 }
 
 static gboolean read_field(DiagImport *import)
 {
-	const char *label = diag_import_capture(import, "label"),
-		   *text = diag_import_capture(import, "value");
+	const char *label = diag_import_capture(import, "label"), *text = diag_import_value(import);
 	Blocks *blocks = import->state;
-	DiagAttr attr = blocks->open && blocks->address ? blocks->attr : DIAG_ATTR_PORT_INFO;
-	DiagField which = find_field(attr, label);
+	DiagField field = field_of_line(current_attr(blocks), label, text);
 	guint64 value;
 
-	/* Without headings, only their form tells the vendor's speeds from PortInfo's. */
-	if (attr == DIAG_ATTR_PORT_INFO && g_str_has_prefix(text, "0x") &&
-	    find_field(DIAG_ATTR_VENDOR_PORT, label) != DIAG_N_FIELDS)
-		which = find_field(DIAG_ATTR_VENDOR_PORT, label);
-	import->declined = which == DIAG_N_FIELDS && import->line[strlen(label) + 1] != '.';
+	if (field == DIAG_N_FIELDS)
+		return read_unknown_field(import, label);
 	/* No key is taken in, so none can be passed on. */
-	if (which == DIAG_N_FIELDS || diag_field_info(which)->format == DIAG_FORMAT_KEY)
+	if (diag_field_info(field)->format == DIAG_FORMAT_KEY)
 		return TRUE;
-	if (!diag_field_legacy_parse(which, text, &value))
+	if (!diag_field_legacy_parse(field, text, &value))
 		return FALSE;
-	if (!blocks->open || has(blocks, which))
-		begin_block(import, attr, NULL, 0);
-	diag_records_set(&blocks->records, which, value);
-	return TRUE;
+	if (!blocks->open || diag_block_has(&blocks->block, field))
+		begin_block(import, current_attr(blocks), NULL, 0);
+	diag_records_set(&blocks->block.records, field, value);
+	return !may_be_cut(import, field, value);
+}
+
+/* Somebody may have taken the dots out, but "Lid: see below" is prose. */
+static gboolean read_undotted(DiagImport *import)
+{
+	const char *label = diag_import_capture(import, "label"), *text = diag_import_value(import);
+
+	import->declined = g_ascii_islower(*text) ||
+			   field_of_line(current_attr(import->state), label, text) == DIAG_N_FIELDS;
+	return import->declined || read_field(import);
 }
 
 static void leave(DiagImport *import)
 {
-	Blocks *blocks = import->state;
-
-	end_block(import);
-	if (blocks->next_role)
-		diag_import_gap(import, "the text ends before a port's block");
-	g_free(blocks->last_address);
+	expect_role(import, DIAG_ROLE_NONE);
+	clear_block(&((Blocks *)import->state)->last);
 }
 
 /* clang-format off */
+#define ROUTE "DR path [\\w ;,\\[\\]]{1,300}?"
+#define ADDRESS "(?<address>Lid \\d+(?: ?" ROUTE ")?|" ROUTE ")(?:\\s+port (?<port>\\d+))?"
+
 static const DiagLineRule rules[] = {
-	{ TRUE, "^(?:Initial )?(?<role>Switch|CA(?:/RT)?|Peer|After) (?:PortInfo|MLNXExtendedPortInfo)(?: set)?:$", read_role },
-	{ TRUE, "^#\\s*(?<heading>[\\w ]{1,40}):\\s*(?<address>(?:Lid \\d+|DR path)[\\w ;,]{0,300}?)"
-		"(?:\\s+port (?<port>\\d+))?(?:\\s*\\(CapMask.*)?$", read_heading },
-	{ TRUE, "^(?<label>\\w{1,40}):\\.+(?<value>[^.].*|)$", read_field },
-	{ TRUE, "^(?<label>Link(?:Width|Speed)\\w+|(?:Phys)?LinkState|CapMask|CapabilityMask2):\\s*(?<value>.*)$", read_field },
-	{ FALSE, "^(?<label>\\w{1,40}):\\s*(?<value>.*)$", read_field },
+	{ TRUE, "^(?:Initial |Peer |After )?(?:(?<type>Switch|CA(?:/RT)?) )?(?:MLNXExtended)?PortInfo(?: set)?:$", read_role },
+	{ TRUE, "^#\\s*(?<heading>[\\w ]{1,40}):\\s*" ADDRESS "(?:\\s*\\(CapMask.*)?$", read_heading },
+	{ TRUE, "^(?<label>\\w{1,40}):\\.++(?<value>.*)$", read_field },
+	{ TRUE, "^(?<label>Link(?:Width|Speed)(?:Ext)?(?:Active|Enabled|Supported)2?|(?:Phys)?LinkState|"
+		"CapMask|CapabilityMask2):\\s*+(?<value>.*)$", read_field },
+	{ FALSE, "^(?<label>\\w{1,40}):\\s*+(?<value>.*)$", read_undotted },
 	{ 0 },
 };
-/* clang-format on */
 
 const DiagImporter diag_attributes_importer = {
-	"smpquery, ibportstate, perfquery",
-	rules,
-	"\\bLink(?:Width|Speed|State)\\w*:\\.|^Link(?:Width|Speed)\\w*$|^#\\s*Port info:",
-	sizeof(Blocks),
-	leave,
+	.name = "smpquery, ibportstate, perfquery",
+	.rules = rules,
+	.resembles = "\\bLink(?:Width|Speed|State)\\S{0,15}\\.{4}|^\\S{3,40}:\\.{4}|^Link(?:Width|Speed)\\w*$|"
+		     "^#\\s*(?:MLNX ext )?Port info\\b|\\binfo\\S?\\s*(?:Lid \\d+ port|DR path)|"
+		     "^\\S{0,9} ?(?:\\S{2,7} )?PortInfo\\b.{0,5}$|^(?:Initial \\S+|Peer|After|Switch|CA/RT) \\S{1,4}(?:Info|fo):?",
+	.remnant = "^\\S{3,40}(?:\\.{4}|:\\.)|^\\S{3,15} ?\\S{3,15}:?\\.{4}",
+	.state_size = sizeof(Blocks),
+	.leave = leave,
 };
+/* clang-format on */

@@ -19,7 +19,7 @@
 
 enum {
 	NODE_COUNT_OFFSET = 8,
-	MAX_CPU_SECONDS = 120
+	CPU_SECONDS = 5 /* and as many again for each MiB: a damaged list may be a loop */
 };
 
 gboolean diag_is_cache(const GString *bytes)
@@ -122,7 +122,8 @@ static void convert(const char *path, FILE *snapshot)
 
 static void G_GNUC_NORETURN run_child(const GString *bytes, int out)
 {
-	const struct rlimit no_core = { 0 }, cpu = { MAX_CPU_SECONDS, MAX_CPU_SECONDS };
+	const rlim_t seconds = CPU_SECONDS * (1 + (bytes->len >> 20));
+	const struct rlimit no_core = { 0 }, cpu = { seconds, seconds };
 	int in = memfd_create("cache", 0), null = open("/dev/null", O_WRONLY);
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", in);
 	FILE *snapshot = fdopen(out, "w");

@@ -43,6 +43,11 @@ static const Column fec[] = {
 	{ 0 },
 };
 
+static const Column old_counters[] = {
+	COLUMN("link_down_counter", LINK_DOWNS), COLUMN("port_xmit_discard", XMIT_DISCARDS),
+	COLUMN("excessive_buffer_errors", BUFFER_OVERRUNS), { 0 },
+};
+
 static const struct {
 	const char *name;
 	DiagAttr attr;
@@ -63,17 +68,34 @@ static const guint speed_shifts[] = {
 };
 /* clang-format on */
 
+static gboolean remove_suffix(GString *name, const char *suffix)
+{
+	gsize length = strlen(suffix);
+
+	if (name->len < length || g_ascii_strcasecmp(name->str + name->len - length, suffix) != 0)
+		return FALSE;
+	g_string_truncate(name, name->len - length);
+	return TRUE;
+}
+
+/* Older versions write "port_rcv_errors" for PortRcvErrors. */
 static DiagField counter_field(const char *column)
 {
-	gsize suffix = g_str_has_suffix(column, "Extended") ? strlen("Extended") :
-		       g_str_has_suffix(column, "Ext")	    ? strlen("Ext") :
-							      0;
-	g_autofree char *name = g_strndup(column, strlen(column) - suffix);
-	const DiagCounter *counter = diag_counter_find(name);
+	g_autoptr(GString) name = g_string_new(NULL);
+	const DiagCounter *counter;
+	gboolean wide;
 
+	for (const Column *old = old_counters; old->name; old++)
+		if (!strcmp(column, old->name))
+			return old->field;
+	for (; *column; column++)
+		if (*column != '_')
+			g_string_append_c(name, *column);
+	wide = remove_suffix(name, "Extended") || remove_suffix(name, "Ext");
+	counter = diag_counter_find(name->str);
 	if (!counter)
 		return DIAG_N_FIELDS;
-	return suffix || counter->narrow == DIAG_N_FIELDS ? counter->wide : counter->narrow;
+	return wide || counter->narrow == DIAG_N_FIELDS ? counter->wide : counter->narrow;
 }
 
 static DiagField named_field(DiagAttr attr, const Column *columns, const char *column)
@@ -100,16 +122,21 @@ DiagField diag_dbcsv_field(const char *section, const char *column)
 	return strcmp(section, "PM_INFO") ? DIAG_N_FIELDS : counter_field(column);
 }
 
+/* The family's Active, Enabled or Supported field, whichever `base` is. */
+static DiagField counterpart(DiagField base, DiagSpeedFamily family)
+{
+	const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
+
+	if (base == DIAG_FIELD_SPEED_ACTIVE)
+		return row->active;
+	return base == DIAG_FIELD_SPEED_ENABLED ? row->enabled : row->supported;
+}
+
 /* A version that does not know a family leaves its byte 0, which must not read as "none". */
 static gboolean store_speeds(DiagRecord **records, DiagField base, guint64 packed)
 {
-	const DiagSpeedFamilyRow *first = diag_speed_family_row(DIAG_SPEEDS_BASE);
-
 	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
-		const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
-		DiagField field = base == first->active	 ? row->active :
-				  base == first->enabled ? row->enabled :
-							   row->supported;
+		DiagField field = counterpart(base, family);
 		guint value = packed >> speed_shifts[family] & G_MAXUINT8;
 
 		if (value > diag_field_max(field))
@@ -118,7 +145,7 @@ static gboolean store_speeds(DiagRecord **records, DiagField base, guint64 packe
 			diag_records_set(records, field, value);
 	}
 	/* FDR10 shows in PortInfo as QDR. */
-	if (base == first->active && (packed >> speed_shifts[DIAG_SPEEDS_VENDOR] & 1))
+	if (base == DIAG_FIELD_SPEED_ACTIVE && (packed >> speed_shifts[DIAG_SPEEDS_VENDOR] & 1))
 		diag_records_set(records, base, diag_speed_row(DIAG_SPEED_QDR)->code);
 	return packed <= G_MAXUINT32;
 }

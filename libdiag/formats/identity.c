@@ -26,11 +26,14 @@ static void remember(DiagImport *import, const char *key, DiagNode *node)
 DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention)
 {
 	char key[KEY_SIZE];
-	DiagNode *node =
-		mention->node ?:
-				lookup(import, mention->id ?: guid_key(key, "node", mention->guid));
+	DiagNode *node;
 
-	if (node || mention->id)
+	if (mention->node)
+		return mention->node;
+	if (mention->id)
+		return lookup(import, mention->id);
+	node = lookup(import, guid_key(key, "node", mention->guid));
+	if (node)
 		return node;
 	/* A node known only by a port GUID is the same as one that has that port. */
 	node = lookup(import, guid_key(key, "port", mention->port_guid));
@@ -45,6 +48,7 @@ DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 	DiagNode *node = diag_import_lookup(import, mention);
 	char key[KEY_SIZE];
 
+	import->found = TRUE;
 	if (!node) {
 		node = diag_fabric_add_node(import->fabric, mention->guid, mention->type);
 		node->unrecorded = TRUE;
@@ -90,7 +94,8 @@ void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far)
 {
 	DiagPort *earlier = port->peer;
 
-	g_hash_table_add(import->listed, port);
+	g_hash_table_insert(import->listed, port,
+			    g_strdup_printf("%s:%u", import->lines->name, import->number));
 	if (earlier == far)
 		return;
 	if (earlier && earlier != port)
@@ -98,43 +103,51 @@ void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far)
 	diag_port_link(port, far->peer ? stand_in_for(import, far) : far);
 }
 
-static void add_example(GString *examples, guint *count, const char *name)
+/* Far ends that have no line of their own. */
+typedef struct {
+	const char *place; /* of the line that names the first */
+	GString *examples;
+	guint count;
+} Unlisted;
+
+static void add_unlisted(Unlisted *unlisted, const char *place, const char *name)
 {
-	if (++*count <= MAX_NAMES_SHOWN)
-		diag_text_add(examples, ", ", "%s", name);
-	else if (*count == MAX_NAMES_SHOWN + 1)
-		g_string_append(examples, " and more");
+	if (!unlisted->count++)
+		*unlisted = (Unlisted){ place, g_string_new(name), 1 };
+	else if (unlisted->count <= MAX_NAMES_SHOWN)
+		g_string_append_printf(unlisted->examples, ", %s", name);
+	else if (unlisted->count == MAX_NAMES_SHOWN + 1)
+		g_string_append(unlisted->examples, " and more");
 }
 
-static void add_gap(DiagImport *import, const char *what, guint count, const GString *examples)
+static void report_unlisted(DiagImport *import, const char *what, Unlisted *unlisted)
 {
-	if (count)
-		diag_fabric_add_gap(import->fabric, "%s (%u): %s", what, count, examples->str);
+	g_autoptr(GString) examples = unlisted->examples;
+
+	if (examples)
+		diag_fabric_add_gap(import->fabric, "%s: %s (%u): %s", unlisted->place, what,
+				    unlisted->count, examples->str);
 }
 
 void diag_import_check_links(DiagImport *import)
 {
-	g_autoptr(GString) unrecorded = g_string_new(NULL);
-	g_autoptr(GString) one_sided = g_string_new(NULL);
-	guint n_unrecorded = 0, n_one_sided = 0;
+	Unlisted nodes = { 0 }, ports = { 0 };
 
 	DIAG_FOR_EACH_NODE(node, import->fabric) {
 		DIAG_FOR_EACH_PORT(port, node) {
+			const char *place = g_hash_table_lookup(import->listed, port->peer);
 			g_autofree char *label = NULL;
 
-			if (!g_hash_table_contains(import->listed, port->peer) ||
-			    g_hash_table_contains(import->listed, port))
+			if (!place || g_hash_table_contains(import->listed, port))
 				continue;
 			if (node->unrecorded) {
-				add_example(unrecorded, &n_unrecorded, diag_node_label(node));
+				add_unlisted(&nodes, place, diag_node_label(node));
 				break;
 			}
 			label = diag_port_label(port);
-			add_example(one_sided, &n_one_sided, label);
+			add_unlisted(&ports, place, label);
 		}
 	}
-	add_gap(import, "nodes that are named as a far end but have no record", n_unrecorded,
-		unrecorded);
-	add_gap(import, "linked ports that are missing from their node's record", n_one_sided,
-		one_sided);
+	report_unlisted(import, "nodes that are named as a far end but have no record", &nodes);
+	report_unlisted(import, "linked ports that are missing from their node's record", &ports);
 }

@@ -2,7 +2,8 @@
 #include <libdiag/formats/import.h>
 
 enum {
-	MAX_QUOTED = 100
+	MAX_QUOTED = 160,
+	MAX_QUOTED_DIGITS = 5
 };
 
 static const DiagImporter *const importers[] = {
@@ -13,8 +14,8 @@ static const DiagImporter *const importers[] = {
 
 /* What infiniband-diags prints when it has missed something. */
 static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|\\bConnection timed out|"
-			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error)|"
-			      "^\\S{0,100}\\.c:\\d+; ";
+			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error|can't open)|"
+			      "^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (open|query|get) ";
 
 /* What our own writers and tools say of it. */
 static const char own_gap[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
@@ -25,7 +26,7 @@ DiagImport *diag_import_new(void)
 
 	import->fabric = diag_fabric_new();
 	import->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	import->listed = g_hash_table_new(NULL, NULL);
+	import->listed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	import->regexes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
 	import->captures = g_ptr_array_new_with_free_func(g_free);
 	return import;
@@ -42,39 +43,6 @@ void diag_import_free(DiagImport *import)
 	g_free(import);
 }
 
-const char *diag_import_capture(DiagImport *import, const char *group)
-{
-	int start = -1, end = -1;
-	char *text;
-
-	if (!g_match_info_fetch_named_pos(import->match, group, &start, &end) || start < 0)
-		return NULL;
-	text = g_strndup(import->line + start, end - start);
-	g_ptr_array_add(import->captures, text);
-	return text;
-}
-
-guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max)
-{
-	const char *text = diag_import_capture(import, group);
-	guint64 value = 0;
-
-	if (text && !g_ascii_string_to_unsigned(text, base, 0, max, &value, NULL))
-		import->bad = TRUE;
-	return value;
-}
-
-void diag_import_rate(DiagImport *import, DiagPort *port)
-{
-	const char *width = diag_import_capture(import, "width");
-
-	if (width)
-		diag_port_state_rate(
-			port,
-			diag_rate_make(diag_width_from_name(width),
-				       diag_speed_from_name(diag_import_capture(import, "speed"))));
-}
-
 void diag_import_gap(DiagImport *import, const char *format, ...)
 {
 	g_autofree char *message = NULL;
@@ -87,16 +55,12 @@ void diag_import_gap(DiagImport *import, const char *format, ...)
 			    message);
 }
 
-static gboolean matches(DiagImport *import, const char *pattern)
+gboolean diag_import_check_size(DiagImport *import)
 {
-	GRegex *regex = g_hash_table_lookup(import->regexes, pattern);
-
-	if (!regex) {
-		regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-		g_hash_table_insert(import->regexes, (gpointer)pattern, regex);
-	}
-	g_clear_pointer(&import->match, g_match_info_free);
-	return g_regex_match(regex, import->line, 0, &import->match);
+	if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
+		diag_fail(&import->fatal, DIAG_ERROR_FORMAT, "more nodes than the limit of %d",
+			  DIAG_MAX_NODES);
+	return !import->fatal;
 }
 
 static void change_importer(DiagImport *import, const DiagImporter *importer)
@@ -116,7 +80,7 @@ static gboolean offer(DiagImport *import, const DiagImporter *importer)
 {
 	for (const DiagLineRule *rule = importer->rules; rule->pattern; rule++) {
 		if ((!rule->opens && importer != import->importer) ||
-		    !matches(import, rule->pattern))
+		    !diag_import_matches(import, rule->pattern))
 			continue;
 		if (importer != import->importer)
 			change_importer(import, importer);
@@ -143,31 +107,52 @@ static gboolean recognise(DiagImport *import)
 
 static gboolean resembles_data(DiagImport *import)
 {
+	const char *remnant = import->follows_data ? import->importer->remnant : NULL;
+
 	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		if (matches(import, importers[i]->resembles))
+		if (diag_import_matches(import, importers[i]->resembles))
 			return TRUE;
-	return FALSE;
+	return remnant && diag_import_matches(import, remnant);
 }
 
-/* Returns whether the line was of a known format. */
-static gboolean read_line(DiagImport *import)
+/* In a line that cannot be read, any long number may be a key. */
+static void report_line(DiagImport *import, const char *problem)
 {
-	const char *more = strlen(import->line) > MAX_QUOTED ? "..." : "";
+	g_autoptr(GString) quote = g_string_new(NULL);
+	const char *rest = import->line;
+
+	while (*rest && quote->len < MAX_QUOTED) {
+		gsize digits = strspn(rest, "0123456789abcdefABCDEF");
+
+		if (digits > MAX_QUOTED_DIGITS)
+			g_string_append(quote, "...");
+		else
+			g_string_append_len(quote, rest, MAX(digits, 1));
+		rest += MAX(digits, 1);
+	}
+	diag_import_gap(import, "%s: %s%s", problem, quote->str, *rest ? "..." : "");
+}
+
+static void read_other_line(DiagImport *import)
+{
+	if (diag_import_matches(import, own_gap))
+		diag_fabric_add_gap(import->fabric, "%s", diag_import_text_of(import, "what"));
+	else if (diag_import_matches(import, trouble))
+		report_line(import, "the tool reported a failure");
+	else if (resembles_data(import))
+		report_line(import, "cannot read this line");
+}
+
+static void read_line(DiagImport *import)
+{
 	gboolean known = recognise(import);
 
-	if (known && !import->bad)
-		return TRUE;
-	if (!known && matches(import, own_gap)) {
-		g_autofree char *what = diag_text_unescape(diag_import_capture(import, "what"));
-
-		diag_fabric_add_gap(import->fabric, "%s", what);
-	} else if (!known && matches(import, trouble)) {
-		diag_import_gap(import, "the tool reported a failure: %.300s", import->line);
-	} else if (known || resembles_data(import)) {
-		diag_import_gap(import, "cannot read this line: %.*s%s", MAX_QUOTED, import->line,
-				more);
-	}
-	return known;
+	if (!known)
+		read_other_line(import);
+	else if (import->bad)
+		report_line(import, "cannot read this line");
+	import->follows_data = known;
+	g_ptr_array_set_size(import->captures, 0);
 }
 
 static gboolean fail_unknown(const char *name, const char *first_gap, GError **error)
@@ -188,27 +173,22 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 	guint n_gaps = import->fabric->gaps->len;
 	g_auto(DiagLines) lines = { 0 };
 	g_autoptr(GError) not_text = NULL;
-	gboolean known = FALSE;
 
 	if (!diag_lines_init(&lines, name, bytes, &not_text))
 		return fail_unknown(name, not_text->message, error);
 	import->lines = &lines;
-	while (!import->fatal && (import->line = diag_lines_next(&lines))) {
+	import->found = import->follows_data = FALSE;
+	while (diag_import_check_size(import) && (import->line = diag_lines_next(&lines))) {
 		import->number = lines.number;
-		known |= read_line(import);
-		g_ptr_array_set_size(import->captures, 0);
-		if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
-			diag_fail(&import->fatal, DIAG_ERROR_FORMAT,
-				  "more nodes than the limit of %d", DIAG_MAX_NODES);
+		read_line(import);
 	}
 	change_importer(import, NULL);
 	import->lines = NULL;
-	if (import->fatal) {
+	if (!diag_import_check_size(import)) {
 		g_propagate_error(error, g_steal_pointer(&import->fatal));
 		return diag_lines_locate(&lines, error);
 	}
-	return (known && import->fabric->nodes->len) ||
-	       fail_unknown(name, diag_fabric_gap(import->fabric, n_gaps), error);
+	return import->found || fail_unknown(name, diag_fabric_gap(import->fabric, n_gaps), error);
 }
 
 gboolean diag_import_path(DiagImport *import, const char *path, GError **error)

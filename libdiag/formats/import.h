@@ -17,9 +17,10 @@ typedef struct DiagImporter DiagImporter;
 typedef struct {
 	DiagFabric *fabric;
 	GHashTable *nodes;  /* by each key that the input has named them by */
-	GHashTable *listed; /* the linked ports that had a line of their own */
+	GHashTable *listed; /* "FILE:LINE", by each linked port that had a line of its own */
 	GHashTable *regexes;
-	GError *fatal; /* set by a format to refuse the whole file */
+	GError *fatal;	/* set by a format to refuse the whole file */
+	gboolean found; /* the file has named a node */
 
 	/* The line being read. */
 	const DiagLines *lines;
@@ -29,8 +30,9 @@ typedef struct {
 	guint number; /* a format that holds lines back sets it again for each */
 	GMatchInfo *match;
 	GPtrArray *captures;
-	gboolean bad;	   /* a captured number was out of range */
-	gboolean declined; /* a rule with a loose pattern found that the line is not its own */
+	gboolean follows_data; /* the line before was the importer's */
+	gboolean bad;	       /* something that was captured makes no sense */
+	gboolean declined;     /* a rule with a loose pattern found that the line is not its own */
 } DiagImport;
 
 typedef struct {
@@ -47,6 +49,7 @@ struct DiagImporter {
 	gsize state_size;
 	void (*leave)(DiagImport *import);    /* at the end of its lines; may be NULL */
 	gboolean (*take)(DiagImport *import); /* may take a line before the rules see it; or NULL */
+	const char *remnant; /* the same as `resembles`, but only next to its data; or NULL */
 };
 
 extern const DiagImporter diag_snapshot_importer, diag_topology_importer, diag_ports_importer,
@@ -67,17 +70,37 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 /* Notes what the files left open, and hands over the model. It still needs diag_fabric_finish(). */
 DiagFabric *diag_import_finish(DiagImport *import);
 
-/* A named group of the line's pattern, valid until the next line. NULL if it took no part. */
-const char *diag_import_capture(DiagImport *import, const char *group);
+/* Adds a gap that names the file and the line. */
+void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The same as a number. It is 0 if the group took no part; past `max` it also sets `bad`. */
+/* Sets `fatal` if there are too many nodes. FALSE if the file has been refused. */
+gboolean diag_import_check_size(DiagImport *import);
+
+/* match.c. What was captured is valid until the next line. */
+
+/* `pattern` must be static: it is compiled once. */
+gboolean diag_import_matches(DiagImport *import, const char *pattern);
+
+/* A named group of the pattern that matched last. NULL if it took no part. */
+char *diag_import_capture(DiagImport *import, const char *group);
+
+/* The same as a description, in which our own writers escape some bytes. */
+const char *diag_import_text_of(DiagImport *import, const char *group);
+
+/* The group "value", without a remark that somebody has put after it. */
+const char *diag_import_value(DiagImport *import);
+
+/* A group as a number. It is 0 if the group took no part; past `max` it also sets `bad`. */
 guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max);
+
+/* A group such as "Switch", "SW", "Rt" or "CA". */
+DiagNodeType diag_import_type(DiagImport *import, const char *group);
 
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);
 
-/* Adds a gap that names the file and the line. */
-void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether the line starts with "LABEL:", but for one character that is wrong, extra or lost. */
+gboolean diag_is_misspelt(const char *line, const char *label);
 
 /* identity.c: which node a line is about, since each format names nodes in its own way. */
 

@@ -143,6 +143,7 @@ char *diag_lines_next(DiagLines *lines)
 
 		lines->next = *end ? end + 1 : end;
 		lines->number++;
+		lines->unended = !*end;
 		*end = '\0';
 		line = clean(line);
 		if (*line)

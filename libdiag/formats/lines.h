@@ -22,7 +22,8 @@ typedef struct {
 	GString *text;
 	char *next;
 	char separator;
-	guint number; /* of the line last returned */
+	guint number;	  /* of the line last returned */
+	gboolean unended; /* that line had no line end, so it may have been cut */
 } DiagLines;
 
 /* Takes `bytes`, even if it fails: they are not text, or a line is too long. */

@@ -8,3 +8,6 @@
 
 /* "4xNDR" or "4x NDR". A tool that does not know the speed prints question marks. */
 #define DIAG_RE_RATE "(?<width>\\d+[xX]|\\?+[xX]?)\\s*(?<speed>[A-Z]{3}(?:\\d\\d)?|\\?+)"
+
+/* The end of a line, where somebody may have pointed at it. */
+#define DIAG_RE_END "\\s*(?:(?:<[-=<]|\u2190).*)?$"

@@ -20,6 +20,8 @@ typedef struct {
 	char *id;
 	DiagNode *node;
 	gboolean has_link;
+	gboolean has_rates; /* old versions and files for ibsim give none */
+	gboolean awaits_record;
 	guint64 origin, origin_port;
 } Topology;
 
@@ -46,6 +48,11 @@ static gboolean read_origin(DiagImport *import)
 
 static gboolean read_heading(DiagImport *import)
 {
+	Topology *topology = import->state;
+
+	end_record(import);
+	topology->has_rates = FALSE;
+	topology->awaits_record = TRUE;
 	import->fabric->swept = TRUE;
 	return TRUE;
 }
@@ -87,13 +94,6 @@ static gboolean read_lid(DiagImport *import, const char *group, DiagMention *men
 	return !import->bad;
 }
 
-static char *read_description(DiagImport *import)
-{
-	const char *text = diag_import_capture(import, "description");
-
-	return text ? diag_text_unescape(text) : NULL;
-}
-
 static void note_end_port(DiagImport *import, DiagPort *port)
 {
 	const Topology *topology = import->state;
@@ -119,21 +119,21 @@ static void apply_preamble(Topology *topology)
 
 static gboolean read_node(DiagImport *import)
 {
-	const char *type = diag_import_capture(import, "type");
 	const char *port0 = diag_import_capture(import, "port0");
 	guint n_ports = diag_import_number(import, "ports", 10, DIAG_MAX_PORT);
-	g_autofree char *description = read_description(import);
+	const char *description = diag_import_text_of(import, "description");
 	Topology *topology = import->state;
 	DiagMention mention;
 
 	end_record(import);
 	topology->id = g_strdup(diag_import_capture(import, "id"));
 	mention = mention_id(topology->id);
-	mention.type = *type == 'S' ? DIAG_NODE_SWITCH :
-		       *type == 'R' ? DIAG_NODE_ROUTER :
-				      DIAG_NODE_CA;
+	mention.type = diag_import_type(import, "type");
 	topology->mention = mention;
-	mention.description = description ? description : mention.id;
+	topology->awaits_record = FALSE;
+	mention.description = description ?: diag_import_capture(import, "unquoted");
+	if (!mention.description)
+		mention.description = mention.id;
 	if (!read_lid(import, "lid", &mention))
 		return FALSE;
 	topology->node = diag_import_node(import, &mention);
@@ -181,16 +181,27 @@ static DiagPort *read_end(DiagImport *import, DiagMention *mention, const char *
 	return port;
 }
 
+/* A link's line still fits the pattern if it is cut before its rate, or within "FDR10". */
+static gboolean lost_its_rate(DiagImport *import, const DiagPort *port)
+{
+	Topology *topology = import->state;
+
+	if (!diag_import_capture(import, "width"))
+		return topology->has_rates;
+	topology->has_rates = TRUE;
+	return import->lines->unended && g_str_has_suffix(import->line, "FDR") &&
+	       diag_port_rate(port->peer).speed == DIAG_SPEED_FDR10;
+}
+
 static gboolean read_link(DiagImport *import)
 {
 	Topology *topology = import->state;
 	DiagMention near = topology->mention, far = mention_id(diag_import_capture(import, "id"));
-	g_autofree char *description = read_description(import);
 	DiagPort *port;
 
 	near.port = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
 	far.port = diag_import_number(import, "far_port", 10, DIAG_MAX_PORT);
-	far.description = description;
+	far.description = diag_import_text_of(import, "description");
 	far.hearsay = TRUE;
 	if (!topology->node || !near.port || !far.port || !read_lid(import, "lid", &near) ||
 	    !read_lid(import, "far_lid", &far))
@@ -202,7 +213,7 @@ static gboolean read_link(DiagImport *import)
 	if (!diag_port_is_external(port))
 		note_end_port(import, port);
 	topology->has_link = TRUE;
-	return TRUE;
+	return !lost_its_rate(import, port);
 }
 
 static void leave(DiagImport *import)
@@ -210,39 +221,54 @@ static void leave(DiagImport *import)
 	Topology *topology = import->state;
 
 	end_record(import);
-	if (topology->info)
+	if (topology->info || topology->awaits_record)
 		diag_import_gap(import, "the text ends in the middle of a record");
 	diag_record_free(topology->info);
 }
 
+/* clang-format off */
 #define ID "\"(?<id>[^\"]{1,100})\""
-#define LID_AND_LMC "lid\\s+(?<lid>\\d+)\\s+lmc\\s+(?<lmc>[0-7])"
-#define PORT(number, brackets)                                                                     \
+#define DESCRIPTION "\"(?<description>" DIAG_RE_TEXT ")\""
+#define LID_AND_LMC "lid\\s+(?<lid>\\d+)(?:\\s+lmc\\s+(?<lmc>[0-7]))?"
+#define PORT(number, brackets) \
 	"\\[(?<" number ">\\d+)\\](?:\\[ext \\d+\\])?(?<" brackets ">(?:\\s*\\([\\w/.-]+\\)){0,2})"
 
-/* clang-format off */
+/* What --full adds, and what is said of a Xsigo chassis. */
+#define EXTRAS "(?:\\s+(?:\\w+=\\d+|slot \\d+|\\(\\w+\\))){0,10}"
+
+#define LINK \
+	PORT("port", "brackets") "\\s*" ID PORT("far_port", "far_brackets") \
+	"(?:\\s*#\\s*(?:" LID_AND_LMC ")?(?:\\s*" DESCRIPTION ")?(?:\\s*lid\\s+(?<far_lid>\\d+))?" \
+	"(?:\\s+" DIAG_RE_RATE ")?" EXTRAS ")?"
+
+/* The first versions put no quotes round a description. */
+#define NODE \
+	"(?<type>Switch|Ca|Hca|Rt)\\s*(?<ports>\\d+)\\s*" ID \
+	"(?:\\s*#\\s*(?:" DESCRIPTION "|(?<unquoted>[^\"]{0,100}?))" \
+	"(?:\\s*(?:(?<port0>enhanced|base)\\s+)?port\\s+0\\s+" LID_AND_LMC ")?" EXTRAS ")?"
+
+#define PREAMBLE \
+	"(?<key>vendid|devid|sysimgguid|(?:switch|h?ca|rt)guid)=0x(?<value>" DIAG_RE_HEX ")" \
+	"(?:\\((?<port_guid>" DIAG_RE_HEX ")\\))?\\s*(?:#.*)?"
+
 static const DiagLineRule rules[] = {
-	{ TRUE, "^" PORT("port", "brackets") "\\s*" ID PORT("far_port", "far_brackets")
-		"\\s*(?:#\\s*(?:" LID_AND_LMC "\\s*)?\"(?<description>" DIAG_RE_TEXT ")\""
-		"(?:\\s*lid\\s+(?<far_lid>\\d+))?(?:\\s+" DIAG_RE_RATE ")?"
-		"(?:\\s+(?:\\w+=\\d+|slot \\d+|\\(\\w+\\)))*)?$", read_link },
-	{ TRUE, "^(?<key>vendid|devid|sysimgguid|(?:switch|h?ca|rt)guid)=0x(?<value>" DIAG_RE_HEX ")"
-		"(?:\\((?<port_guid>" DIAG_RE_HEX ")\\))?\\s*(?:#.*)?$", read_preamble },
-	{ TRUE, "^(?<type>Switch|Ca|Hca|Rt)\\s*(?<ports>\\d+)\\s*" ID
-		"\\s*(?:#\\s*\"(?<description>" DIAG_RE_TEXT ")\""
-		"(?:\\s*(?<port0>enhanced|base)\\s+port\\s+0\\s+" LID_AND_LMC "|\\s*\\(\\w+\\))?)?$", read_node },
+	{ TRUE, "^" LINK DIAG_RE_END, read_link },
+	{ TRUE, "^" PREAMBLE "$", read_preamble },
+	{ TRUE, "^" NODE DIAG_RE_END, read_node },
 	{ TRUE, "^#\\s*Initiated from node (?<node>" DIAG_RE_HEX ") port (?<port>" DIAG_RE_HEX ")$", read_origin },
 	{ TRUE, "^#\\s*(?:Topology file: generated|This database file was automatically generated)", read_heading },
+	{ FALSE, "^(?:Non-Chassis Nodes|# (?:Spine|Line|Chassis) \\w+)$" },
 	{ 0 },
 };
-/* clang-format on */
 
 const DiagImporter diag_topology_importer = {
-	"ibnetdiscover (also -p and --cache)",
-	rules,
-	"^(?:\\[\\d+\\](?:\\s*[\"(\\[]|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
-	"(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$))|\"[HSR]-" DIAG_RE_HEX
-	"\"\\[|^(?:\\S+ )?\\d+x[A-Z]DR\\d*$",
-	sizeof(Topology),
-	leave,
+	.name = "ibnetdiscover (also -p and --cache)",
+	.rules = rules,
+	.resembles = "^(?:\\[\\d+\\](?:\\s*\"|\\([[:xdigit:]]|\\[ext|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
+		     "(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$)|(?:\\S+ )?\\d+x[A-Z]DR\\d*$)|"
+		     "\"[HSR]-[[:xdigit:]]{16}\"(?:\\[|\\s*#)",
+	.remnant = "^(?:\\S{4,11}=0x|(?:vendid|devid|\\w{2,6}guid)\\S?0x)",
+	.state_size = sizeof(Topology),
+	.leave = leave,
 };
+/* clang-format on */
