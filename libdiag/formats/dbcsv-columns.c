@@ -2,8 +2,9 @@
 #include <libdiag/formats/dbcsv.h>
 #include <libdiag/wire/counter.h>
 
-/* A counter that the device does not have. */
+/* For a counter or an FEC mode that the device does not have. */
 #define NO_COUNTER (G_MAXUINT64 - 1)
+#define NO_FEC G_MAXUINT8
 
 typedef struct {
 	const char *name;
@@ -163,6 +164,8 @@ gboolean diag_dbcsv_store(DiagRecord **records, DiagField field, const char *cel
 		return FALSE;
 	if (packed)
 		return store_speeds(records, field, value);
+	if (value == NO_FEC && field == DIAG_FIELD_FEC_ACTIVE)
+		return TRUE;
 	if (value == NO_COUNTER && diag_attr_row(info->attr)->service == DIAG_SERVICE_PM)
 		return TRUE;
 	if (value <= diag_field_max(field))
