@@ -22,13 +22,9 @@ typedef struct {
 	GString *text;
 	char *next;
 	char separator;
-<<<<<<< HEAD
 	gboolean keep_tabs; /* at a line's start, where they may be empty cells */
 	guint number;	    /* of the line last returned */
-=======
-	guint number;	  /* of the line last returned */
-	gboolean unended; /* that line had no line end, so it may have been cut */
->>>>>>> import
+	gboolean unended;   /* that line had no line end, so it may have been cut */
 } DiagLines;
 
 /* Takes `bytes`, even if it fails: they are not text, or a line is too long. */
