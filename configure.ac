@@ -23,6 +23,17 @@ PKG_CHECK_MODULES([IBMAD], [libibmad])
 PKG_CHECK_MODULES([IBNETDISC], [libibnetdisc])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [AC_MSG_ERROR([libcsv is needed])])
 
+dnl OPTIONAL_LIBRARY(OPTION, PREFIX, MODULES, PURPOSE)
+AC_DEFUN([OPTIONAL_LIBRARY], [
+	AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $4])])
+	AS_IF([test "$with_$1" != no], [PKG_CHECK_MODULES([$2], [$3],
+		[AC_DEFINE([HAVE_$2], [1], [Whether there is $3])],
+		[AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([--with-$1 needs $3])])])])
+])
+OPTIONAL_LIBRARY([verbs], [VERBS], [libibverbs], [the local adapters' verbs flags])
+OPTIONAL_LIBRARY([mlx5], [MLX5], [libmlx5 >= 1.21], [their mlx5 direct verbs flags])
+OPTIONAL_LIBRARY([pcap], [PCAP], [libpcap], [reading captures])
+
 AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [The oldest GLib supported])
 AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_68], [Warn of calls that it lacks])
 

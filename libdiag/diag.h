@@ -8,6 +8,7 @@
 
 #include <libdiag/wire/address.h>
 #include <libdiag/wire/capability.h>
+#include <libdiag/wire/cm.h>
 #include <libdiag/wire/counter.h>
 #include <libdiag/wire/error.h>
 #include <libdiag/wire/field-table.h>
@@ -24,7 +25,9 @@
 
 #include <libdiag/mad/settings.h>
 
+#include <libdiag/formats/capture.h>
 #include <libdiag/formats/config.h>
+#include <libdiag/formats/decode.h>
 #include <libdiag/formats/journal.h>
 #include <libdiag/formats/plan.h>
 #include <libdiag/formats/port-list.h>

@@ -1,22 +1,48 @@
 #include <libdiag/fabric/masks.h>
 #include <libdiag/fabric/private.h>
 
-static DiagMask mask_of(const DiagPort *port, const char *set, DiagField field)
+/* Without the bit that makes it valid, a field is whatever reserved bytes hold. */
+static gboolean is_absent(const DiagPort *port, DiagField field)
 {
-	return (DiagMask){ diag_cap_set_find(set, NULL), diag_port_end_port(port),
-			   diag_port_has(port, field), diag_port_get(port, field) };
+	if (field == DIAG_FIELD_CAP_MASK2)
+		return diag_port_has(port, DIAG_FIELD_CAP_MASK) &&
+		       !diag_port_has_capability(port, DIAG_CAP_MASK2);
+	return !diag_port_field_is_valid(port, field);
+}
+
+DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set)
+{
+	DiagField field = set->field;
+
+	if (field == DIAG_N_FIELDS)
+		return (DiagMask){ set, port };
+	/* An Ethernet driver makes its mask up, in the terms of verbs. */
+	if (port->link_layer == DIAG_LAYER_ETHERNET && field == DIAG_FIELD_VERBS_PORT_FLAGS &&
+	    !diag_port_has(port, field))
+		field = DIAG_FIELD_CAP_MASK;
+	else if (port->link_layer == DIAG_LAYER_ETHERNET && field == DIAG_FIELD_CAP_MASK)
+		return (DiagMask){ set, port };
+	if (diag_field_info(field)->validity == DIAG_VALID_END)
+		port = diag_port_end_port(port);
+	if (is_absent(port, field))
+		return (DiagMask){ set, port, TRUE, 0 };
+	return (DiagMask){ set, port, diag_port_has(port, field), diag_port_get(port, field) };
 }
 
 void diag_port_add_masks(const DiagPort *port, GArray *masks)
 {
-	DiagMask first = mask_of(port, "capmask", DIAG_FIELD_CAP_MASK);
-	DiagMask second = mask_of(port, "capmask2", DIAG_FIELD_CAP_MASK2);
+	gboolean in_verbs = diag_port_has(port, DIAG_FIELD_VERBS_PORT_FLAGS) ||
+			    port->link_layer == DIAG_LAYER_ETHERNET;
+	const DiagCapSet *set;
 
-	/* Without its bit in the first mask, the second is whatever reserved bytes hold. */
-	if (first.known && !(first.value >> DIAG_CAP_MASK2 & 1))
-		second = (DiagMask){ second.set, second.port, TRUE, 0 };
-	g_array_append_val(masks, first);
-	g_array_append_val(masks, second);
+	for (guint i = 0; (set = diag_cap_set_nth(i)); i++) {
+		gboolean expected =
+			set->field == DIAG_FIELD_CAP_MASK || set->field == DIAG_FIELD_CAP_MASK2;
+		DiagMask mask = diag_port_mask(port, set);
+
+		if (set->kind != DIAG_CAPS_OF_LINK && (mask.known || (expected && !in_verbs)))
+			g_array_append_val(masks, mask);
+	}
 }
 
 char *diag_mask_text(const DiagMask *mask)

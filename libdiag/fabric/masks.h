@@ -13,7 +13,10 @@ typedef struct {
 	guint64 value;
 } DiagMask;
 
-/* Appends the masks of the port's end port to an array of DiagMask, known or not. */
+/* One of the port's masks. Of a width or speed field, it is what the port supports. */
+DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set);
+
+/* Appends to an array of DiagMask the two masks of PortInfo, known or not, and any other known. */
 void diag_port_add_masks(const DiagPort *port, GArray *masks);
 
 /* "0x1c32", as wide as the set; NULL for unknown. Free with g_free(). */

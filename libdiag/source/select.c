@@ -186,3 +186,18 @@ DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GE
 			g_ptr_array_add(ports, all->pdata[i]);
 	return all ? diag_selection_new(source, fabric, ports, TRUE) : NULL;
 }
+
+DiagSelection *diag_source_select_ends(DiagSource *source, GError **error)
+{
+	DiagFabric *fabric = diag_source_fabric(source, error);
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	if (!fabric)
+		return NULL;
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (!node->unrecorded && !diag_port_is_external(port) &&
+			    port->link_layer == DIAG_LAYER_INFINIBAND)
+				g_ptr_array_add(ports, port);
+	return diag_selection_new(source, fabric, ports, TRUE);
+}

@@ -74,6 +74,14 @@ DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GE
 /* The InfiniBand ports of diag_source_adapters(). Fails with DIAG_ERROR_NOT_FOUND if none. */
 DiagSelection *diag_source_select_adapters(DiagSource *source, GError **error);
 
+/* Every InfiniBand end port of the whole fabric. Fails as diag_source_fabric() does. */
+DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
+
+/* Asks the agents of the ports' nodes for their masks, where LIDs lead to them. Fails only if
+ * stopped. */
+gboolean diag_source_read_classes(DiagSource *source, const DiagSelection *selection,
+				  GError **error);
+
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
 

@@ -53,4 +53,69 @@ const DiagCapBit diag_capmask2_bits[] = {
 	{ 12, "IsLinkSpeedXDRSupported",         "LINK_SPEED_XDR_SUP xdr",           "knows XDR" },
 	{ 0 },
 };
+
+const DiagCapBit diag_port_ext_bits[] = {
+	{ 0, "IsFECModeSupported", "fec", "the FEC fields are valid" },
+	{ 0 },
+};
+
+/* Every class has these. */
+const DiagCapBit diag_class_bits[] = {
+	{ 0, "IsTrapSupported",            "CLASS_CAP_TRAP",     "the agent sends traps" },
+	{ 1, "IsNoticeSupported",          "CLASS_CAP_GETSET",   "Notice can be read and written" },
+	{ 2, "IsCapabilityMask2Supported", "CLASS_CAP_CAPMASK2", "CapabilityMask2 is valid (one source)" },
+	{ 0 },
+};
+
+const DiagCapBit diag_pm_bits[] = {
+	{ 8,  "IsAllPortSelectSupported",                        "ALL_PORT_SELECT ALLPORTSELECT", "port 255 stands for the sum of all ports" },
+	{ 9,  "IsExtendedWidthSupported",                        "EXT_WIDTH_SUPPORTED",           "has 64-bit traffic counters" },
+	{ 10, "IsExtendedWidthSupportedNoIETF",                  "EXT_WIDTH_NOIETF_SUP",          "has them, except those for unicast and multicast" },
+	{ 11, "IsSamplesOnlySupported",                          NULL,                            "has sampling counters only" },
+	{ 12, "IsPortXmitWaitSupported",                         "PC_XMIT_WAIT_SUP XMIT_WAIT",    "counts PortXmitWait" },
+	{ 13, "IsInhibitLimitedPKeyMCConstraintErrorsSupported", "INH_LMTD_PKEY_MC_CONSTR_ERR",   "can leave limited-P_Key multicast out of constraint errors" },
+	{ 14, "IsRSFECCountersSupported",                        "RSFEC_COUNTERS_SUP",            "has counters for Reed-Solomon FEC" },
+	{ 15, "IsQP1DropSupported",                              "QP1_DROP_SUP",                  "counts QP1Dropped" },
+	{ 0 },
+};
+
+const DiagCapBit diag_pm2_bits[] = {
+	{ 0, "IsPMKeySupported",                          "PM_KEY_SUPPORTED",       "can be protected by a PM_Key" },
+	{ 1, "IsAdditionalPortCountersExtendedSupported", "ADDL_PORT_CTRS_EXT_SUP", "has 64-bit error counters" },
+	{ 0 },
+};
+
+const DiagCapBit diag_sa_bits[] = {
+	{ 8,  "IsSubnetOptionalRecordsSupported",     "SUBN_OPT_RECS_SUP",              "answers for the optional records" },
+	{ 9,  "IsUDMulticastSupported",               "UD_MCAST_SUP",                   "manages multicast groups" },
+	{ 10, "IsMultiPathSupported",                 "MULTIPATH_SUP",                  "answers for MultiPathRecord" },
+	{ 11, "IsReinitSupported",                    "REINIT_SUP",                     "supports the reinitialising of nodes" },
+	{ 12, "IsGIDScopedMultiPathSupported",        "GID_SCOPED_MULTIPATH_SUP",       "MultiPathRecord can be scoped by GID (one source)" },
+	{ 13, "IsPortInfoCapMaskMatchSupported",      "PORTINFO_CAP_MASK_MATCH_SUP",    "finds ports by the bits of CapabilityMask" },
+	{ 14, "IsLinkSpeedWidthPairsRecordSupported", "LINK_SPEED_WIDTH_PAIRS_REC_SUP", "has records of speed and width pairs (one source)" },
+	{ 15, "IsPAServicesSupported",                "PA_SERVICES_SUP",                "offers performance administration (one source)" },
+	{ 0 },
+};
+
+const DiagCapBit diag_sa2_bits[] = {
+	{ 0,  "IsUnpathRepathSupported",            "UNPATH_REPATH_SUP",                         "sends UnPath and RePath notices (one source)" },
+	{ 1,  "IsQoSSupported",                     "QOS_SUP",                                   "paths can be asked for by quality of service" },
+	{ 2,  "IsReversePathPKeyMemberSupported",   "REV_PATH_PKEY_MEM_BIT_SUP",                 "gives the P_Key membership of the reverse path" },
+	{ 3,  "IsMulticastTopSupported",            "MCAST_TOP_SUP",                             "knows MulticastFDBTop" },
+	{ 4,  "IsHierarchyInfoSupported",           "HIERARCHY_INFO_SUP",                        "has records of places in a chassis" },
+	{ 5,  "IsAdditionalGUIDsSupported",         "ADDITIONAL_GUID_SUP ALIAS_GUIDS_SUPPORTED", "assigns alias GUIDs" },
+	{ 6,  "IsFullPortInfoRecordSupported",      "FULL_PORTINFO_REC_SUP",                     "PortInfoRecord holds all of PortInfo" },
+	{ 7,  "IsExtendedSpeedsSupported",          "EXT_SPEEDS_SUP",                            "knows the rates of extended speeds" },
+	{ 8,  "IsMulticastServiceRecordsSupported", "MCAST_SERVICE_REC_SUP",                     "has service records for multicast" },
+	{ 9,  "IsCableInfoRecordSupported",         "CABLE_INFO_REC_SUP",                        "answers for CableInfoRecord (one source)" },
+	{ 10, "IsPortInfoCapMask2MatchSupported",   "PORT_INFO_CAPMASK2_MATCH_SUP",              "finds ports by the bits of CapabilityMask2" },
+	{ 11, "IsPortInfoExtendedRecordSupported",  "PORT_INFO_EXT_REC_SUP",                     "answers for PortInfoExtendedRecord (one source)" },
+	{ 12, "IsSendOnlyFullMemberSupported",      "SEND_ONLY_FULL_MEM_SUP",                    "a group can be joined as a send-only full member (one source)" },
+	{ 13, "IsLinkWidth2xSupported",             NULL,                                        "knows width 2X (one source)" },
+	{ 15, "IsLinkSpeedHDRSupported",            NULL,                                        "knows HDR (one source)" },
+	{ 17, "IsLinkSpeedNDRSupported",            NULL,                                        "knows NDR (one source)" },
+	{ 19, "IsExtendedSpeeds2Supported",         NULL,                                        "knows the fields for XDR (one source)" },
+	{ 20, "IsLinkSpeedXDRSupported",            NULL,                                        "knows XDR (one source)" },
+	{ 0 },
+};
 /* clang-format on */

@@ -2,9 +2,41 @@
 #include <libdiag/wire/private.h>
 
 /* clang-format off */
+#define DIAG_FIELD_NONE DIAG_N_FIELDS
+#define IS(kind, field) DIAG_CAPS_##kind, DIAG_FIELD_##field
+
+/* A name that several sets have means the first of them. */
 static const DiagCapSet sets[] = {
-	{ "capmask",  "PortInfo CapabilityMask",  32, diag_capmask_bits },
-	{ "capmask2", "PortInfo CapabilityMask2", 16, diag_capmask2_bits },
+	{ "capmask",             "PortInfo CapabilityMask",                32, IS(OF_PORT,   CAP_MASK),             diag_capmask_bits },
+	{ "capmask2",            "PortInfo CapabilityMask2",               16, IS(OF_PORT,   CAP_MASK2),            diag_capmask2_bits },
+	{ "port-ext",            "PortInfoExtended CapabilityMask",        32, IS(OF_PORT,   EXT_CAP_MASK),         diag_port_ext_bits },
+	{ "verbs-port",          "verbs port_cap_flags",                   32, IS(OF_PORT,   VERBS_PORT_FLAGS),     diag_verbs_port_bits, diag_capmask_bits },
+	{ "width",               "PortInfo LinkWidth fields",              8,  IS(OF_LINK,   WIDTH_SUPPORTED),      diag_width_bits },
+	{ "speed",               "PortInfo LinkSpeed fields",              4,  IS(OF_LINK,   SPEED_SUPPORTED),      diag_speed_bits },
+	{ "speed-ext",           "PortInfo LinkSpeedExt fields",           5,  IS(OF_LINK,   SPEED_EXT_SUPPORTED),  diag_speed_ext_bits },
+	{ "speed-ext2",          "PortInfo LinkSpeedExt2 fields",          3,  IS(OF_LINK,   SPEED_EXT2_SUPPORTED), diag_speed_ext2_bits },
+	{ "pm",                  "performance agent's CapabilityMask",     16, IS(OF_PORT,   PM_CAP_MASK),          diag_pm_bits, diag_class_bits },
+	{ "pm2",                 "performance agent's CapabilityMask2",    27, IS(OF_PORT,   PM_CAP_MASK2),         diag_pm2_bits },
+	{ "sa",                  "subnet administrator's CapabilityMask",  16, IS(OF_PORT,   SA_CAP_MASK),          diag_sa_bits, diag_class_bits },
+	{ "sa2",                 "subnet administrator's CapabilityMask2", 27, IS(OF_PORT,   SA_CAP_MASK2),         diag_sa2_bits },
+	{ "device",              "verbs device_cap_flags and _ex",         64, IS(OF_DEVICE, VERBS_DEVICE_FLAGS),   diag_device_bits },
+	{ "mlx5-flags",          "mlx5dv flags",                           64, IS(OF_DEVICE, NONE),                 diag_mlx5_flag_bits },
+	{ "mlx5-comp-mask",      "mlx5dv comp_mask",                       64, IS(OF_DEVICE, NONE),                 diag_mlx5_group_bits },
+	{ "mlx5-cqe-comp",       "mlx5dv CQE compression formats",         32, IS(OF_DEVICE, NONE),                 diag_mlx5_cqe_bits },
+	{ "mlx5-sw-parsing",     "mlx5dv sw_parsing_offloads",             32, IS(OF_DEVICE, NONE),                 diag_mlx5_parsing_bits },
+	{ "mlx5-qp-types",       "mlx5dv supported_qpts",                  32, IS(OF_DEVICE, NONE),                 diag_mlx5_qp_bits },
+	{ "mlx5-tunnel",         "mlx5dv tunnel_offloads_caps",            32, IS(OF_DEVICE, NONE),                 diag_mlx5_tunnel_bits },
+	{ "mlx5-flow-action",    "mlx5dv flow_action_flags",               32, IS(OF_DEVICE, NONE),                 diag_mlx5_flow_bits },
+	{ "mlx5-dc-odp",         "mlx5dv dc_odp_caps",                     32, IS(OF_DEVICE, NONE),                 diag_mlx5_odp_bits },
+	{ "mlx5-sig-block-size", "mlx5dv signature block_size",            64, IS(OF_DEVICE, NONE),                 diag_mlx5_block_bits },
+	{ "mlx5-sig-block-prot", "mlx5dv signature block_prot",            32, IS(OF_DEVICE, NONE),                 diag_mlx5_protection_bits },
+	{ "mlx5-sig-t10dif",     "mlx5dv signature t10dif_bg",             16, IS(OF_DEVICE, NONE),                 diag_mlx5_guard_bits },
+	{ "mlx5-sig-crc",        "mlx5dv signature crc_type",              16, IS(OF_DEVICE, NONE),                 diag_mlx5_crc_bits },
+	{ "mlx5-crypto",         "mlx5dv crypto flags",                    32, IS(OF_DEVICE, NONE),                 diag_mlx5_crypto_bits },
+	{ "mlx5-crypto-engines", "mlx5dv crypto_engines",                  8,  IS(OF_DEVICE, NONE),                 diag_mlx5_engine_bits },
+	{ "mlx5-crypto-import",  "mlx5dv wrapped_import_method",           8,  IS(OF_DEVICE, NONE),                 diag_mlx5_import_bits },
+	{ "qedr-dpm",            "qedr dpm_flags",                         8,  IS(OF_DEVICE, NONE),                 diag_qedr_dpm_bits },
+	{ "rate",                "verbs and SA rate code",                 6,  IS(CODES,     NONE),                 diag_rate_codes },
 };
 /* clang-format on */
 
@@ -27,12 +59,36 @@ const DiagCapSet *diag_cap_set_find(const char *name, GError **error)
 	return NULL;
 }
 
-const DiagCapBit *diag_cap_set_bit(const DiagCapSet *set, guint bit)
+guint diag_cap_set_size(const DiagCapSet *set)
 {
-	for (const DiagCapBit *row = set->bits; row->name; row++)
+	return set->kind == DIAG_CAPS_CODES ? 1U << set->width : set->width;
+}
+
+static const DiagCapBit *find_bit(const DiagCapBit *row, guint bit)
+{
+	for (; row && row->name; row++)
 		if (row->bit == bit)
 			return row;
 	return NULL;
+}
+
+const DiagCapBit *diag_cap_set_bit(const DiagCapSet *set, guint bit)
+{
+	return find_bit(set->bits, bit) ?: find_bit(set->inherited, bit);
+}
+
+const char *diag_cap_set_special(const DiagCapSet *set, guint64 value)
+{
+	gboolean all = set->field == DIAG_FIELD_WIDTH_SUPPORTED && value == DIAG_WIDTHS_ALL;
+
+	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
+		const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
+
+		if (set->field == row->supported && (int)value == row->none)
+			return "in an Enabled field: all of these speeds are off";
+		all |= set->field == row->supported && value == row->all;
+	}
+	return all ? "in an Enabled field: all that the port supports" : NULL;
 }
 
 gboolean diag_cap_set_parse(const DiagCapSet *set, const char *text, gboolean decimal,

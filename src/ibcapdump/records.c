@@ -1,0 +1,117 @@
+/* --decode: values, and records given as bytes. */
+#include <src/ibcapdump/capdump.h>
+
+static void describe_hex(Output *out, const char *key, const char *label, gboolean present,
+			 guint n_digits, guint64 value)
+{
+	out_take(out, key, label,
+		 present ? g_strdup_printf("0x%0*" G_GINT64_MODIFIER "x", (int)n_digits, value) :
+			   NULL);
+}
+
+void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row)
+{
+	gboolean rejects = message->type == DIAG_CM_REJ;
+	const char *reason = diag_cm_reason_name(message->reason);
+
+	out_text(out, "type", "Message", diag_cm_type_name(message->type));
+	describe_hex(out, "local_id", "Local ID", TRUE, 8, message->local_id);
+	describe_hex(out, "remote_id", "Remote ID", message->remote_id != 0, 8, message->remote_id);
+	describe_hex(out, "qpn", "QPN", message->has_qpn, 6, message->qpn);
+	describe_hex(out, "service_id", as_row ? NULL : "Service ID", message->service_id != 0, 16,
+		     message->service_id);
+	describe_hex(out, "ece_vendor_id", "ECE vendor ID", message->has_ece, 6,
+		     message->ece_vendor);
+	describe_hex(out, "ece_options", "ECE options", message->has_ece, 8, message->ece_options);
+	if (message->has_ece && !as_row)
+		out_flag(out, "ece", "Uses ECE", message->ece_vendor != 0);
+	if (!rejects)
+		return;
+	out_number(out, "reason", NULL, message->reason);
+	out_text(out, "reason_name", NULL, reason);
+	out_take(out, NULL, "Reason",
+		 g_strdup_printf("%u (%s)", message->reason, reason ?: "undefined"));
+}
+
+static void describe_fact(Output *out, const DiagFact *fact)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	if (fact->n_digits) {
+		g_string_printf(text, "0x%0*" G_GINT64_MODIFIER "x", (int)fact->n_digits,
+				fact->value);
+		out_text(out, fact->name, NULL, text->str);
+	} else {
+		g_string_printf(text, "%" G_GUINT64_FORMAT, fact->value);
+		out_number(out, fact->name, NULL, fact->value);
+	}
+	if (fact->meaning)
+		g_string_append_printf(text, " (%s)", fact->meaning);
+	out_text(out, NULL, fact->name, text->str);
+}
+
+static void describe_record(const Tool *tool, const DiagDecoded *decoded)
+{
+	Output *out = tool->out;
+
+	out_item(out);
+	out_line(out, OUT_PLAIN, "%s", decoded->title);
+	out_text(out, "layout", NULL, decoded->title);
+	for (guint i = 0; i < decoded->facts->len; i++)
+		describe_fact(out, &g_array_index(decoded->facts, DiagFact, i));
+	if (decoded->is_cm)
+		cm_describe(out, &decoded->cm, FALSE);
+	if (decoded->port && diag_port_has(decoded->port, DIAG_FIELD_STATE)) {
+		describe_field(out, "state", "State", decoded->port, DIAG_FIELD_STATE);
+		describe_field(out, "physical_state", "Physical", decoded->port,
+			       DIAG_FIELD_PHYS_STATE);
+		describe_rate(out, diag_port_rate(decoded->port), "Rate");
+		if (!diag_port_has(decoded->port, DIAG_FIELD_CAP_MASK))
+			out_text(
+				out, "note", "Note",
+				"it has no mask, as on a switch's external port; the masks are on port 0");
+	}
+	if (decoded->port)
+		describe_all_fields(out, decoded->port, tool->show_keys);
+	out_end(out);
+}
+
+static gboolean decode_word(const char *word, gboolean decimal, GPtrArray *records, GArray *masks,
+			    GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(word, "=", 2);
+	const DiagRecordKind *kind =
+		parts[0] && parts[1] ? diag_record_kind_find(g_strstrip(parts[0])) : NULL;
+	DiagDecoded *decoded;
+
+	if (!kind)
+		return masks_parse(word, decimal, masks, error);
+	decoded = diag_decode(kind, parts[1], error);
+	if (!decoded)
+		return FALSE;
+	g_ptr_array_add(records, decoded);
+	g_array_append_vals(masks, decoded->masks->data, decoded->masks->len);
+	return TRUE;
+}
+
+gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GError **error)
+{
+	g_autoptr(GPtrArray) records =
+		g_ptr_array_new_with_free_func((GDestroyNotify)diag_decoded_free);
+	g_autoptr(GArray) masks = masks_new();
+
+	for (guint i = 0; i < words->len + tool->n_operands; i++)
+		if (!decode_word(i < words->len ? words->pdata[i] : tool->operands[i - words->len],
+				 decimal, records, masks, error))
+			return FALSE;
+	if (records->len) {
+		out_list(tool->out, "records", OUT_BLOCKS);
+		for (guint i = 0; i < records->len; i++)
+			describe_record(tool, records->pdata[i]);
+		out_end(tool->out);
+	}
+	if (records->len && masks->len)
+		out_gap(tool->out);
+	masks_print(tool->out, masks);
+	return TRUE;
+}

@@ -1,0 +1,47 @@
+/* The kernel's RDMA netlink, which would show real devices. STANDIN_PROTOCOL=NAME=opa fakes one. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <linux/netlink.h>
+#include <rdma/rdma_netlink.h>
+
+typedef struct {
+	struct nlattr header;
+	char text[32];
+} Attribute;
+
+/* The far end stays open, so that the request can be sent; the answer is waiting already. */
+static int answer(const char *setting)
+{
+	const char *equals = strchrnul(setting, '=');
+	struct {
+		struct nlmsghdr header;
+		Attribute name, protocol;
+	} message = {
+		{ sizeof(message), RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_GET) },
+		{ { sizeof(Attribute), RDMA_NLDEV_ATTR_DEV_NAME } },
+		{ { sizeof(Attribute), RDMA_NLDEV_ATTR_DEV_PROTOCOL } },
+	};
+	int ends[2];
+
+	strncat(message.name.text, setting, (size_t)(equals - setting) % sizeof(message.name.text));
+	strncat(message.protocol.text, equals + !!*equals, sizeof(message.protocol.text) - 1);
+	if (socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) != 0)
+		return -1;
+	return write(ends[1], &message, sizeof(message)) < 0 ? -1 : ends[0];
+}
+
+__attribute__((visibility("default"))) int socket(int domain, int type, int protocol)
+{
+	int (*next)(int, int, int) = dlsym(RTLD_NEXT, "socket");
+	const char *setting = getenv("STANDIN_PROTOCOL");
+
+	if (domain != AF_NETLINK || protocol != NETLINK_RDMA)
+		return next(domain, type, protocol);
+	errno = EPROTONOSUPPORT;
+	return setting ? answer(setting) : -1;
+}
