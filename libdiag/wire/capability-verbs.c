@@ -33,7 +33,7 @@ const DiagCapBit diag_device_bits[] = {
 	{ 27, "CROSS_CHANNEL",            NULL,                    "one queue can wait for another; the kernel's own, shown by older ones" },
 	{ 29, "MANAGED_FLOW_STEERING",    NULL,                    "steers flows to queues" },
 	{ 30, "INTEGRITY_HANDOVER",       "SIGNATURE_HANDOVER",    "checks data integrity fields; the kernel's own, shown by older ones" },
-	{ 31, "ON_DEMAND_PAGING",         "odp JUMBO_MAD_SUPPORT", "on-demand paging. A 2014 proposal gave this bit to jumbo MADs, and was never merged" },
+	{ 31, "ON_DEMAND_PAGING",         "odp JUMBO_MAD jumbo",   "on-demand paging. A 2014 proposal gave this bit to jumbo MADs, and was never merged" },
 	{ 32, "SG_GAPS_REG",              NULL,                    "registers memory that has gaps; the kernel's own, shown by older ones" },
 	{ 33, "VIRTUAL_FUNCTION",         NULL,                    "is a virtual function; the kernel's own, shown by older ones" },
 	{ 34, "RAW_SCATTER_FCS",          NULL,                    "passes on the checksum of Ethernet frames" },

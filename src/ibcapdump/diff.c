@@ -167,9 +167,9 @@ gboolean diff_print(Tool *tool, gboolean decimal, GError **error)
 	}
 	out_end(tool->out);
 	out_flag(tool->out, "same", NULL, same);
-	if (!tool->json)
-		tool_note("%s in the masks that both have: %u, of %u and %u",
-			  same ? "no difference" : "these differ", pairs->len / 2, count_known(&a),
-			  count_known(&b));
+	if (same && !tool->json)
+		tool_note("no difference");
+	if (pairs->len / 2 < MAX(count_known(&a), count_known(&b)))
+		tool_note("masks that only one side has were not compared");
 	return TRUE;
 }

@@ -83,6 +83,11 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 		return usage_error(
 			error,
 			"give only one of --decode, --capture, --list, --explain, --diff, --has and --lacks");
+	/* The name leads to the bit that means on-demand paging, which would give a false yes. */
+	if (strcasestr(job->has ?: job->lacks ?: "", "jumbo"))
+		return usage_error(
+			error,
+			"no bit tells of jumbo MADs; ibcapdump with no target says what is known");
 	if (job->lacks && tool->n_operands)
 		return usage_error(error,
 				   "--lacks is about the whole fabric; for a target, use --has");

@@ -43,9 +43,9 @@ static void describe_question(Output *out, const GArray *matches)
 	out_text(out, "name", NULL, match->bit->name);
 }
 
-static void describe_answer(Output *out, const DiagPort *port, const GArray *matches, Answer answer)
+static void describe_answer(Output *out, const DiagPort *port, Answer answer)
 {
-	const char *label = ((const DiagCapMatch *)matches->data)->bit->name;
+	const char *label = "Has it";
 
 	out_item(out);
 	describe_port_id(out, port, DETAIL_ROW);
@@ -71,7 +71,7 @@ static Status answer_all(Tool *tool, const GArray *matches, const GPtrArray *por
 
 		counts[answer]++;
 		if (answer != YES || list_yes)
-			describe_answer(tool->out, ports->pdata[i], matches, answer);
+			describe_answer(tool->out, ports->pdata[i], answer);
 	}
 	out_end(tool->out);
 	if (counts[UNKNOWN] || !ports->len) {
