@@ -37,8 +37,8 @@ DiagReport *diag_report_new(void);
  * Adds a finding of the current rule. With a port, the message follows the label of its link,
  * and both ends are concerned.
  */
-G_GNUC_PRINTF(3, 4)
-DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...);
+DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
 
 /* In the advice, "{}" stands for the words that name `port` to the tools, and "{node}" its node. */
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice);

@@ -76,11 +76,10 @@ static DiagPort *loop_end(const DiagSweep *sweep, DiagPort *from)
 	const DiagClaim *claim = g_hash_table_lookup(sweep->claims, from), *back;
 	DiagPort *end = claim ? diag_sweep_candidate(from->node, claim->info) : NULL;
 
+	if (!end || !diag_sweep_describes(claim->info, end))
+		return NULL;
 	back = g_hash_table_lookup(sweep->claims, end);
-	return back && diag_sweep_describes(claim->info, end) &&
-			       diag_sweep_describes(back->info, from) ?
-		       end :
-		       NULL;
+	return back && diag_sweep_describes(back->info, from) ? end : NULL;
 }
 
 static DiagPort *witness_of(const DiagNode *node)

@@ -44,7 +44,7 @@ static const Option *find_row(const Parser *parser, int code)
 	for (guint i = 0; i < parser->rows->len; i++) {
 		const Option *row = parser->rows->pdata[i];
 
-		if (code == (int)(FIRST_LONG + i) || (code && code == row->letter))
+		if ((row->letter && code == row->letter) || code == (int)(FIRST_LONG + i))
 			return row;
 	}
 	return NULL;

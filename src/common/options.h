@@ -4,6 +4,7 @@
 #include <libdiag/diag.h>
 
 /* A table ends with a zeroed row. Each row sets one of the pointers. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables read best */
 typedef struct {
 	const char *name;
 	char letter;
