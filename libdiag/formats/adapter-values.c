@@ -75,7 +75,7 @@ static gboolean read_gid(DiagListing *listing, G_GNUC_UNUSED const Row *row, con
 	g_autofree char *gid = g_strndup(text, strcspn(text, ", "));
 
 	diag_port_set_gid(listing->port, gid);
-	return TRUE;
+	return diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !strcmp(gid, "unknown");
 }
 
 static gboolean read_layer(DiagListing *listing, G_GNUC_UNUSED const Row *row, const char *text)

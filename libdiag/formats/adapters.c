@@ -206,13 +206,11 @@ static gboolean make_room(DiagImport *import, const DiagListingRow *row)
 /* ibv_devinfo -v has a hundred lines of no use here, so only near misses are reported. */
 static gboolean read_other(DiagImport *import)
 {
-	const DiagListingRow *row = diag_listing_rows;
-
-	while (row->label && (!row->read || *row->label == 'G' || has_had(import->state, row) ||
-			      !diag_is_misspelt(import->line, row->label)))
-		row++;
-	import->declined = !row->label;
-	return import->declined;
+	for (const DiagListingRow *row = diag_listing_rows; row->label; row++)
+		if (row->read && !has_had(import->state, row) && diag_is_misspelt(import->line, row->label))
+			return FALSE;
+	import->declined = TRUE;
+	return TRUE;
 }
 
 static gboolean read_value(DiagImport *import)
@@ -241,6 +239,7 @@ static const DiagLineRule rules[] = {
 	{ TRUE, "^Infiniband device '" DEVICE "' port (?<port>\\d+) status:$", read_device_port },
 	{ FALSE, "^(?:Port\\s*(?=\\d+:$)|port:\\s*)(?<port>\\d+):?$", read_port },
 	{ FALSE, "^(?:(?<label>\\w[\\w ]{0,30})|GID\\[\\s*0\\]):\\s*+(?<value>[^.].*|)$", read_value },
+	{ FALSE, "^GID\\[\\s*\\d+\\]:" },
 	{ FALSE, "^", read_other },
 	{ 0 },
 };

@@ -264,9 +264,9 @@ const DiagImporter diag_attributes_importer = {
 	.name = "smpquery, ibportstate, perfquery",
 	.rules = rules,
 	.resembles = "\\bLink(?:Width|Speed|State)\\S{0,15}\\.{4}|^\\S{3,40}:\\.{4}|^Link(?:Width|Speed)\\w*$|"
-		     "^#\\s*(?:MLNX ext )?Port info\\b|\\binfo\\S?\\s*(?:Lid \\d+ port|DR path)|"
-		     "^\\S{0,9} ?(?:\\S{2,7} )?PortInfo\\b.{0,5}$|^(?:Initial \\S+|Peer|After|Switch|CA/RT) \\S{1,4}(?:Info|fo):?",
-	.remnant = "^\\S{3,40}(?:\\.{4}|:\\.)|^\\S{3,15} ?\\S{3,15}:?\\.{4}",
+		     "^#\\s*(?:MLNX ext )?Port info\\b|(?:info\\S?|^#.{1,40}:) ?(?:Lid \\d+ port \\d+$|DR path)|"
+		     "^(?:\\S{1,9} ){0,2}\\S{0,7}PortInfo\\b.{0,5}$|^(?:Initial \\S+|Peer|After|Switch|CA/RT) \\S{8}(?: set)?:$",
+	.remnant = "^\\S{3,40}\\.{4}|^\\S{20,40}\\.\\d+$",
 	.state_size = sizeof(Blocks),
 	.leave = leave,
 };

@@ -8,16 +8,10 @@ enum {
 	MAX_ADAPTER_PORT = 2
 };
 
-/* What all the lines together show of a node. */
-typedef struct {
-	guint first_port;
-	gboolean is_switch, split_mode;
-} Hint;
-
 typedef struct {
 	DiagImport *import;
 	GHashTable *names;   /* the descriptions of far ends, by LID */
-	GHashTable *hints;   /* by an end's key */
+	GHashTable *hints;   /* by an end's GUID, or else its key */
 	GHashTable *by_link; /* the rows, by link_key() */
 } Join;
 
@@ -26,10 +20,23 @@ static gboolean has_switch_label(const DiagLinkEnd *end)
 	return end->label && g_ascii_isdigit(*end->label);
 }
 
+static DiagLinkHint *hint_for(Join *join, const DiagLinkEnd *end)
+{
+	guint64 guid = end->mention.port_guid;
+	g_autofree char *key = guid ? g_strdup_printf(DIAG_GUID_FORMAT, guid) : g_strdup(end->key);
+	DiagLinkHint *hint = g_hash_table_lookup(join->hints, key);
+
+	if (!hint) {
+		hint = g_memdup2(&(DiagLinkHint){ end->mention.port }, sizeof(*hint));
+		g_hash_table_insert(join->hints, g_steal_pointer(&key), hint);
+	}
+	return hint;
+}
+
 static void note_end(Join *join, DiagLinkEnd *end)
 {
 	DiagMention *mention = &end->mention;
-	Hint *hint;
+	DiagLinkHint *hint;
 
 	mention->description = end->description;
 	if (!end->description)
@@ -37,16 +44,12 @@ static void note_end(Join *join, DiagLinkEnd *end)
 			g_hash_table_lookup(join->names, GUINT_TO_POINTER(mention->lid));
 	mention->weak_id = end->key =
 		g_strdup_printf("lid %u %s", mention->lid, mention->description ?: "");
-	hint = g_hash_table_lookup(join->hints, end->key);
-	if (!hint) {
-		hint = g_memdup2(&(Hint){ mention->port }, sizeof(Hint));
-		g_hash_table_insert(join->hints, end->key, hint);
-	}
-	/* The ports of an adapter have a LID each. */
+	end->hint = hint = hint_for(join, end);
+	/* The ports of an adapter have a GUID and a LID each. */
 	hint->is_switch |=
 		mention->type == DIAG_NODE_SWITCH || has_switch_label(end) ||
 		mention->port > MAX_ADAPTER_PORT ||
-		(mention->port != hint->first_port && diag_lid_is_assigned(mention->lid));
+		(mention->port != hint->first_port && (mention->port_guid || diag_lid_is_assigned(mention->lid)));
 	hint->split_mode |= has_switch_label(end) && diag_panel_is_half(end->label);
 }
 
@@ -69,16 +72,16 @@ static void note_near_end(Join *join, DiagLinkRow *row)
 }
 
 /* An adapter's label is its place on the bus, and ends with the port. */
-static guint port_number(const DiagLinkEnd *end, const Hint *hint)
+static guint port_number(const DiagLinkEnd *end)
 {
 	if (has_switch_label(end))
-		return diag_panel_port(end->label, hint->split_mode);
+		return diag_panel_port(end->label, end->hint->split_mode);
 	if (end->label)
 		return diag_panel_port(strrchr(end->label, '/') + 1, FALSE);
 	return end->mention.port;
 }
 
-static DiagNodeType guess_type(Join *join, const DiagMention *mention, const Hint *hint)
+static DiagNodeType guess_type(Join *join, const DiagMention *mention, const DiagLinkHint *hint)
 {
 	const DiagNode *known = diag_import_lookup(join->import, mention);
 
@@ -91,13 +94,12 @@ static DiagNodeType guess_type(Join *join, const DiagMention *mention, const Hin
 
 static DiagPort *add_end(Join *join, const DiagLinkEnd *end, DiagMention mention)
 {
-	const Hint *hint = g_hash_table_lookup(join->hints, end->key);
 	DiagPort *port;
 
-	mention.type = guess_type(join, &mention, hint);
+	mention.type = guess_type(join, &mention, end->hint);
 	if (mention.type == DIAG_NODE_SWITCH && !mention.guid)
 		mention.guid = mention.port_guid;
-	mention.port = port_number(end, hint);
+	mention.port = port_number(end);
 	if (!mention.port) {
 		diag_import_gap(join->import, "cannot tell which port '%s' is", end->label ?: "0");
 		return NULL;
@@ -167,7 +169,7 @@ static void add_link(Join *join, const DiagLinkRow *row)
 void diag_linkinfo_join(DiagImport *import, GPtrArray *list)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) hints = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	g_autoptr(GHashTable) hints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) by_link =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Join join = { import, names, hints, by_link };

@@ -5,11 +5,18 @@
 
 #pragma GCC visibility push(hidden)
 
+/* What all the lines together show of a node. */
+typedef struct {
+	guint first_port;
+	gboolean is_switch, split_mode;
+} DiagLinkHint;
+
 typedef struct {
 	DiagMention mention;
 	char *description; /* NULL where the block's heading was grepped away */
 	char *label;	   /* ibdiagnet prints one in place of the port's number */
 	char *key;	   /* its LID and description */
+	const DiagLinkHint *hint;
 } DiagLinkEnd;
 
 /* One line. */

@@ -82,15 +82,16 @@ void diag_import_rate(DiagImport *import, DiagPort *port)
 	import->bad |= (!rate.width && *width != '?') || (!rate.speed && *speed != '?');
 }
 
-/* What follows `label` and a colon at the start of the text is not looked at. */
 static gboolean starts_with_label(const char *text, const char *label)
 {
-	return g_str_has_prefix(text, label) && text[strlen(label)] == ':';
+	return !g_ascii_strncasecmp(text, label, strlen(label)) && text[strlen(label)] == ':';
 }
 
 gboolean diag_is_misspelt(const char *line, const char *label)
 {
-	while (*label && *line == *label) {
+	if (*line && starts_with_label(line + 1 + strspn(line + 1, " \t"), label))
+		return TRUE;
+	while (*label && g_ascii_tolower(*line) == g_ascii_tolower(*label)) {
 		line++;
 		label++;
 	}

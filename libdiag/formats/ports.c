@@ -29,6 +29,33 @@ static DiagMention read_end(DiagImport *import, const Groups *groups)
 	return mention;
 }
 
+typedef struct {
+	DiagPort *last;
+	gboolean counts_down;
+} Ports;
+
+static DiagPort *add_port(DiagImport *import, const DiagMention *mention)
+{
+	DiagPort *port = diag_import_port(import, mention);
+	Ports *ports = import->state;
+
+	ports->counts_down = ports->last && ports->last->node == port->node &&
+			     ports->last->number == port->number + 1;
+	ports->last = port;
+	import->fabric->swept = TRUE;
+	return port;
+}
+
+/* ibnetdiscover lists every port of a switch, from the highest down. */
+static void leave(DiagImport *import)
+{
+	const Ports *ports = import->state;
+
+	if (ports->counts_down && ports->last->number > 1)
+		diag_import_gap(import, "the ports of %s are cut off",
+				diag_node_label(ports->last->node));
+}
+
 static gboolean read_link(DiagImport *import)
 {
 	DiagMention near = read_end(import, &near_groups), far = read_end(import, &far_groups);
@@ -36,8 +63,7 @@ static gboolean read_link(DiagImport *import)
 
 	if (import->bad)
 		return FALSE;
-	import->fabric->swept = TRUE;
-	port = diag_import_port(import, &near);
+	port = add_port(import, &near);
 	diag_import_link(import, port, diag_import_port(import, &far));
 	diag_import_rate(import, port);
 	return TRUE;
@@ -50,8 +76,7 @@ static gboolean read_unlinked(DiagImport *import)
 
 	if (import->bad)
 		return FALSE;
-	import->fabric->swept = TRUE;
-	diag_import_port(import, &mention);
+	add_port(import, &mention);
 	return TRUE;
 }
 
@@ -72,6 +97,8 @@ const DiagImporter diag_ports_importer = {
 	.rules = rules,
 	.resembles = "^(?:CA|SW|RT)\\s+\\d+(?:\\s+\\d+(?:\\s+0|$)|$)|\\b(?:CA|SW|RT)\\s+\\d+\\s+\\d+\\s+0x|"
 		     "\\b0x[[:xdigit:]]{16} \\d+x [A-Z?]{3}|' - '" DIAG_RE_TEXT "' \\)$",
-	.remnant = "^(?:CA?|SW?|RT?)$",
+	.remnant = "^(?:CA?|SW?|RT?)$|^(?:CA|SW|RT)\\s+\\d+\\s",
+	.state_size = sizeof(Ports),
+	.leave = leave,
 };
 /* clang-format on */

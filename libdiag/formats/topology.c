@@ -37,6 +37,20 @@ static void end_record(DiagImport *import)
 	g_clear_pointer(&topology->id, g_free);
 }
 
+/* The node that the scan began at comes last, and so is the first to be cut off. */
+static void end_paste(DiagImport *import)
+{
+	Topology *topology = import->state;
+
+	end_record(import);
+	if (topology->info || topology->awaits_record)
+		diag_import_gap(import, "the text ends in the middle of a record");
+	else if (topology->origin && !diag_import_lookup(import, &(DiagMention){ .guid = topology->origin }))
+		diag_import_gap(import, "the node that the scan began at has no record");
+	diag_record_free(topology->info);
+	*topology = (Topology){ 0 };
+}
+
 static gboolean read_origin(DiagImport *import)
 {
 	Topology *topology = import->state;
@@ -50,9 +64,9 @@ static gboolean read_heading(DiagImport *import)
 {
 	Topology *topology = import->state;
 
-	end_record(import);
-	topology->has_rates = FALSE;
-	topology->awaits_record = TRUE;
+	end_paste(import);
+	/* ibdiagnet starts its other files with the same line. */
+	topology->awaits_record = strstr(import->line, "Topology") != NULL;
 	import->fabric->swept = TRUE;
 	return TRUE;
 }
@@ -216,16 +230,6 @@ static gboolean read_link(DiagImport *import)
 	return !lost_its_rate(import, port);
 }
 
-static void leave(DiagImport *import)
-{
-	Topology *topology = import->state;
-
-	end_record(import);
-	if (topology->info || topology->awaits_record)
-		diag_import_gap(import, "the text ends in the middle of a record");
-	diag_record_free(topology->info);
-}
-
 /* clang-format off */
 #define ID "\"(?<id>[^\"]{1,100})\""
 #define DESCRIPTION "\"(?<description>" DIAG_RE_TEXT ")\""
@@ -257,7 +261,7 @@ static const DiagLineRule rules[] = {
 	{ TRUE, "^" NODE DIAG_RE_END, read_node },
 	{ TRUE, "^#\\s*Initiated from node (?<node>" DIAG_RE_HEX ") port (?<port>" DIAG_RE_HEX ")$", read_origin },
 	{ TRUE, "^#\\s*(?:Topology file: generated|This database file was automatically generated)", read_heading },
-	{ FALSE, "^(?:Non-Chassis Nodes|# (?:Spine|Line|Chassis) \\w+)$" },
+	{ FALSE, "^(?:Non-Chassis Nodes|# (?:Spine|Line|Chassis) \\w+|#\\s+(?:Running|File|Switch label|Quantum).*)$" },
 	{ 0 },
 };
 
@@ -269,6 +273,6 @@ const DiagImporter diag_topology_importer = {
 		     "\"[HSR]-[[:xdigit:]]{16}\"(?:\\[|\\s*#)",
 	.remnant = "^(?:\\S{4,11}=0x|(?:vendid|devid|\\w{2,6}guid)\\S?0x)",
 	.state_size = sizeof(Topology),
-	.leave = leave,
+	.leave = end_paste,
 };
 /* clang-format on */
