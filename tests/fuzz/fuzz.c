@@ -1,0 +1,205 @@
+/* libFuzzer targets for every parser. FUZZ_TARGET picks one; without it they are listed. */
+#include <sanitizer/lsan_interface.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <libdiag/diag.h>
+#include <libdiag/formats/import.h>
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
+
+/* The same bytes, in each form that a parser takes. */
+typedef struct {
+	GString *bytes;
+	const char *path;
+} Input;
+
+static FILE *nowhere;
+static GHashTable *regexes;
+static DiagFabric *small;
+
+static void audit_and_write(const DiagFabric *fabric)
+{
+	const DiagRate expect = diag_rate_make(DIAG_WIDTH_4X, DIAG_SPEED_HDR);
+	g_autoptr(DiagReport) report =
+		diag_audit(fabric, &(DiagAuditOptions){ .expect = &expect, .n_expect = 1 });
+
+	g_free(diag_report_tally(report));
+	g_free(diag_fabric_summary(fabric));
+	for (guint i = 0; diag_writer_nth(i); i++)
+		diag_writer_nth(i)->write(fabric, nowhere);
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			g_free(diag_link_verdict_text(port));
+			g_free(diag_port_operands(port));
+			g_free(diag_port_state_text(port));
+		}
+	}
+}
+
+/* The imports share their patterns, which take longer to compile than an input does to read. */
+static DiagFabric *read_fabric(GString *bytes, GHashTable *aliases)
+{
+	g_autoptr(DiagImport) import = diag_import_new();
+	DiagFabric *fabric;
+
+	regexes = regexes ?: g_hash_table_ref(import->regexes);
+	g_hash_table_unref(import->regexes);
+	import->regexes = g_hash_table_ref(regexes);
+	if (!diag_import_text(import, "input", bytes, NULL))
+		return NULL;
+	fabric = diag_import_finish(import);
+	diag_fabric_finish(fabric, aliases);
+	audit_and_write(fabric);
+	return fabric;
+}
+
+/* Two nodes that the seeds of the name map, the journal and the targets name too. */
+static DiagFabric *small_fabric(GHashTable *aliases)
+{
+	return read_fabric(g_string_new("SW 6 1 0x0002c90300c00050 4x EDR - CA 1 1 "
+					"0x0002c90300c00011 ( 'left' - 'host-a mlx4_0' )"),
+			   aliases);
+}
+
+static void fuzz_import(const Input *input)
+{
+	diag_fabric_free(read_fabric(g_string_new_len(input->bytes->str, input->bytes->len), NULL));
+}
+
+static void fuzz_name_map(const Input *input)
+{
+	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GHashTable) names = NULL;
+	g_auto(DiagLines) lines = { 0 };
+
+	if (diag_lines_open(&lines, input->path, NULL))
+		names = diag_name_map_read(&lines, warnings, NULL);
+	if (names)
+		diag_fabric_free(small_fabric(names));
+}
+
+static void fuzz_journal(const Input *input)
+{
+	g_autoptr(DiagJournal) journal = diag_journal_read(input->path, &(DiagSettings){ 0 }, NULL);
+
+	DIAG_FOR_EACH_NODE(node, small) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			const DiagJournalEntry *entry = diag_journal_find(journal, port);
+
+			g_free(entry ? diag_journal_entry_text(entry) : NULL);
+		}
+	}
+}
+
+static void fuzz_port_list(const Input *input)
+{
+	g_autoptr(GPtrArray) ports = diag_port_list_read(input->path, DIAG_TARGET_ANY, NULL);
+
+	for (guint i = 0; ports && i < ports->len; i++)
+		fputs(((DiagListedPort *)ports->pdata[i])->target.text, nowhere);
+}
+
+/* The name after "CA=" is interned, and GLib leaks its table of such strings as it grows. */
+static void fuzz_config(const Input *input)
+{
+	gboolean interns = strcasestr(input->bytes->str, "CA") != NULL;
+	DiagSettings settings = { 0 };
+
+	if (interns)
+		__lsan_disable();
+	diag_settings_read(&settings, input->path, NULL);
+	if (interns)
+		__lsan_enable();
+}
+
+static void fuzz_sysfs_rate(const Input *input)
+{
+	DiagRate rate;
+
+	if (diag_sysfs_parse_rate(input->bytes->str, &rate))
+		g_free(diag_rate_text(rate));
+}
+
+static void fuzz_rate(const Input *input)
+{
+	DiagRate rate;
+
+	if (diag_rate_parse(input->bytes->str, &rate, NULL))
+		g_free(diag_rate_text(rate));
+}
+
+static void fuzz_target(const Input *input)
+{
+	DiagTarget target;
+
+	for (DiagTargetKind kind = 0; kind <= DIAG_TARGET_NAME; kind++) {
+		if (diag_target_parse(input->bytes->str, kind, &target, NULL)) {
+			g_free(diag_route_text(&target.route));
+			diag_fabric_find(small, &target, NULL);
+		}
+	}
+}
+
+static void fuzz_change(const Input *input)
+{
+	g_auto(GStrv) words = g_strsplit(input->bytes->str, " ", -1);
+
+	diag_change_free(diag_change_parse((const char *const *)words, NULL));
+}
+
+/* clang-format off */
+static const struct {
+	const char *name;
+	void (*run)(const Input *input);
+	const char *seeds; /* globs from the top folder; each line of a .words file is a seed */
+} targets[] = {
+	{ "topology",   fuzz_import,     "tests/samples/ibnetdiscover*" },
+	{ "linkinfo",   fuzz_import,     "tests/samples/iblinkinfo*" },
+	{ "attributes", fuzz_import,     "tests/samples/smpquery* tests/samples/ibportstate*" },
+	{ "adapters",   fuzz_import,     "tests/samples/ibstat* tests/samples/ibv_*" },
+	{ "dbcsv",      fuzz_import,     "tests/samples/*.db_csv" },
+	{ "snapshot",   fuzz_import,     "tests/fuzz/*.snap" },
+	{ "mixed",      fuzz_import,     "tests/samples/*.txt tests/samples/*.db_csv tests/fuzz/*.snap" },
+	{ "name-map",   fuzz_name_map,   "tests/samples/*.map" },
+	{ "journal",    fuzz_journal,    "tests/fuzz/journal.jsonl" },
+	{ "port-list",  fuzz_port_list,  "tests/fuzz/port-list.*" },
+	{ "config",     fuzz_config,     "tests/fuzz/ibdiag.conf" },
+	{ "sysfs-rate", fuzz_sysfs_rate, "tests/fuzz/short.words" },
+	{ "rate",       fuzz_rate,       "tests/fuzz/short.words" },
+	{ "target",     fuzz_target,     "tests/fuzz/short.words" },
+	{ "change",     fuzz_change,     "tests/fuzz/short.words" },
+};
+/* clang-format on */
+
+static void (*run)(const Input *input);
+
+int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(targets); i++)
+		if (!g_strcmp0(getenv("FUZZ_TARGET"), targets[i].name))
+			run = targets[i].run;
+	for (guint i = 0; !run && i < G_N_ELEMENTS(targets); i++)
+		printf("%s %s\n", targets[i].name, targets[i].seeds);
+	if (!run)
+		exit(0);
+	nowhere = fopen("/dev/null", "we");
+	small = small_fabric(NULL);
+	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+	return 0;
+}
+
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
+{
+	g_autoptr(GString) bytes = g_string_new_len((const char *)data, size);
+	int fd = memfd_create("input", MFD_CLOEXEC);
+	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+
+	if (write(fd, data, size) != (ssize_t)size)
+		abort();
+	run(&(Input){ bytes, path });
+	close(fd);
+	return 0;
+}
