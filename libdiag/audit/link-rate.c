@@ -5,7 +5,7 @@
 
 gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.trained_low) {
 		g_autofree char *active = diag_rate_text(verdict.active);
@@ -40,7 +40,7 @@ static char *uncap_advice(const DiagVerdict *verdict)
 
 gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.capped_by[0]) {
 		g_autofree char *cause = diag_verdict_capped_text(&verdict);
@@ -52,7 +52,7 @@ gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
 
 gboolean diag_check_mismatched(DiagAudit *audit, const DiagPort *port)
 {
-	DiagVerdict verdict = diag_link_verdict(port);
+	DiagVerdict verdict = *audit->verdict;
 
 	if (verdict.limited_by) {
 		g_autofree char *cause = diag_verdict_limited_text(&verdict);
@@ -80,26 +80,10 @@ static DiagAnswer reaches(DiagRate rate, DiagRate expected)
 		       DIAG_MAYBE;
 }
 
-static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certain)
+void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 {
-	g_autofree char *active = diag_rate_text(diag_link_rate(port));
-	g_autoptr(GString) expected = g_string_new(NULL);
 	DiagVerdict verdict = diag_link_verdict(port);
-	DiagFinding *finding;
 
-	for (guint i = 0; i < audit->options->n_expect; i++) {
-		g_autofree char *name = diag_rate_name(audit->options->expect[i]);
-
-		diag_text_add(expected, " or ", "%s", name);
-	}
-	if (!certain) {
-		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
-					 active, expected->str);
-		finding->severity = DIAG_SEVERITY_UNKNOWN;
-		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
-		return;
-	}
-	finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected->str);
 	if (verdict.capped_by[0] && !verdict.trained_low)
 		finding->advice = uncap_advice(&verdict);
 	else if (verdict.judged && !verdict.trained_low)
@@ -109,19 +93,60 @@ static void report_below(DiagAudit *audit, const DiagPort *port, gboolean certai
 		diag_finding_advise(finding, port, RETRAIN);
 }
 
-gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+static void report_below(DiagAudit *audit, const DiagPort *port, const char *expected,
+			 gboolean certain)
 {
+	g_autofree char *active = diag_rate_text(diag_link_rate(port));
+	g_autofree char *name = diag_rate_name(diag_link_rate(port));
+	g_autofree char *label = diag_link_label(port);
+	DiagFinding *finding;
+
+	if (certain) {
+		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
+		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
+		diag_advise_on_slow_link(finding, port);
+	} else {
+		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
+					 active, expected);
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
+	}
+}
+
+/* Returns whether the link reaches one of the rates; if not, that is a finding. */
+static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRate *rates,
+			    guint count)
+{
+	g_autoptr(GString) expected = NULL;
 	DiagRate rate = diag_link_rate(port);
 	gboolean certain = TRUE;
 
-	for (guint i = 0; i < audit->options->n_expect; i++) {
-		DiagAnswer answer = reaches(rate, audit->options->expect[i]);
-
-		if (answer == DIAG_YES)
+	for (guint i = 0; i < count; i++)
+		if (reaches(rate, rates[i]) == DIAG_YES)
 			return TRUE;
-		certain &= answer == DIAG_NO;
+	expected = g_string_new(NULL);
+	for (guint i = 0; i < count; i++) {
+		g_autofree char *name = diag_rate_name(rates[i]);
+
+		diag_text_add(expected, " or ", "%s", name);
+		certain &= reaches(rate, rates[i]) == DIAG_NO;
 	}
-	report_below(audit, port, certain);
+	if (count)
+		report_below(audit, port, expected->str, certain);
+	return !count;
+}
+
+/* A link whose state is Down has no rate, and is link.not-active's. */
+gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+{
+	const DiagDiffSide *side = audit->deviations ? &audit->deviations->new : NULL;
+	const DiagPort *planned = side ? diag_diff_counterpart(side, port) : NULL;
+
+	if (diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
+		return FALSE;
+	if (check_rates(audit, port, audit->options->expect, audit->options->n_expect) && planned &&
+	    planned->stated && planned->peer == diag_diff_counterpart(side, port->peer))
+		check_rates(audit, port, planned->stated, 1);
 	return TRUE;
 }
 
@@ -132,12 +157,13 @@ typedef struct {
 	DiagRate usual; /* that of more than half, if there is one */
 } Census;
 
-static gboolean is_comparable(const DiagPort *port, gboolean trunk)
+static DiagRate rate_if_of_kind(const DiagPort *port, gboolean trunk)
 {
-	DiagRate rate = diag_link_rate(port);
+	gboolean fits = port->peer && (port->peer->node->type == DIAG_NODE_SWITCH) == trunk &&
+			diag_link_is_cabled(port);
+	DiagRate rate = fits ? diag_link_rate(port) : (DiagRate){ 0 };
 
-	return port->peer && diag_link_is_cabled(port) && rate.width && rate.speed &&
-	       (port->peer->node->type == DIAG_NODE_SWITCH) == trunk;
+	return rate.width && rate.speed ? rate : (DiagRate){ 0 };
 }
 
 static Census take_census(const DiagNode *node, gboolean trunk)
@@ -146,9 +172,9 @@ static Census take_census(const DiagNode *node, gboolean trunk)
 	guint most = 0;
 
 	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = diag_link_rate(port);
+		DiagRate rate = rate_if_of_kind(port, trunk);
 
-		if (!is_comparable(port, trunk))
+		if (!rate.speed)
 			continue;
 		census.total++;
 		if (++census.counts[rate.width][rate.speed] > most) {
@@ -167,14 +193,13 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 	Census census = take_census(node, trunk);
 
 	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = diag_link_rate(port);
+		DiagRate rate = rate_if_of_kind(port, trunk);
 		g_autofree char *active = NULL;
 		g_autofree char *usual = NULL;
 
-		if (!is_comparable(port, trunk) || !diag_rate_is_below(rate, census.usual) ||
-		    rate.gbps > census.usual.gbps || diag_link_verdict(port).judged ||
-		    diag_link_verdict(port).trained_low || diag_link_is_split(port) ||
-		    g_hash_table_contains(reported, port->peer))
+		if (!diag_rate_is_below(rate, census.usual) || rate.gbps > census.usual.gbps ||
+		    diag_link_verdict(port).judged || diag_link_verdict(port).trained_low ||
+		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
 			continue;
 		g_hash_table_add(reported, port);
 		active = diag_rate_text(rate);
@@ -190,11 +215,21 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 	return census.total > 0;
 }
 
+static gboolean are_all_judged(const DiagAudit *audit)
+{
+	for (guint i = 0; i < audit->verdicts->len; i++)
+		if (!g_array_index(audit->verdicts, DiagVerdict, i).judged)
+			return FALSE;
+	return audit->verdicts->len > 0;
+}
+
 gboolean diag_check_odd_rate(DiagAudit *audit)
 {
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	gboolean judged = FALSE;
 
+	if (are_all_judged(audit))
+		return TRUE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
 		for (guint trunk = 0; trunk < 2 && node->type == DIAG_NODE_SWITCH; trunk++)
 			judged |= check_switch(audit, node, trunk, reported);

@@ -25,7 +25,7 @@ DiagPort *diag_fabric_add_met(DiagFabric *fabric, DiagRecord *info, const DiagRo
 /* Notes that a known node was entered by NodeInfo's port, and returns that port. */
 DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route);
 
-/* sweep.c: the whole fabric. */
+/* sweep-run.c: the whole fabric. */
 
 /*
  * Sweeps from the local port. With a LID or GUID as `until`, it stops once it has found that.
@@ -53,6 +53,14 @@ gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtr
 /* Finds and reads the far ends of ports that have just been read. */
 gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
 			  GError **error);
+
+/* counters.c: ports that have a PortCounters record which says why not are passed over. */
+
+/* `clock_offset` turns the monotonic clock into the time that is noted. Fails only if stopped. */
+gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+			    GError **error);
+gboolean diag_counters_clear(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
+			     GError **error);
 
 /* locate.c: from a LID or GUID to a route. */
 

@@ -13,8 +13,14 @@ static gboolean is_invisible(gunichar c)
 
 static char *escape(const char *bytes, gboolean for_terminal)
 {
-	GString *text = g_string_sized_new(strlen(bytes));
+	const char *plain_end = bytes;
+	GString *text;
 
+	while (g_ascii_isprint(*plain_end) && *plain_end != '\\')
+		plain_end++;
+	if (!*plain_end)
+		return g_strdup(bytes);
+	text = g_string_new(NULL);
 	while (*bytes) {
 		gunichar c = g_utf8_get_char_validated(bytes, -1);
 		gboolean valid = g_unichar_validate(c);
@@ -80,6 +86,18 @@ char *diag_text_time(gint64 time)
 	g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(time / G_USEC_PER_SEC);
 
 	return time && date ? g_date_time_format(date, "%F %R UTC") : NULL;
+}
+
+char *diag_text_duration(double seconds)
+{
+	if (seconds <= 0)
+		return NULL;
+	if (seconds < 120)
+		return g_strdup_printf("%.1f s", seconds);
+	if (seconds < 7200)
+		return g_strdup_printf("%.0f min", seconds / 60);
+	return seconds < 172800 ? g_strdup_printf("%.1f h", seconds / 3600) :
+				  g_strdup_printf("%.1f days", seconds / 86400);
 }
 
 gboolean diag_number_parse(const char *text, const char *what, guint64 min, guint64 max,
