@@ -57,22 +57,31 @@ install_packages() {
 		"${install[@]}" "${missing[@]}"
 }
 
-provide_opensm() {
-	local folder=$BUILD_DIR/opensm package
-	if PATH=$folder/usr/sbin:$PATH:/usr/sbin command -v opensm >/dev/null; then
+# unpack_program PROGRAM PACKAGE...: into BUILD_DIR/PROGRAM, unless this host has the program.
+unpack_program() {
+	local program=$1 folder=$BUILD_DIR/$1 package
+	shift
+	if PATH=$folder/usr/sbin:$folder/usr/bin:$PATH:/usr/sbin command -v "$program" >/dev/null; then
 		return
 	fi
-	say "unpacking OpenSM into $folder"
+	say "unpacking $program into $folder"
 	rm -rf "$folder.new"
 	mkdir -p "$folder.new"
-	if ! env -C "$folder.new" apt-get download "${OPENSM_PACKAGES[@]}" &>/dev/null; then
+	if ! env -C "$folder.new" apt-get download "$@" &>/dev/null; then
 		quietly as_root apt-get update
-		quietly env -C "$folder.new" apt-get download "${OPENSM_PACKAGES[@]}"
+		quietly env -C "$folder.new" apt-get download "$@"
 	fi
 	for package in "$folder.new"/*.deb; do
 		dpkg -x "$package" "$folder.new"
 	done
 	mv -T "$folder.new" "$folder"
+}
+
+provide_opensm() { unpack_program opensm "${OPENSM_PACKAGES[@]}"; }
+
+# Its package starts a Prometheus server when installed. Without promtool, its tests are skipped.
+provide_promtool() {
+	! command -v apt-get >/dev/null || unpack_program promtool prometheus
 }
 
 # configure_build [OPTION...]: a folder that is already configured changes only if given options.
