@@ -10,7 +10,18 @@ check_LTLIBRARIES =
 noinst_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh LICENSE README.md docs
+EXTRA_DIST = autogen.sh CHANGELOG.md CONTRIBUTING.md LICENSE README.md debian docs
+
+nobase_dist_doc_DATA = \
+	README.md \
+	docs/architecture.md \
+	docs/images/report.png \
+	docs/infiniband-diags.md \
+	docs/installing.md \
+	docs/json.md \
+	docs/monitoring.md \
+	docs/performance.md \
+	docs/testing.md
 
 include libdiag/Makemodule.am
 include src/Makemodule.am

@@ -34,6 +34,11 @@ OPTIONAL_LIBRARY([verbs], [VERBS], [libibverbs], [the local adapters' verbs flag
 OPTIONAL_LIBRARY([mlx5], [MLX5], [libmlx5 >= 1.21], [their mlx5 direct verbs flags])
 OPTIONAL_LIBRARY([pcap], [PCAP], [libpcap], [reading captures])
 
+AC_ARG_WITH([zsh-completion],
+	[AS_HELP_STRING([--with-zsh-completion=DIR], [@<:@DATADIR/zsh/site-functions@:>@])],
+	[], [with_zsh_completion='${datadir}/zsh/site-functions'])
+AC_SUBST([ZSH_COMPLETION_DIR], [$with_zsh_completion])
+
 AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [The oldest GLib supported])
 AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_68], [Warn of calls that it lacks])
 

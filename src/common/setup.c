@@ -105,6 +105,14 @@ static void print_lines(const char *first, const char *others, const char *name,
 		       *line);
 }
 
+void tool_print_rates(void)
+{
+	g_autofree char *speeds = diag_speeds_text(G_MAXUINT);
+	g_autofree char *widths = diag_widths_text(G_MAXUINT);
+
+	printf("\nSpeeds: %s\nWidths: %s\n", speeds, widths);
+}
+
 static void print_help(const ToolInfo *info, const Option *shared)
 {
 	print_lines("Usage: ", "       ", info->name, info->usage);

@@ -64,6 +64,9 @@ DiagSelection *tool_select(Tool *tool, GError **error);
 /* Lists what is missing, if anything is, and then makes the result incomplete. */
 void tool_report_missing(Tool *tool, char **missing);
 
+/* The lines of the help that name the speeds and widths. Shell completion reads them. */
+void tool_print_rates(void);
+
 /* A line on standard error, after the tool's name. */
 void tool_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -90,6 +90,7 @@ int main(int argc, char **argv)
 		.examples =
 			"\n--expect 4xNDR --baseline monday.snap\n--local --ports 8 --expect 4xNDR --brief",
 		.options = options,
+		.print_more_help = tool_print_rates,
 		.describe_failure = describe_failure,
 		.run = run,
 	};

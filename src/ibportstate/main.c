@@ -148,6 +148,7 @@ static void print_operations(void)
 
 		printf("  %-18s %s\n", left, operation->help);
 	}
+	tool_print_rates();
 }
 
 static void describe_failure(Output *out)
