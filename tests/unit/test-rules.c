@@ -38,7 +38,10 @@ static void tear_down(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 /* The status, and then each finding's rule and first port. */
 static char *audit(const Rig *rig)
 {
-	DiagAuditOptions options = { rig->expect, rig->n_expect };
+	static const char *const families[] = { "sweep.*", "link.*", NULL };
+	DiagAuditOptions options = { .only = families,
+				     .expect = rig->expect,
+				     .n_expect = rig->n_expect };
 	g_autoptr(DiagReport) report = NULL;
 	GString *text;
 
