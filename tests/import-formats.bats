@@ -182,9 +182,11 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 	refute_contains "$(cat all)" 5ec2e7
 }
 
-@test "db_csv: older names of the counters, and rows that are missing" {
+@test "db_csv: older names of the counters, and columns or rows that are missing" {
 	sed 's/LinkDownedCounter,SymbolErrorCounter/link_down_counter,symbol_error_counter/' "$SAMPLES/ibdiagnet2.db_csv" >old
 	assert_equal "$(ports '.attributes.PortCounters | .LinkDownedCounter, .SymbolErrorCounter' -v --from old gpu01)" "3 65535"
+	sed s/LinkSpeedSup/LinkSped/ "$SAMPLES/ibdiagnet2.db_csv" >misnamed
+	assert_incomplete "misnamed:18: cannot read this row of section PORTS" --from misnamed
 	for row in '^"gpu01' ',1,0x5ec2.*,2,2807' ',4,0x0002c90300e00200,1$'; do
 		grep -v "$row" "$SAMPLES/ibdiagnet2.db_csv" >lacking
 		assert_incomplete "no answer" --from lacking

@@ -248,11 +248,11 @@ static void leave(DiagImport *import)
 
 /* clang-format off */
 #define ROUTE "DR path [\\w ;,\\[\\]]{1,300}?"
-#define ADDRESS "(?<address>Lid \\d+(?: ?" ROUTE ")?|" ROUTE ")(?:\\s+port (?<port>\\d+))?"
+#define ADDRESS "(?<address>Lid \\d+(?: ?" ROUTE ")?|" ROUTE ")(?: {1,9}port (?<port>\\d+))?"
 
 static const DiagLineRule rules[] = {
 	{ TRUE, "^(?:Initial |Peer |After )?(?:(?<type>Switch|CA(?:/RT)?) )?(?:MLNXExtended)?PortInfo(?: set)?:$", read_role },
-	{ TRUE, "^#\\s*(?<heading>[\\w ]{1,40}):\\s*" ADDRESS "(?:\\s*\\(CapMask.*)?$", read_heading },
+	{ TRUE, "^#\\s*(?<heading>[\\w ]{1,40}):\\s*" ADDRESS "(?: {0,9}\\(CapMask.*)?$", read_heading },
 	{ TRUE, "^(?<label>\\w{1,40}):\\.++(?<value>.*)$", read_field },
 	{ TRUE, "^(?<label>Link(?:Width|Speed)(?:Ext)?(?:Active|Enabled|Supported)2?|(?:Phys)?LinkState|"
 		"CapMask|CapabilityMask2):\\s*+(?<value>.*)$", read_field },

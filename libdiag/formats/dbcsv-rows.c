@@ -112,10 +112,17 @@ static gboolean read_of_port(DiagImport *import, Database *db, DiagRecord *recor
 	return TRUE;
 }
 
+/* Every version has these, so the names are damaged if one is missing. */
 static gboolean has_link_columns(const Database *db)
 {
-	return cell(db, "PortState") && cell(db, "PortPhyState") && cell(db, "LinkWidthActv") &&
-	       cell(db, "LinkSpeedActv");
+	static const char *const columns[] = { "PortState",    "PortPhyState",	"LinkWidthActv",
+					       "LinkWidthSup", "LinkWidthEn",	"LinkSpeedActv",
+					       "LinkSpeedSup", "LinkSpeedEn" };
+
+	for (guint i = 0; i < G_N_ELEMENTS(columns); i++)
+		if (!cell(db, columns[i]))
+			return FALSE;
+	return TRUE;
 }
 
 static gboolean read_port(DiagImport *import, Database *db, DiagRecord *records)
