@@ -7,35 +7,76 @@ static DiagSeverity severity_of(const DiagThresholds *limits, guint index, guint
 		return DIAG_SEVERITY_CRITICAL;
 	if (limits->warning[index] && rise >= limits->warning[index])
 		return DIAG_SEVERITY_WARNING;
-	return limits->info[index] && rise >= limits->info[index] ? DIAG_SEVERITY_INFO :
-								    DIAG_SEVERITY_OK;
+	if (limits->info[index] && rise >= limits->info[index])
+		return DIAG_SEVERITY_INFO;
+	return DIAG_SEVERITY_OK;
 }
 
+/* What the ends of one link add up to. */
 typedef struct {
 	GString *text;
 	DiagSeverity severity;
+	const DiagCounter *worst;
 	gboolean judged;
 	double seconds;
 } Rises;
 
-static void add_rises(const DiagAudit *audit, const DiagPort *port, Rises *rises)
+static void add_rise(Rises *rises, const DiagPort *port, const DiagCounter *counter,
+		     const DiagCount *count, DiagSeverity severity)
 {
-	DiagCounts counts = diag_port_counts(port, audit->options->earlier);
+	g_autofree char *label = diag_port_label(port);
+	g_autofree char *rise = diag_text_count(count->delta, "");
 
+	diag_text_add(rises->text, ", ", "%s rose by %s%s at %s", diag_counter_name(counter),
+		      count->saturated || count->reset ? "at least " : "", rise, label);
+	if (severity > rises->severity) {
+		rises->severity = severity;
+		rises->worst = counter;
+	}
+}
+
+static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const DiagPort *end)
+{
+	g_autofree char *label = diag_port_label(end);
+	DiagFinding *finding = diag_audit_add(
+		audit, link, "the rise at %s is unknown, because its earlier reading failed",
+		label);
+
+	finding->severity = DIAG_SEVERITY_UNKNOWN;
+	diag_finding_advise(finding, end, "watch it again: ibcounters {} --interval 10");
+}
+
+static void add_rises(DiagAudit *audit, const DiagPort *link, const DiagPort *end, Rises *rises)
+{
+	DiagCounts counts = diag_port_counts(end, audit->options->earlier);
+
+	if (counts.earlier_failed && counts.has_errors)
+		report_unknown_rise(audit, link, end);
 	rises->judged |= counts.any_delta;
 	rises->seconds = MAX(rises->seconds, counts.seconds);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
-		const DiagCount *count = &counts.of[i];
-		DiagSeverity severity = severity_of(&audit->thresholds, i, count->delta);
-		g_autofree char *label = severity ? diag_port_label(port) : NULL;
-		g_autofree char *rise = severity ? diag_text_count(count->delta, "") : NULL;
+		DiagSeverity severity = severity_of(&audit->thresholds, i, counts.of[i].delta);
 
-		if (severity)
-			diag_text_add(rises->text, ", ", "%s rose by %s%s at %s",
-				      diag_counter_name(diag_counter_nth(i)),
-				      count->saturated || count->reset ? "at least " : "", rise,
-				      label);
-		rises->severity = MAX(rises->severity, severity);
+		if (severity != DIAG_SEVERITY_OK)
+			add_rise(rises, end, diag_counter_nth(i), &counts.of[i], severity);
+	}
+}
+
+/* Not every error is the cable's. */
+static const char *advice_for(const DiagCounter *counter)
+{
+	if (counter->kind != DIAG_COUNTS_ERRORS)
+		return "that comes of a fault or of load elsewhere; ibcounters --interval 10 shows where";
+	switch (counter->narrow) {
+	case DIAG_FIELD_XMIT_DISCARDS:
+		return "packets were dropped for congestion or a link that was down; watch it: ibcounters {} --interval 10";
+	case DIAG_FIELD_XMIT_CONSTRAINT:
+	case DIAG_FIELD_RCV_CONSTRAINT:
+		return "packets broke the partition rules; check the P_Keys, and watch it: ibcounters {} --interval 10";
+	case DIAG_FIELD_LINK_DOWNS:
+		return "unless an end was restarted, the link is flapping; watch it: ibcounters {} --interval 10";
+	default:
+		return "watch it: ibcounters {} --interval 10; if errors go on, reseat or change the cable";
 	}
 }
 
@@ -48,48 +89,50 @@ gboolean diag_check_errors(DiagAudit *audit, const DiagPort *port)
 
 	if (!audit->options->earlier)
 		return FALSE;
-	add_rises(audit, port, &rises);
+	add_rises(audit, port, port, &rises);
 	if (port->peer)
-		add_rises(audit, port->peer, &rises);
-	if (!rises.severity)
+		add_rises(audit, port, port->peer, &rises);
+	if (!rises.worst)
 		return rises.judged;
 	time = diag_text_duration(rises.seconds);
-	finding = diag_audit_add(audit, port, "%s%s%s", text->str, time ? ", in " : "", time ?: "");
+	if (time)
+		g_string_append_printf(text, ", in %s", time);
+	finding = diag_audit_add(audit, port, "%s", text->str);
 	finding->severity = rises.severity;
-	diag_finding_advise(
-		finding, port,
-		rises.severity == DIAG_SEVERITY_INFO ?
-			"that is a side effect of a fault or of load elsewhere; ibcounters --interval 10 shows where" :
-			"watch it: ibcounters {} --interval 10; if errors go on, reseat or change the cable");
+	diag_finding_advise(finding, port, advice_for(rises.worst));
 	return TRUE;
+}
+
+/* Returns whether the port has error counters at all. */
+static gboolean add_saturated(GString *text, const DiagPort *port)
+{
+	DiagCounts counts = diag_port_counts(port, NULL);
+
+	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
+		g_autofree char *label = NULL;
+
+		if (!counts.of[i].saturated || diag_counter_nth(i)->kind != DIAG_COUNTS_ERRORS)
+			continue;
+		label = diag_port_label(port);
+		diag_text_add(text, ", ", "%s at %s", diag_counter_name(diag_counter_nth(i)),
+			      label);
+	}
+	return counts.has_errors;
 }
 
 gboolean diag_check_saturated(DiagAudit *audit, const DiagPort *port)
 {
-	const DiagPort *ends[] = { port, port->peer }, *stuck = NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
-	gboolean judged = FALSE;
+	gboolean judged = add_saturated(text, port);
+	const DiagPort *stuck = text->len ? port : port->peer;
+	DiagFinding *finding;
 
-	for (guint end = 0; end < 2 && ends[end]; end++) {
-		DiagCounts counts = diag_port_counts(ends[end], NULL);
-
-		judged |= counts.any_known;
-		for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
-			g_autofree char *label =
-				counts.of[i].saturated ? diag_port_label(ends[end]) : NULL;
-
-			if (!label || diag_counter_nth(i)->kind != DIAG_COUNTS_ERRORS)
-				continue;
-			diag_text_add(text, ", ", "%s at %s",
-				      diag_counter_name(diag_counter_nth(i)), label);
-			stuck = stuck ?: ends[end];
-		}
-	}
-	if (stuck)
-		diag_finding_advise(
-			diag_audit_add(audit, port,
-				       "stuck at the maximum, and so blind to new errors: %s",
-				       text->str),
-			stuck, "clear it: ibcounters {} --clear");
-	return judged;
+	if (port->peer)
+		judged |= add_saturated(text, port->peer);
+	if (!text->len)
+		return judged;
+	finding = diag_audit_add(audit, port,
+				 "stuck at the maximum, and so blind to new errors: %s", text->str);
+	diag_finding_advise(finding, stuck, "clear it: ibcounters {} --clear");
+	return TRUE;
 }

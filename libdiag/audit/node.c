@@ -1,41 +1,76 @@
 /* The node.* rules: one host's adapters. */
 #include <libdiag/audit/rules.h>
 
-gboolean diag_check_ports(DiagAudit *audit)
+#define MISSING_ADVICE "an adapter is missing, or is set to Ethernet; see lspci and dmesg"
+#define IDLE_ADVICE "check the cable and the switch's port; if it is spare, give --ports"
+
+/* Without --ports nobody has said that there should be any, so the check just cannot tell. */
+static void report_no_port(DiagAudit *audit)
 {
-	guint wanted = audit->options->n_ports ?: audit->ports->len,
-	      n_active = diag_audit_count_active(audit);
-	g_autoptr(GPtrArray) idle = g_ptr_array_new();
-	g_autoptr(GString) states = g_string_new(NULL);
+	const DiagAuditOptions *options = audit->options;
+	g_autoptr(GString) text = g_string_new("there is no InfiniBand port");
 	DiagFinding *finding;
 
-	if (wanted && n_active >= wanted)
-		return TRUE;
-	for (guint i = 0; i < audit->ports->len; i++) {
-		const DiagPort *port = audit->ports->pdata[i];
-		g_autofree char *label = diag_port_label(port);
-		g_autofree char *state = diag_port_state_text(port);
-
-		if (diag_port_get(port, DIAG_FIELD_STATE) >= DIAG_STATE_ACTIVE)
-			continue;
-		diag_text_add(states, ", ", "%s is %s", label, state);
-		g_ptr_array_add(idle, (gpointer)port);
-	}
-	if (!audit->ports->len)
-		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port");
-	else
-		finding = diag_audit_add(audit, NULL, "%u of %u InfiniBand ports are Active%s%s",
-					 n_active, wanted, idle->len ? ": " : "", states->str);
-	g_ptr_array_extend(finding->ports, idle, NULL, NULL);
-	finding->advice = g_strdup(
-		audit->ports->len < MAX(wanted, 1) ?
-			"an adapter is missing, or is set to Ethernet; see lspci and dmesg" :
-			"check the cable and the switch's port; if it is spare, give --ports");
-	/* A port whose state could not be read may be Active. */
-	for (guint i = 0; i < idle->len; i++)
-		n_active += !diag_port_has(idle->pdata[i], DIAG_FIELD_STATE);
-	if (n_active >= wanted)
+	if (options->devices)
+		g_string_append(text, " that fits --device");
+	if (options->n_ports)
+		g_string_append_printf(text, ", expected %u", options->n_ports);
+	finding = diag_audit_add(audit, NULL, "%s", text->str);
+	finding->advice = g_strdup(MISSING_ADVICE);
+	if (!options->n_ports)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
+}
+
+static GPtrArray *idle_ports(const DiagAudit *audit)
+{
+	GPtrArray *idle = g_ptr_array_new();
+
+	for (guint i = 0; i < audit->ports->len; i++)
+		if (diag_port_get(audit->ports->pdata[i], DIAG_FIELD_STATE) < DIAG_STATE_ACTIVE)
+			g_ptr_array_add(idle, audit->ports->pdata[i]);
+	return idle;
+}
+
+static void add_state(GString *text, const DiagPort *port)
+{
+	g_autofree char *label = diag_port_label(port);
+	g_autofree char *state = diag_port_state_text(port);
+
+	diag_text_add(text, ", ", "%s is %s", label,
+		      diag_port_has(port, DIAG_FIELD_STATE) ? state : "unreadable");
+}
+
+static void report_too_few(DiagAudit *audit, guint n_active, guint wanted)
+{
+	g_autoptr(GPtrArray) idle = idle_ports(audit);
+	g_autoptr(GString) states = g_string_new(NULL);
+	guint n_unknown = 0;
+	DiagFinding *finding;
+
+	for (guint i = 0; i < idle->len; i++) {
+		add_state(states, idle->pdata[i]);
+		n_unknown += !diag_port_has(idle->pdata[i], DIAG_FIELD_STATE);
+	}
+	if (audit->ports->len < wanted)
+		diag_text_add(states, ", ", "%u missing", wanted - audit->ports->len);
+	finding = diag_audit_add(audit, NULL, "%u of %u InfiniBand ports Active: %s", n_active,
+				 wanted, states->str);
+	g_ptr_array_extend(finding->ports, idle, NULL, NULL);
+	finding->advice = g_strdup(audit->ports->len < wanted ? MISSING_ADVICE : IDLE_ADVICE);
+	/* A port whose state could not be read may be Active. */
+	if (n_active + n_unknown >= wanted)
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+}
+
+gboolean diag_check_ports(DiagAudit *audit)
+{
+	guint wanted = audit->options->n_ports ?: audit->ports->len;
+	guint n_active = diag_audit_count_active(audit);
+
+	if (!audit->ports->len)
+		report_no_port(audit);
+	else if (n_active < wanted)
+		report_too_few(audit, n_active, wanted);
 	return TRUE;
 }
 

@@ -7,6 +7,7 @@ struct DiagReading {
 
 typedef struct {
 	gint64 time;
+	gboolean failed;
 	guint64 values[DIAG_N_COUNTERS];
 	guint8 widths[DIAG_N_COUNTERS]; /* in bits; 0 for unknown */
 } Sample;
@@ -22,39 +23,51 @@ static char *key_of(const DiagPort *port)
 			       unique ? "" : diag_node_label(node));
 }
 
+static gboolean take_field(Sample *sample, guint index, const DiagRecord *record, DiagField field)
+{
+	if (field == DIAG_N_FIELDS || !diag_record_has(record, field))
+		return FALSE;
+	sample->values[index] = diag_record_get(record, field);
+	sample->widths[index] = diag_field_info(field)->width;
+	return TRUE;
+}
+
+/* Returns whether any counter is known. */
 static gboolean take_sample(const DiagPort *port, Sample *sample)
 {
 	const DiagRecord *narrow = diag_port_record(port, DIAG_ATTR_COUNTERS);
 	const DiagRecord *wide = diag_port_record(port, DIAG_ATTR_WIDE_COUNTERS);
 	gboolean any = FALSE;
 
-	*sample = (Sample){ port->counted_at };
-	for (guint i = 0; (narrow || wide) && i < DIAG_N_COUNTERS; i++) {
-		const DiagCounter *counter = diag_counter_nth(i);
-		gboolean is_wide = diag_record_has(wide, counter->wide);
-		DiagField field = is_wide ? counter->wide : counter->narrow;
-
-		if (!is_wide && (field == DIAG_N_FIELDS || !diag_record_has(narrow, field)))
-			continue;
-		sample->values[i] = diag_record_get(is_wide ? wide : narrow, field);
-		sample->widths[i] = diag_field_info(field)->width;
-		any = TRUE;
-	}
+	*sample = (Sample){ .time = port->counted_at,
+			    .failed = diag_record_failed(narrow) || diag_record_failed(wide) };
+	for (guint i = 0; (narrow || wide) && i < DIAG_N_COUNTERS; i++)
+		any |= take_field(sample, i, wide, diag_counter_nth(i)->wide) ||
+		       take_field(sample, i, narrow, diag_counter_nth(i)->narrow);
 	return any;
+}
+
+static gboolean add_sample(DiagReading *reading, const DiagPort *port)
+{
+	Sample sample;
+	gboolean known = take_sample(port, &sample);
+
+	if (known || sample.failed)
+		g_hash_table_insert(reading->samples, key_of(port),
+				    g_memdup2(&sample, sizeof(sample)));
+	return known;
 }
 
 DiagReading *diag_reading_new(const DiagFabric *fabric)
 {
 	g_autoptr(DiagReading) reading = g_new0(DiagReading, 1);
-	Sample sample;
+	gboolean any = FALSE;
 
 	reading->samples = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	DIAG_FOR_EACH_NODE(node, fabric)
 		DIAG_FOR_EACH_PORT(port, node)
-			if (take_sample(port, &sample))
-				g_hash_table_insert(reading->samples, key_of(port),
-						    g_memdup2(&sample, sizeof(sample)));
-	return g_hash_table_size(reading->samples) ? g_steal_pointer(&reading) : NULL;
+			any |= add_sample(reading, port);
+	return any ? g_steal_pointer(&reading) : NULL;
 }
 
 void diag_reading_free(DiagReading *reading)
@@ -93,20 +106,32 @@ static DiagCount count_of(const Sample *now, const Sample *before, guint index)
 	return count;
 }
 
-DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier)
+static const Sample *sample_before(const DiagPort *port, const DiagReading *earlier)
 {
 	g_autofree char *key = earlier ? key_of(port) : NULL;
 	const Sample *before = earlier ? g_hash_table_lookup(earlier->samples, key) : NULL;
-	DiagCounts counts = { 0 };
+
+	/* Two files the wrong way round would make every total look like a rise after a reset. */
+	if (before && port->counted_at && before->time > port->counted_at)
+		return NULL;
+	return before;
+}
+
+DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier)
+{
+	const Sample *before = sample_before(port, earlier);
+	DiagCounts counts = { .earlier_failed = before && before->failed };
 	Sample now;
 
 	counts.any_known = take_sample(port, &now);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
-		if (now.widths[i])
-			counts.of[i] = count_of(&now, before, i);
+		if (!now.widths[i])
+			continue;
+		counts.of[i] = count_of(&now, before, i);
 		counts.any_delta |= counts.of[i].has_delta;
+		counts.has_errors |= diag_counter_nth(i)->kind == DIAG_COUNTS_ERRORS;
 	}
-	if (before && before->time && now.time > before->time)
+	if (counts.any_delta && before && before->time && now.time)
 		counts.seconds = (double)(now.time - before->time) / G_USEC_PER_SEC;
 	return counts;
 }

@@ -19,7 +19,9 @@ typedef struct {
 typedef struct {
 	DiagCount of[DIAG_N_COUNTERS]; /* in the order of diag_counter_nth() */
 	gboolean any_known, any_delta;
-	double seconds; /* since the earlier reading; 0 if unknown */
+	gboolean has_errors;	 /* some error counter is known, if only as 0 */
+	gboolean earlier_failed; /* the earlier reading asked for them in vain */
+	double seconds;		 /* since the earlier reading; 0 if unknown */
 } DiagCounts;
 
 /* The counters of a fabric's ports at one time. It stays as it is when they are read again. */
@@ -29,7 +31,10 @@ typedef struct DiagReading DiagReading;
 DiagReading *diag_reading_new(const DiagFabric *fabric);
 void diag_reading_free(DiagReading *reading);
 
-/* The widest of each counter that the port has. `earlier` may be NULL. */
+/*
+ * The widest of each counter that the port has. `earlier` may be NULL, and gives no rise if it was
+ * in fact taken later.
+ */
 DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagReading, diag_reading_free)

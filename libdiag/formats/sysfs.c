@@ -112,27 +112,31 @@ static void read_port(DiagPort *port, const char *folder)
 		diag_fabric_add_gap(port->node->fabric, "%s: its rate cannot be read", label);
 }
 
-/* The kernel gives errors from PortCounters, and traffic from the wide twins where there are any.
+/*
+ * The kernel gives errors from PortCounters, and traffic from the wide twins where there are any.
+ * It does not say which, but a narrow traffic counter shows itself by stopping at its maximum.
  */
+static DiagField field_for(const DiagCounter *counter, guint64 value)
+{
+	if (counter->narrow == DIAG_N_FIELDS || value > diag_field_max(counter->narrow))
+		return counter->wide;
+	if (counter->kind >= DIAG_COUNTS_BYTES && value < diag_field_max(counter->narrow))
+		return counter->wide;
+	return counter->narrow;
+}
+
+/* A file that holds no number, such as "N/A (no PMA)", leaves its counter unknown. */
 void diag_sysfs_read_counters(DiagPort *port, const char *folder)
 {
 	g_autofree char *counters = g_build_filename(folder, "counters", NULL);
 	const DiagCounter *counter;
+	guint64 value;
 
 	diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
 	diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
-	for (guint i = 0; (counter = diag_counter_nth(i)); i++) {
-		guint64 value, most = counter->narrow == DIAG_N_FIELDS ?
-					      0 :
-					      diag_field_max(counter->narrow);
-
-		if (!read_number(counters, counter->file, G_MAXUINT64, &value))
-			continue;
-		if (most && (counter->kind >= DIAG_COUNTS_BYTES ? value == most : value <= most))
-			diag_port_set(port, counter->narrow, value);
-		else
-			diag_port_set(port, counter->wide, value);
-	}
+	for (guint i = 0; (counter = diag_counter_nth(i)); i++)
+		if (read_number(counters, counter->file, G_MAXUINT64, &value))
+			diag_port_set(port, field_for(counter, value), value);
 }
 
 /* The names in a folder, or NULL. */

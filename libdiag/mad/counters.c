@@ -40,43 +40,56 @@ static gboolean has_wide_traffic(const DiagPort *port)
 	       agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE_WITHOUT_CASTS);
 }
 
+static gboolean has_counter(const DiagPort *port, const DiagCounter *counter)
+{
+	return counter->mask_bit < 0 || agent_has(port, DIAG_FIELD_PM_CAP_MASK, counter->mask_bit);
+}
+
+static gboolean has_wide_counter(const DiagPort *port, const DiagCounter *counter)
+{
+	if (counter->kind >= DIAG_COUNTS_BYTES)
+		return has_counter(port, counter) && has_wide_traffic(port);
+	return has_counter(port, counter) && has_wide_errors(port);
+}
+
 /* The bytes of a counter that the agent lacks are reserved, and must not read as 0. */
 static void forget_absent(const DiagPort *port, DiagRecord *record)
 {
+	gboolean wide = record->attr == DIAG_ATTR_WIDE_COUNTERS;
 	const DiagCounter *counter;
 
 	for (guint i = 0; (counter = diag_counter_nth(i)); i++) {
-		gboolean wide = record->attr == DIAG_ATTR_WIDE_COUNTERS;
-		DiagField field = wide ? counter->wide : counter->narrow;
-		gboolean has = counter->mask_bit < 0 ||
-			       agent_has(port, DIAG_FIELD_PM_CAP_MASK, counter->mask_bit);
-
-		if (wide)
-			has &= counter->kind >= DIAG_COUNTS_BYTES ? has_wide_traffic(port) :
-								    has_wide_errors(port);
-		if (!has && field != DIAG_N_FIELDS)
-			diag_record_forget(record, field);
+		if (wide && !has_wide_counter(port, counter))
+			diag_record_forget(record, counter->wide);
+		else if (!wide && counter->narrow != DIAG_N_FIELDS && !has_counter(port, counter))
+			diag_record_forget(record, counter->narrow);
 	}
+}
+
+/* Selects every counter that the agent has, and no reserved bit. */
+static void select_all(const DiagPort *port, DiagAttr attr, guint8 *data)
+{
+	guint optional = has_counter(port, diag_counter_find("PortXmitWait")) |
+			 has_counter(port, diag_counter_find("QP1Dropped")) << 1;
+
+	if (attr == DIAG_ATTR_COUNTERS) {
+		diag_bits_set(data, COUNTER_SELECT * 8, 16, 0xffff);
+		data[COUNTER_SELECT2] = optional;
+		return;
+	}
+	if (has_wide_traffic(port))
+		diag_bits_set(data, COUNTER_SELECT * 8, 16,
+			      agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE) ? 0xff : 0x0f);
+	if (has_wide_errors(port))
+		diag_bits_set(data, WIDE_COUNTER_SELECT2 * 8, 32, 0xfff | optional << 12);
 }
 
 static GBytes *selection_of(const DiagPort *port, DiagAttr attr, gboolean clear)
 {
 	guint8 data[COUNTER_SELECT2 + 1] = { [PORT_SELECT] = port->number };
-	guint extras =
-		agent_has(port, DIAG_FIELD_PM_CAP_MASK,
-			  diag_counter_find("PortXmitWait")->mask_bit) |
-		agent_has(port, DIAG_FIELD_PM_CAP_MASK, diag_counter_find("QP1Dropped")->mask_bit)
-			<< 1;
 
-	if (clear && attr == DIAG_ATTR_COUNTERS) {
-		diag_bits_set(data, COUNTER_SELECT * 8, 16, 0xffff);
-		data[COUNTER_SELECT2] = extras;
-	} else if (clear) {
-		diag_bits_set(data, COUNTER_SELECT * 8, 16,
-			      agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE) ? 0xff : 0x0f);
-		diag_bits_set(data, WIDE_COUNTER_SELECT2 * 8, 32,
-			      has_wide_errors(port) ? 0xfff | extras << 12 : 0);
-	}
+	if (clear)
+		select_all(port, attr, data);
 	return g_bytes_new(data, sizeof(data));
 }
 
@@ -109,7 +122,8 @@ static void on_counters(const DiagRequest *request, const DiagReply *reply)
 		forget_absent(port, diag_records_find(port->records, attr));
 		port->counted_at = g_get_monotonic_time() + counting->clock_offset;
 	} else if (reply->outcome == DIAG_REPLY_REJECTED && attr == DIAG_ATTR_WIDE_COUNTERS &&
-		   has_wide_errors(port)) {
+		   has_wide_errors(port) && has_wide_traffic(port)) {
+		/* The agent promised more than it has, and nothing else was asked of it. */
 		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
 	}
 }

@@ -4,7 +4,7 @@
 #include <libdiag/source/private.h>
 
 enum {
-	NAP = 100000
+	NAP = 100000 /* microseconds between looks at the stop flag */
 };
 
 static gboolean is_local(const DiagSource *source, const DiagSelection *selection)
@@ -47,6 +47,21 @@ static gboolean has_route(const DiagSource *source, const DiagPort *end)
 	       diag_source_can_count(source) && (!end->number || state >= DIAG_STATE_ARMED);
 }
 
+/* `owners` is NULL where there was no sweep. */
+static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, const guint8 *owners,
+				   GHashTable *traced)
+{
+	gboolean shared;
+
+	if (!has_route(source, end))
+		return DIAG_RECORD_NO_LID;
+	if (owners)
+		shared = owners[diag_port_get(end, DIAG_FIELD_LID)] > 1;
+	else
+		shared = leads_elsewhere(source, end, traced);
+	return shared ? DIAG_RECORD_SHARED_LID : DIAG_RECORD_NOT_ASKED;
+}
+
 /* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
 static void prepare(DiagSource *source, const DiagSelection *selection)
 {
@@ -55,17 +70,13 @@ static void prepare(DiagSource *source, const DiagSelection *selection)
 	g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
 
 	for (guint i = 0; i < selection->ports->len; i++) {
-		DiagPort *port = selection->ports->pdata[i], *end = diag_port_end_port(port);
-		DiagRecordState state = DIAG_RECORD_NOT_ASKED;
+		DiagPort *port = selection->ports->pdata[i];
+		DiagRecordState state =
+			obstacle_of(source, diag_port_end_port(port), owners, traced);
 
-		if (!has_route(source, end))
-			state = DIAG_RECORD_NO_LID;
-		else if (owners ? owners[diag_port_get(end, DIAG_FIELD_LID)] > 1 :
-				  leads_elsewhere(source, end, traced))
-			state = DIAG_RECORD_SHARED_LID;
 		diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
 		diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
-		if (state)
+		if (state != DIAG_RECORD_NOT_ASKED)
 			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS, state));
 	}
 }
@@ -91,17 +102,20 @@ static void read_local(DiagSource *source, const GPtrArray *ports)
 	}
 }
 
+/* A port without error counters must not look clean. Returns whether any port was ever asked. */
 static gboolean mark_uncounted(const GPtrArray *ports)
 {
 	gboolean any = FALSE;
 
 	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
-		gboolean failed = diag_port_record(port, DIAG_ATTR_COUNTERS) != NULL;
+		DiagCounts counts = diag_port_counts(port, NULL);
+		gboolean explained =
+			diag_port_record(port, DIAG_ATTR_COUNTERS) ||
+			diag_record_failed(diag_port_record(port, DIAG_ATTR_WIDE_COUNTERS));
 
-		if (diag_port_counts(port, NULL).any_known || failed)
-			any = TRUE;
-		else
+		any |= counts.any_known || explained;
+		if (!counts.has_errors && !explained)
 			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
 								    DIAG_RECORD_ABSENT));
 	}

@@ -151,16 +151,25 @@ DiagSelection *diag_source_select_local(DiagSource *source, const char *device, 
 	return NULL;
 }
 
-DiagSelection *diag_source_select_adapters(DiagSource *source, GError **error)
+DiagSelection *diag_source_select_adapters(DiagSource *source, const char *device, guint port,
+					   GError **error)
 {
 	DiagFabric *adapters = diag_source_adapters(source, error);
 	g_autoptr(GPtrArray) ports = adapters ? diag_fabric_infiniband_ports(adapters) : NULL;
 
-	if (ports && ports->len)
+	if (!ports)
+		return NULL;
+	for (guint i = ports->len; i-- > 0;) {
+		const DiagPort *each = ports->pdata[i];
+
+		if ((device && g_strcmp0(device, each->node->texts[DIAG_TEXT_DEVICE]) != 0) ||
+		    (port && port != each->number))
+			g_ptr_array_remove_index(ports, i);
+	}
+	if (ports->len)
 		return diag_selection_new(source, adapters, ports, FALSE);
-	if (ports)
-		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no InfiniBand port",
-			  source->live ? "this host" : "the source");
+	diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no %sInfiniBand port",
+		  source->live ? "this host" : "the source", device || port ? "such " : "");
 	return NULL;
 }
 

@@ -71,8 +71,12 @@ DiagSelection *diag_source_select_local(DiagSource *source, const char *device, 
  */
 DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GError **error);
 
-/* The InfiniBand ports of diag_source_adapters(). Fails with DIAG_ERROR_NOT_FOUND if none. */
-DiagSelection *diag_source_select_adapters(DiagSource *source, GError **error);
+/*
+ * The InfiniBand ports of diag_source_adapters(), or those of one `device` or `port` where these
+ * are not NULL and 0. It sends nothing. Fails with DIAG_ERROR_NOT_FOUND if there are none.
+ */
+DiagSelection *diag_source_select_adapters(DiagSource *source, const char *device, guint port,
+					   GError **error);
 
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);

@@ -80,17 +80,23 @@ const char *metrics_port(Metrics *metrics, const DiagPort *port)
 	return known;
 }
 
-static void add_rates(Metrics *metrics, const GPtrArray *ports, gboolean best)
+/* One plane of an XDR port is at its best, whatever the whole port supports. */
+static DiagRate best_rate(const DiagPort *port)
+{
+	DiagVerdict verdict = diag_link_verdict(port);
+
+	return verdict.plane ? diag_link_rate(port) : verdict.supported;
+}
+
+static void add_rates(Metrics *metrics, const GPtrArray *ports,
+		      DiagRate (*rate_of)(const DiagPort *port))
 {
 	for (guint i = 0; ports && i < ports->len; i++) {
-		const DiagPort *port = ports->pdata[i];
-		DiagRate rate = best ? diag_link_verdict(port).supported : diag_link_rate(port);
+		double gbps = rate_of(ports->pdata[i]).gbps;
 
-		if (best && diag_link_verdict(port).plane)
-			rate = diag_link_rate(port);
-		if (rate.gbps > 0)
-			metrics_real(metrics, metrics_port(metrics, port),
-				     rate.gbps * BYTES_IN_GIGABIT);
+		if (gbps > 0)
+			metrics_real(metrics, metrics_port(metrics, ports->pdata[i]),
+				     gbps * BYTES_IN_GIGABIT);
 	}
 }
 
@@ -101,8 +107,8 @@ void metrics_common(Metrics *metrics, gboolean complete, const GPtrArray *ports)
 	metrics_family(metrics, "last_run_timestamp_seconds", "When this was written.");
 	metrics_count(metrics, NULL, g_get_real_time() / G_USEC_PER_SEC);
 	metrics_family(metrics, "link_rate_bytes_per_second", "The rate that the link runs at.");
-	add_rates(metrics, ports, FALSE);
+	add_rates(metrics, ports, diag_link_rate);
 	metrics_family(metrics, "link_best_rate_bytes_per_second",
 		       "The best rate that both ends support.");
-	add_rates(metrics, ports, TRUE);
+	add_rates(metrics, ports, best_rate);
 }

@@ -30,8 +30,12 @@ static gboolean check(const Tool *tool, Job *job, GError **error)
 			error, "--interval watches live counters; for files, use --baseline alone");
 	if (job->count > 1 && job->interval == 0)
 		return usage_error(error, "--count needs --interval");
+	if (job->clear && job->count > 1)
+		return usage_error(error, "give only one of --clear and --count");
 	if (!save_choose(formats, job->format, job->output, &job->write, error))
 		return FALSE;
+	if (job->write && !job->output && job->count > 1)
+		return usage_error(error, "with --count, --format %s needs --output", job->format);
 	return !(tool->json && job->write && !job->output) ||
 	       usage_error(error, "give only one of --json and --format");
 }
@@ -43,7 +47,7 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 	if (!tool_source(tool, error))
 		return NULL;
 	if (job->local)
-		return diag_source_select_adapters(tool->source, error);
+		return diag_source_select_adapters(tool->source, tool->device, tool->port, error);
 	if (!tool->n_operands)
 		return diag_source_select_linked(tool->source, FALSE, error);
 	selection = tool_select(tool, error);
@@ -67,41 +71,90 @@ static gboolean read_baseline(const Tool *tool, const char *path, DiagReading **
 			   path);
 }
 
-static gboolean show(Tool *tool, const Job *job, const Counted *counted, GError **error)
+static void explain_unread(const Tool *tool, const Job *job)
 {
-	if (!job->write || tool->json)
-		report_print(tool->out, counted);
-	fflush(stdout);
-	return !job->write || save_file(job->output ?: "-", job->write, counted, error);
+	if (job->local)
+		tool_note(
+			"sysfs has no counters for a port without an agent, such as a virtual function's");
+	else if (!diag_source_can_count(tool->source))
+		tool_note("counters travel by LID, so they need an Active local port and a subnet "
+			  "manager's routes; --local needs neither");
 }
 
-/* In JSON, the rounds before the last go into a list. */
+static gboolean show(Tool *tool, const Job *job, const DiagSelection *selection,
+		     const DiagReading *earlier, GError **error)
+{
+	Counted counted = { selection, earlier, .as_rise = job->baseline || job->interval > 0,
+			    .all = tool->verbose || job->local };
+	g_auto(GStrv) missing = report_missing(&counted);
+
+	counted.complete = !missing[0];
+	if (!job->write || tool->json)
+		report_print(tool->out, &counted);
+	if (job->write && !save_file(job->output ?: "-", job->write, &counted, error))
+		return FALSE;
+	tool_report_missing(tool, missing);
+	if (selection->missing[0] && diag_source_is_live(tool->source))
+		explain_unread(tool, job);
+	fflush(stdout);
+	return TRUE;
+}
+
+static gboolean count_again(Tool *tool, const Job *job, DiagSelection *selection,
+			    DiagReading **earlier, GError **error)
+{
+	diag_reading_free(*earlier);
+	*earlier = diag_reading_new(selection->fabric);
+	return diag_source_pause(tool->source, job->interval, error) &&
+	       diag_source_count(tool->source, selection, error);
+}
+
+/* Shows all rounds but the last. In JSON they go into a list, so that there is one object. */
 static gboolean watch(Tool *tool, const Job *job, DiagSelection *selection, DiagReading **earlier,
 		      GError **error)
 {
-	gboolean ok = TRUE;
+	gboolean ok = count_again(tool, job, selection, earlier, error);
 
-	if (job->count > 1)
-		out_list(tool->out, "earlier", OUT_INLINE);
-	for (guint round = 1; ok && round <= job->count && !ferror(stdout); round++) {
-		diag_reading_free(*earlier);
-		*earlier = diag_reading_new(selection->fabric);
-		tool->incomplete |= selection->missing[0] != NULL;
-		ok = diag_source_pause(tool->source, job->interval, error) &&
-		     diag_source_count(tool->source, selection, error);
-		if (!ok || round == job->count)
-			break;
+	if (job->count == 1)
+		return ok;
+	out_list(tool->out, "earlier", OUT_INLINE);
+	for (guint round = 1; ok && round < job->count && !ferror(stdout); round++) {
 		out_item(tool->out);
-		ok = show(tool, job,
-			  &(Counted){ selection, *earlier, tool->verbose || tool->n_operands },
-			  error);
+		ok = show(tool, job, selection, *earlier, error);
 		out_end(tool->out);
 		if (!job->write)
 			out_gap(tool->out);
+		ok = ok && count_again(tool, job, selection, earlier, error);
 	}
-	if (job->count > 1)
-		out_end(tool->out);
+	out_end(tool->out);
 	return ok;
+}
+
+static DiagSelection *gather(Tool *tool, const Job *job, DiagReading **earlier, GError **error)
+{
+	g_autoptr(DiagSelection) selection = NULL;
+
+	if (job->baseline && !read_baseline(tool, job->baseline, earlier, error))
+		return NULL;
+	selection = select_ports(tool, job, error);
+	if (!selection || !diag_source_count(tool->source, selection, error))
+		return NULL;
+	if (job->interval > 0 && !watch(tool, job, selection, earlier, error))
+		return NULL;
+	return g_steal_pointer(&selection);
+}
+
+static gboolean clear(Tool *tool, DiagSelection *selection, GError **error)
+{
+	g_autofree char *ports = diag_text_count(selection->ports->len, "port");
+
+	if (ferror(stdout))
+		return usage_error(error,
+				   "nothing was cleared, as the counters could not be shown");
+	if (!diag_source_clear(tool->source, selection, error))
+		return FALSE;
+	tool_note("cleared the counters of %s", ports);
+	return TRUE;
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -112,22 +165,13 @@ static Status run(Tool *tool, gpointer data, GError **error)
 
 	if (!check(tool, job, error))
 		return STATUS_UNKNOWN;
-	if ((job->baseline && !read_baseline(tool, job->baseline, &earlier, error)) ||
-	    !(selection = select_ports(tool, job, error)) ||
-	    !diag_source_count(tool->source, selection, error) ||
-	    (job->interval > 0 && !watch(tool, job, selection, &earlier, error))) {
-		/* Or yesterday's file would go on saying that all is well. */
-		if (job->write)
-			save_file(job->output ?: "-", job->write, &(Counted){ 0 }, NULL);
+	selection = gather(tool, job, &earlier, error);
+	/* A failure is written too, or yesterday's file would go on saying that all is well. */
+	if (!selection && job->write)
+		save_file(job->output ?: "-", job->write, &(Counted){ 0 }, NULL);
+	if (!selection || !show(tool, job, selection, earlier, error) ||
+	    (job->clear && !clear(tool, selection, error)))
 		return STATUS_UNKNOWN;
-	}
-	if (!show(tool, job, &(Counted){ selection, earlier, tool->verbose || tool->n_operands },
-		  error))
-		return STATUS_UNKNOWN;
-	tool_report_missing(tool, selection->missing);
-	if (job->clear && diag_source_clear(tool->source, selection, error))
-		tool_note("cleared the counters of %u port%s", selection->ports->len,
-			  selection->ports->len == 1 ? "" : "s");
 	return STATUS_OK;
 }
 

@@ -13,46 +13,55 @@ static void begin_counter(Metrics *metrics, const DiagCounter *counter)
 	metrics_family(metrics, name, help);
 }
 
-static void add_counters(Metrics *metrics, const GPtrArray *ports)
+static void add_counter(Metrics *metrics, const GPtrArray *ports, const DiagCounts *counts,
+			guint index)
+{
+	begin_counter(metrics, diag_counter_nth(index));
+	for (guint i = 0; i < ports->len; i++)
+		if (counts[i].of[index].known)
+			metrics_count(metrics, metrics_port(metrics, ports->pdata[i]),
+				      counts[i].of[index].value);
+}
+
+static void add_saturated(Metrics *metrics, const DiagPort *port, const DiagCounts *counts)
+{
+	for (guint index = 0; index < DIAG_N_COUNTERS; index++) {
+		g_autofree char *labels = NULL;
+
+		if (!counts->of[index].saturated)
+			continue;
+		labels = g_strdup_printf("%s,counter=\"%s\"", metrics_port(metrics, port),
+					 diag_counter_name(diag_counter_nth(index)));
+		metrics_count(metrics, labels, 1);
+	}
+}
+
+static void add_ports(Metrics *metrics, const GPtrArray *ports)
 {
 	g_autofree DiagCounts *counts = g_new(DiagCounts, ports->len);
 
 	for (guint i = 0; i < ports->len; i++)
 		counts[i] = diag_port_counts(ports->pdata[i], NULL);
-	for (guint index = 0; index < DIAG_N_COUNTERS; index++) {
-		begin_counter(metrics, diag_counter_nth(index));
-		for (guint i = 0; i < ports->len; i++)
-			if (counts[i].of[index].known)
-				metrics_count(metrics, metrics_port(metrics, ports->pdata[i]),
-					      counts[i].of[index].value);
-	}
+	for (guint index = 0; index < DIAG_N_COUNTERS; index++)
+		add_counter(metrics, ports, counts, index);
 	metrics_family(metrics, "port_saturated",
 		       "1 for each counter that has stopped at its maximum.");
-	for (guint i = 0; i < ports->len; i++) {
-		for (guint index = 0; index < DIAG_N_COUNTERS; index++) {
-			g_autofree char *labels = NULL;
-
-			if (!counts[i].of[index].saturated)
-				continue;
-			labels = g_strdup_printf("%s,counter=\"%s\"",
-						 metrics_port(metrics, ports->pdata[i]),
-						 diag_counter_name(diag_counter_nth(index)));
-			metrics_count(metrics, labels, 1);
-		}
-	}
-	metrics_family(metrics, "port_read", "Whether the port's counters could be read.");
 	for (guint i = 0; i < ports->len; i++)
-		metrics_count(metrics, metrics_port(metrics, ports->pdata[i]), counts[i].any_known);
+		add_saturated(metrics, ports->pdata[i], &counts[i]);
+	metrics_family(metrics, "port_read", "Whether the port's error counters could be read.");
+	for (guint i = 0; i < ports->len; i++)
+		metrics_count(metrics, metrics_port(metrics, ports->pdata[i]),
+			      counts[i].has_errors);
 }
 
-void report_write_prometheus(FILE *file, gconstpointer counted)
+void report_write_prometheus(FILE *file, gconstpointer data)
 {
-	const DiagSelection *selection = ((const Counted *)counted)->selection;
+	const Counted *counted = data;
+	const GPtrArray *ports = counted->selection ? counted->selection->ports : NULL;
 	Metrics metrics = metrics_begin(file, "ibcounters");
 
-	metrics_common(&metrics, selection && !selection->missing[0],
-		       selection ? selection->ports : NULL);
-	if (selection)
-		add_counters(&metrics, selection->ports);
+	metrics_common(&metrics, counted->complete, ports);
+	if (ports)
+		add_ports(&metrics, ports);
 	metrics_end(&metrics);
 }
