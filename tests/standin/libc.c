@@ -104,7 +104,10 @@ static const char *redirect(const char *path)
 	if (!starts_with(path, "/sys/class/infiniband"))
 		return path;
 	cancellable = lock();
-	copy = start() ? sysfs_path(path) : NULL;
+	if (getenv("STANDIN_SYSFS"))
+		copy = g_strconcat(getenv("STANDIN_SYSFS"), path, NULL);
+	else if (start())
+		copy = sysfs_path(path);
 	unlock(cancellable);
 	g_strlcpy(moved, copy ? copy : "", sizeof(moved));
 	return moved;
