@@ -117,11 +117,11 @@ teardown() {
 	healthy_up
 	run -3 --separate-stderr on_standin STANDIN_FAULTS='class=4 lid=27 drop' ibcounters --json
 	assert_equal "$(json '[.complete, (.ports | length), (.unread | map(.name) | unique), (.unread | length)]')" \
-		'[false,70,["leaf-03"],10]'
+		'[false,69,["leaf-03"],11]'
 	run -3 on_standin STANDIN_FAULTS='class=4 lid=27 drop' ibsweep --save snapshot --counters
 	run -3 ibcounters --from snapshot
 	assert_contains "$output" "leaf-03/7: PortCounters: no answer"
-	run -3 on_standin STANDIN_FAULTS='class=4 lid=24 attr=0x12 distinct=1 times=4 drop' ibcounters --interval 1
+	run -3 on_standin STANDIN_FAULTS='class=4 lid=24 attr=0x12 times=4 drop' ibcounters --interval 1
 	assert_contains "$output" "gpu12 mlx5_2/1: its rise is unknown"
 	assert_contains "$output" "Compared 79 of 80 ports"
 	# ibsim's own fault: attribute 0x1d is PortCountersExtended.

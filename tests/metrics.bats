@@ -49,12 +49,12 @@ sample() { grep -E "^$2[{ ]" "$1" | grep -F -- "${3:-}" | sed 's/.* //' | xargs;
 }
 
 @test "awkward descriptions and duplicate GUIDs give valid metrics" {
-	local tool text twin='attr=0x11 route=0,1,4'
+	local tool text guids
 	healthy_up
 	# a"b\ then a line feed, a stray byte, an e with an accent, and "},
-	text="$(put_bytes 0 7 0x6122625c0affc3); attr=0x10 route=0,1,2 $(put_bytes 7 5 0xa9227d2c00)"
-	export STANDIN_FAULTS="attr=0x10 route=0,1,2 $text"
-	STANDIN_FAULTS+="; $twin $(put_bytes 12 8 0x0002c90300b00050); $twin $(put_bytes 20 8 0x0002c90300b00051)"
+	text="$(put_bytes 0 7 0x6122625c0affc3),$(put_bytes 7 5 0xa9227d2c00)"
+	guids="$(put_bytes 12 8 0x0002c90300b00050),$(put_bytes 20 8 0x0002c90300b00051)"
+	export STANDIN_FAULTS="attr=0x10 route=0,1,2 ${text/,patch=/,}; attr=0x11 route=0,1,4 ${guids/,patch=/,}"
 	for tool in ibcounters ibaudit; do
 		run on_standin "$tool" --format prometheus --output "$tool"
 		assert_valid "$tool"
