@@ -10,6 +10,7 @@ typedef struct {
 } Job;
 
 static const SaveFormat formats[] = {
+	{ "html", report_write_html },
 	{ "prometheus", report_write_prometheus },
 	{ 0 },
 };

@@ -23,4 +23,5 @@ void report_print_brief(Output *out, const Audited *audited);
 void report_print_rules(Output *out);
 
 /* These take an Audited. */
+void report_write_html(FILE *file, gconstpointer audited);
 void report_write_prometheus(FILE *file, gconstpointer audited);
