@@ -20,6 +20,7 @@ typedef enum {
 	STATE_DISABLED,
 	STATE_SILENT,
 	STATE_UNKNOWN,
+	STATE_ABSENT,
 } State;
 
 static guint intern(Writer *writer, const char *text)
@@ -78,8 +79,10 @@ static State state_of(const DiagPort *port)
 		return STATE_SILENT;
 	if (diag_port_is_disabled(port))
 		return STATE_DISABLED;
+	if (diag_port_is_down(port))
+		return STATE_DOWN;
 	if (!diag_port_is_up(port))
-		return diag_port_is_down(port) ? STATE_DOWN : STATE_UNKNOWN;
+		return diag_port_record(port, DIAG_ATTR_PORT_INFO) ? STATE_UNKNOWN : STATE_ABSENT;
 	if (diag_port_has(port, DIAG_FIELD_STATE) &&
 	    diag_port_get(port, DIAG_FIELD_STATE) < DIAG_STATE_ACTIVE)
 		return STATE_WAITING;

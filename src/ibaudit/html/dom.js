@@ -74,10 +74,10 @@ function address(keys) {
  * @param {Device} device
  * @param {Port} [port]
  */
-function panelLink(device, port) {
+function panelLink(device, port, brief = false) {
 	const href = address(port ? { node: device.key, port: String(port.number) } : { node: device.key });
 
-	return html("a", { href }, port ? portName(port) : device.name);
+	return html("a", { href }, brief ? shortName(device) : device.name, port && `/${port.number}`);
 }
 
 /**
@@ -119,7 +119,7 @@ function growing(list, items, first, render) {
 		const added = items.slice(shown, shown + more).map(item => list.appendChild(render(item)));
 		const left = items.length - (shown += added.length);
 
-		fill(line, left ? [`and ${count(left)} more `, left > step && button(`Show ${step}`, step), button("Show all", left)] : []);
+		fill(line, left ? [`and ${count(left)} more `, left > step && button(`Show ${step} more`, step), button("Show all", left)] : []);
 		return added;
 	}
 

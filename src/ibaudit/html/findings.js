@@ -2,8 +2,8 @@
 "use strict";
 
 const FINDINGS_OF_KIND = 5;
-const FINDINGS_ALL_UP_TO = 20;
-const PLACES_SHOWN = 8;
+const FINDINGS_ALL_UP_TO = 12;
+const PLACES_SHOWN = 4;
 
 /** @param {Finding} finding */
 function haystackOf(finding) {
@@ -19,7 +19,7 @@ function haystackOf(finding) {
  * @param {string} advice
  */
 function adviceLine(advice) {
-	const [, before = advice, command, after] = /^(.*?: )(ib[a-z]+ [^;'"]*)((?:;.*)?)$/.exec(advice) || [];
+	const [, before = advice, command, after] = /^(.*?: )(ib[a-z]+ (?:'[^']*'|\\'|[^;'\\])*)((?:;.*)?)$/.exec(advice) || [];
 
 	return html("p", { class: "advice" }, before, command && html("code", {}, command), after);
 }
@@ -27,11 +27,11 @@ function adviceLine(advice) {
 /** @param {Finding} finding */
 function placeLinks({ id, places }) {
 	const drawn = places.some(({ device }) => isSwitch(device) || peersOf(device).some(peer => isSwitch(peer.device)));
+	const list = html("span", {});
+	const more = growing(list, places, places.length > PLACES_SHOWN ? 2 : PLACES_SHOWN,
+		({ device, port }) => panelLink(device, port, true));
 
-	return html("p", { class: "places" },
-		...places.slice(0, PLACES_SHOWN).map(({ device, port }) => panelLink(device, port)),
-		places.length > PLACES_SHOWN && `and ${count(places.length - PLACES_SHOWN)} more`,
-		drawn && html("a", { href: address({ picture: String(id) }) }, "picture"));
+	return html("div", { class: "places" }, list, drawn && html("a", { href: address({ picture: String(id) }) }, "picture"), more);
 }
 
 /** @param {Finding} finding */

@@ -3,20 +3,9 @@
 
 const MARGIN = 72; /* holds the tiers' names */
 const LETTER = 6.7; /* the width of one, in the boxes' font */
-const NAME_LETTERS = 26;
 const PITCH_NAMED = 19; /* the least that has room for an upright name */
 const PITCH_LEAST = 7;
 const HOSTS_DROP = 26;
-
-/**
- * The end of a long name tells switches apart better than its start.
- * @param {Device} device
- */
-function shortName({ name }) {
-	const letters = [...name.replace(/^MF0;(.+):[^:]*$/, "$1")];
-
-	return letters.length > NAME_LETTERS ? `…${letters.slice(1 - NAME_LETTERS).join("")}` : letters.join("");
-}
 
 /**
  * How many places a row takes, with an empty one between pods.
@@ -35,7 +24,7 @@ function slotsOf(row) {
 function placeRow(row, width, y) {
 	const pitch = (width - MARGIN) / slotsOf(row);
 	const length = LETTER * Math.max(...row.map(box => shortName(box.device).length)) + 30;
-	const [boxWidth, height] = pitch >= length + 6 ? [length, 28] :
+	const [boxWidth, height] = pitch >= length + 3 ? [length, 28] :
 		pitch >= PITCH_NAMED ? [Math.min(pitch - 3, 24), length] : [pitch - 1.5, 22];
 	let slot = 0;
 

@@ -43,10 +43,12 @@
  * @typedef {{devices: Device[], byKey: Map<string, Device>, findings: Finding[]}} Model
  */
 
+const NAME_LETTERS = 28;
+
 /** The worst first. */
 const SEVERITIES = ["critical", "unknown", "warning", "info"];
 
-/** In the order of State in data.c. The last is for ports that the source does not mention. */
+/** In the order of State in data.c. The source does not give the state of an absent port. */
 const STATES = ["up", "waiting", "down", "disabled", "silent", "unread", "absent"];
 
 /** @type {Record<string, string>} */
@@ -77,6 +79,18 @@ function portOf(device, number) {
 
 	device.ports.set(number, port);
 	return port;
+}
+
+/**
+ * For where room is short: the part of a name that tells it from others, which is seldom its start.
+ * @param {Device} device
+ */
+function shortName({ name, guid }) {
+	const letters = [...name.replace(/^MF0;(.+):[^:]*$/, "$1")];
+
+	if (letters.length <= NAME_LETTERS)
+		return letters.join("");
+	return name.endsWith(`(${guid})`) ? guid : `…${letters.slice(1 - NAME_LETTERS).join("")}`;
 }
 
 /** @param {Port} port */

@@ -39,7 +39,7 @@ function drawBundle(bundle) {
 	const element = svg("a", { class: `bundle ${severity}`, "aria-label": name, href, tabindex: -1 },
 		svg("path", { class: "reach", d: path }), svg("path", { class: `line ${severity}`, d: path }),
 		severity && marker(severity, x, y),
-		links.length > 1 && svg("text", { class: "times", x: x + (severity ? 20 : 0), y }, `×${links.length}`));
+		links.length > 1 && svg("text", { class: "times", x: x + (severity ? 16 : 0), y }, String(links.length)));
 
 	tips.set(element, () => [html("b", {}, name), html("p", {}, ratesOf(links) || "no link"), ...findingLines(findings, 3)]);
 	return element;
@@ -205,7 +205,7 @@ function startPicture({ devices, findings }) {
 		fill(byId("picture"), [html("p", { class: "note" }, "No switch was seen, so there is no picture.")]);
 		return picture;
 	}
-	fill(byId("link-legend"), ["", ...SEVERITIES].map(linkKey));
+	fill(byId("link-legend"), [...["", ...SEVERITIES].map(linkKey), html("span", {}, "a number counts parallel links")]);
 	byId("enlarge").onchange = () => drawPicture(picture);
 	addEventListener("resize", () => {
 		if (width !== innerWidth)
