@@ -4,6 +4,8 @@
 /** @typedef {Node | string | false | undefined} Child */
 /** @typedef {Record<string, string | number>} Attributes */
 
+const PRINTED_UP_TO = 200;
+
 /** @type {WeakMap<Element, () => Child[]>} */
 const tips = new WeakMap();
 
@@ -128,7 +130,7 @@ function growing(list, items, first, render) {
 	 * @param {number} more
 	 */
 	function button(text, more) {
-		const element = html("button", { type: "button" }, text);
+		const element = html("button", { type: "button", "data-more": more }, text);
 
 		element.onclick = () => grow(more)[0].focus({ preventScroll: true });
 		return element;
@@ -136,6 +138,13 @@ function growing(list, items, first, render) {
 
 	grow(first);
 	return line;
+}
+
+/** Paper has no buttons, so the lists that will not run to many pages are printed whole. */
+function showShortLists() {
+	for (const button of document.querySelectorAll("button"))
+		if (!button.nextSibling && Number(button.dataset.more) <= PRINTED_UP_TO)
+			button.click();
 }
 
 /**

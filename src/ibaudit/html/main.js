@@ -32,6 +32,8 @@ function follow(model, picture) {
 
 		if (subject)
 			goToSwitch(picture, subject);
+		else if (picture.boxes.size)
+			drawPicture(picture);
 	} else if (finding) {
 		goToFinding(model, finding);
 	} else if (device) {
@@ -54,6 +56,7 @@ function start(data) {
 		if (event.key === "Escape")
 			byId("tip").hidden = true;
 	});
+	addEventListener("beforeprint", showShortLists);
 	addEventListener("hashchange", () => follow(model, picture));
 	/* A link to where the page already is changes no fragment. */
 	addEventListener("click", ({ target }) => {

@@ -119,7 +119,7 @@ function peersOf(device) {
  * @returns {Device}
  */
 function readDevice([name, guid = 0, type = 0, size = 0, lid = 0, model = 0, firmware = 0], index, texts) {
-	const facts = [texts[model], texts[guid], lid && `LID ${lid}`, firmware && `firmware ${texts[firmware]}`];
+	const facts = [texts[model], texts[guid], lid && `LID\u00a0${lid}`, firmware && `firmware\u00a0${texts[firmware]}`];
 
 	return {
 		index, name: texts[name], key: texts[name], guid: texts[guid], type: texts[type], size,

@@ -6,7 +6,7 @@ const PORTS_IN_BLOCK = 8;
 
 /** @type {Record<string, string>} */
 const STATE_NAMES = {
-	up: "up", waiting: "up, not yet Active", down: "down", disabled: "disabled",
+	up: "up", waiting: "not yet Active", down: "down", disabled: "disabled",
 	silent: "far end silent", unread: "state unknown", absent: "not listed",
 };
 
@@ -82,7 +82,7 @@ function panel(device) {
 		html("h3", {}, html("span", { class: "name" }, device.name),
 			html("a", { class: "tally", href: address({ about: device.key }), ...(worst(device.findings) ? {} : { hidden: "" }) }, ...tally(device.findings)),
 			isSwitch(device) && html("a", { class: "aside", href: address({ picture: "", node: device.key }) }, "picture")),
-		faceplate(ports),
+		ports.length > 0 && faceplate(ports),
 		html("p", { class: "facts" }, [summary.join(", "), device.facts].filter(Boolean).join(" · ")),
 		html("div", { class: "detail", role: "status" }));
 }
@@ -96,7 +96,8 @@ function withPanels(devices) {
 		device.type !== "aggregation" && !peersOf(device).some(peer => isSwitch(peer.device)))
 		.map(device => ({ device, rank: [...SEVERITIES, ""].indexOf(worst(device.findings)) }));
 
-	return ranked.sort((a, b) => a.rank - b.rank || a.device.index - b.device.index).map(({ device }) => device);
+	return ranked.sort((a, b) => a.rank - b.rank || Number(isSwitch(b.device)) - Number(isSwitch(a.device)) ||
+		a.device.index - b.device.index).map(({ device }) => device);
 }
 
 /**

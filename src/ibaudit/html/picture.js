@@ -39,7 +39,7 @@ function drawBundle(bundle) {
 	const element = svg("a", { class: `bundle ${severity}`, "aria-label": name, href, tabindex: -1 },
 		svg("path", { class: "reach", d: path }), svg("path", { class: `line ${severity}`, d: path }),
 		severity && marker(severity, x, y),
-		links.length > 1 && svg("text", { class: "times", x: x + (severity ? 16 : 0), y }, String(links.length)));
+		links.length > 1 && lower.width > 14 && svg("text", { class: "times", x: x + (severity ? 16 : 0), y }, String(links.length)));
 
 	tips.set(element, () => [html("b", {}, name), html("p", {}, ratesOf(links) || "no link"), ...findingLines(findings, 3)]);
 	return element;
@@ -128,9 +128,11 @@ function drawCaptions(tiers) {
 		caption("Hosts", hosts.size, hostsY),
 		...pods.map(pod => {
 			const first = pod[0], last = pod[pod.length - 1];
-			const text = `${shortName(first.device)} … ${shortName(last.device)}`;
+			const size = count(pod.flatMap(box => box.hosts).length, "host");
+			const text = [`${shortName(first.device)} … ${shortName(last.device)}: ${size}`, size]
+				.find(words => words.length * LETTER < last.x - first.x);
 
-			return last.x - first.x > text.length * LETTER && svg("text", { class: "pod", x: (first.x + last.x) / 2, y: hostsY + 24 }, text);
+			return text && svg("text", { class: "pod", x: (first.x + last.x) / 2, y: hostsY + 24 }, text);
 		}),
 	];
 }
@@ -180,7 +182,8 @@ function goToSwitch({ boxes, bundles }, device) {
 	fill(byId("chosen-links"), bundles.filter(bundle => bundle.lower === box || bundle.upper === box).map(drawBundle));
 	fill(byId("picture-detail"), [...describeSwitch(box), html("p", { class: "places" },
 		html("a", { href: address({ node: box.device.key }) }, "Its ports"),
-		box.device.findings.length > 0 && html("a", { href: address({ about: box.device.key }) }, "Its findings"))]);
+		box.device.findings.length > 0 && html("a", { href: address({ about: box.device.key }) }, "Its findings"),
+		html("a", { href: address({ picture: "" }) }, "Whole fabric"))]);
 	goTo(/** @type {SVGElement} */ (drawnSwitches.get(box.device)));
 }
 
