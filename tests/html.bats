@@ -97,11 +97,11 @@ without() {
 
 @test "awkward names stay text, even without the page's policy" {
 	local name names=('<script>console.log(1)</script>' '</script><img src=x onerror=console.log(2)>'
-		'<!--<script>' $'"\'&amp;{{data}}\\' $'\e[2J\xff\xe2\x80\xae')
+		'<!--<script>' $'"\'&amp;{{data}}\\' $'\x01\x7f\xff\xe2\x80\xae')
 	LC_ALL=C awk 'BEGIN { for (i = 1; i < ARGC; i++) name[i] = ARGV[i]; ARGC = 1; split("leaf-01 leaf-02 leaf-03 leaf-04 spine-01", old) }
 		{ for (i in old) if (at = index($0, "\"" old[i] "\"")) $0 = substr($0, 1, at) name[i] substr($0, at + 1 + length(old[i])) } 1' \
 		"${names[@]}" <"$SOURCE_DIR/examples/fabric.topo" >topology
-	names[4]='\x1b[2J\xff\xe2\x80\xae'
+	names[4]='\x01\x7f\xff\xe2\x80\xae'
 	page 2 --from topology --expect 4xXDR
 	assert_equal "$(body <page.html | grep -cE '<(script|img|!--)')" 0
 	assert_contains "$(body <page.html | text)" "${names[2]}/1 - gpu"
