@@ -69,6 +69,6 @@ function courseOf({ lower, upper }) {
 	/* Lines cross in the middle, so the label sits nearer the lower end. */
 	return {
 		path: `M${lower.x} ${lower.y}L${upper.x} ${top}`,
-		x: lower.x + 0.3 * (upper.x - lower.x), y: lower.y + 0.3 * (top - lower.y),
+		x: lower.x + 0.2 * (upper.x - lower.x), y: lower.y + 0.2 * (top - lower.y),
 	};
 }
