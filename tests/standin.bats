@@ -6,6 +6,12 @@
 
 load lib/helper
 
+setup() {
+	test_begin
+	# Its ibportstate, which sends whatever it is told to, and not ours.
+	PATH=/usr/sbin:$PATH
+}
+
 states() { port_field "$1" "$2" LinkState PhysLinkState; }
 rate() { port_field "$1" "$2" LinkWidthActive LinkSpeedExtActive; }
 probe() { on_standin STANDIN_FAULTS="$1" "$BUILD_DIR/tests/umad-probe" "${@:2}" | paste -sd/; }
