@@ -20,7 +20,7 @@ every_tool_shows() {
 	assert_equal "$("$@" ibsweep | grep -cF "$rate")" 8
 	assert_equal "$("$@" ibsweep --format ibnetdiscover | ibsweep --from - | grep -cF "$rate")" 8
 	assert_equal "$("$@" ibsweep --save - | ibsweep --from - --format ports | grep -c "4x $speed")" 16
-	run -0 "$@" ibaudit --expect "4x$speed"
+	run -0 "$@" ibaudit --skip sm.master --expect "4x$speed"
 	run -2 "$@" ibaudit --expect "12x$speed"
 	assert_contains "$output" "at $rate"
 }

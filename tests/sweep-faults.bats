@@ -77,6 +77,7 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 		*11) expected=$(silent_behind "${guid#*=}") ;;
 		*12) expected="$name/0: SwitchInfo: no answer" ;;
 		*15) expected="$name/$port: PortInfo: no answer" ;;
+		*20) continue ;; # A subnet manager that is silent hides nothing of the fabric.
 		esac
 		# Nothing is seen beyond these two.
 		[[ $attr$name != *11node00000* ]] || continue

@@ -1,93 +1,179 @@
-/* The topo.* rules: a leaf that is not like the others. A leaf is a switch that has hosts. */
+/* The topo.* rules: a leaf that is not like the others. */
 #include <libdiag/audit/rules.h>
 
 enum {
-	/* "Most" of a leaf's hosts are this many for each of the "few". */
-	MAJORITY = 3
+	MAJORITY = 3, /* "most" of a leaf's hosts are this many for each of the "few" */
+	MAX_PORTS_SHOWN = 8,
+	N_COUNTS = G_MAXUINT8 + 1,
 };
 
 typedef struct {
 	const DiagNode *node;
-	guint n_hosts, n_uplinks;
+	guint n_uplinks;
 	guint n_maybe; /* uplinks that could not be seen, or that another finding covers */
 } Leaf;
+
+/* The leaves that have one number of ports. */
+typedef struct {
+	guint n_leaves;
+	guint with_count[N_COUNTS]; /* how many have that many uplinks */
+	guint with_port[N_COUNTS];  /* how many have an uplink on that port */
+} Peers;
 
 static gboolean leads_to_host(const DiagPort *port)
 {
 	return port->peer && port->peer->node->type == DIAG_NODE_CA && diag_link_is_cabled(port);
 }
 
-static Leaf survey(const DiagAudit *audit, const DiagNode *node)
+static gboolean is_trunk(const DiagPort *port)
+{
+	return port->peer && diag_port_is_external(port->peer) && port->peer->node != port->node;
+}
+
+static gboolean hides_far_end(const DiagPort *port)
+{
+	return !port->peer && (port->far_silent ||
+			       diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO)));
+}
+
+/* By the node's index. */
+static guint *count_hosts(const DiagFabric *fabric)
+{
+	guint *n_hosts = g_new0(guint, fabric->nodes->len);
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			n_hosts[node->index] += leads_to_host(port);
+	return n_hosts;
+}
+
+/* A spine may have a few hosts too, but the switches below it have more. */
+static gboolean is_leaf(const DiagNode *node, const guint *n_hosts)
+{
+	guint own = n_hosts[node->index], n_trunks = 0, n_downlinks = 0;
+
+	if (node->type != DIAG_NODE_SWITCH || node->unrecorded || !own)
+		return FALSE;
+	DIAG_FOR_EACH_PORT(port, node) {
+		n_trunks += is_trunk(port);
+		n_downlinks += is_trunk(port) && n_hosts[port->peer->node->index] > own;
+	}
+	return !n_downlinks || 2 * n_downlinks < n_trunks;
+}
+
+static guint size_of(const DiagNode *node)
+{
+	return diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_NUM_PORTS);
+}
+
+static Leaf survey(const DiagAudit *audit, const DiagNode *node, Peers *peers)
 {
 	Leaf leaf = { node };
 
-	for (guint number = 1; number <= DIAG_MAX_PORT; number++)
-		leaf.n_maybe += diag_audit_trunk_is_explained(audit, node, number);
-	DIAG_FOR_EACH_PORT(port, node) {
-		leaf.n_hosts += leads_to_host(port);
-		leaf.n_uplinks +=
-			port->peer && diag_port_is_external(port->peer) && port->peer->node != node;
-		leaf.n_maybe += port->far_silent ||
-				diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO));
+	for (guint number = 1; number <= DIAG_MAX_PORT; number++) {
+		const DiagPort *port = diag_node_port(node, number);
+
+		if (port && is_trunk(port)) {
+			leaf.n_uplinks++;
+			peers->with_port[number]++;
+		} else {
+			leaf.n_maybe += diag_audit_trunk_is_explained(audit, node, number) ||
+					(port && hides_far_end(port));
+		}
 	}
+	peers->n_leaves++;
+	peers->with_count[leaf.n_uplinks] += !leaf.n_maybe;
 	return leaf;
 }
 
-static gboolean is_leaf(const DiagNode *node)
+/* The commonest number of uplinks; of two as common, the higher. */
+static guint usual_count(const Peers *peers)
 {
-	guint n_hosts = 0;
+	guint usual = 0;
 
-	DIAG_FOR_EACH_PORT(port, node)
-		n_hosts += leads_to_host(port);
-	return node->type == DIAG_NODE_SWITCH && !node->unrecorded && n_hosts;
+	for (guint count = 1; count < N_COUNTS; count++)
+		if (peers->with_count[count] >= MAX(peers->with_count[usual], 1))
+			usual = count;
+	return usual;
 }
 
-/* Peers are the leaves with as many ports. */
-static guint size_of(const DiagNode *node)
+/* Whether the port is empty here, and an uplink on most of the other leaves. */
+static gboolean lacks_uplink(const Leaf *leaf, const Peers *peers, guint number)
 {
-	return diag_port_get(node->ports[0], DIAG_FIELD_NUM_PORTS);
+	const DiagPort *port = diag_node_port(leaf->node, number);
+
+	return (!port || !port->peer) && 2 * peers->with_port[number] >= peers->n_leaves;
 }
 
-static void report_uplinks(DiagAudit *audit, const Leaf *leaf, guint usual, guint n_usual)
+/* Those are link.disabled's. */
+static guint count_disabled(const DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 {
-	g_autofree char *count = diag_text_count(leaf->n_uplinks, "uplink");
-	DiagFinding *finding = diag_audit_add(audit, NULL, "%s: has %s, where %u other %s %u",
-					      diag_node_label(leaf->node), count, n_usual,
-					      n_usual > 1 ? "leaves have" : "leaf has", usual);
+	guint count = 0;
 
-	g_ptr_array_add(finding->ports, leaf->node->ports[0]);
-	diag_finding_advise(finding, leaf->node->ports[0],
-			    "look for the ports that are down: ibinfo {node}");
+	DIAG_FOR_EACH_PORT(port, leaf->node)
+		count += diag_port_is_disabled(port) && lacks_uplink(leaf, peers, port->number) &&
+			 !diag_audit_trunk_is_explained(audit, leaf->node, port->number);
+	return diag_audit_runs(audit->options, "link.disabled") ? count : 0;
+}
+
+static char *uplink_advice(const Leaf *leaf, const Peers *peers)
+{
+	g_autoptr(GString) ports = g_string_new(NULL);
+	guint count = 0;
+
+	for (guint number = 1; number <= DIAG_MAX_PORT; number++)
+		if (lacks_uplink(leaf, peers, number) && ++count <= MAX_PORTS_SHOWN)
+			diag_text_add(ports, ", ", "%u", number);
+	if (!count || count > MAX_PORTS_SHOWN)
+		return g_strdup("look for the ports that are down: ibinfo {node}");
+	return g_strdup_printf("the others have an uplink on port%s %s; look there: ibinfo {node}",
+			       count > 1 ? "s" : "", ports->str);
+}
+
+static void check_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
+{
+	guint usual = usual_count(peers), n_usual = peers->with_count[usual];
+	guint at_most = leaf->n_uplinks + leaf->n_maybe;
+	const DiagPort *port = diag_node_port_from(leaf->node, 0);
+	g_autofree char *count = NULL;
+	g_autofree char *advice = NULL;
+	DiagFinding *finding;
+
+	/* Where each has a number of its own, none is the usual one. */
+	if (at_most >= usual || (n_usual < 2 && peers->n_leaves > 2) ||
+	    at_most + count_disabled(audit, leaf, peers) >= usual)
+		return;
+	count = diag_text_count(leaf->n_uplinks, "uplink");
+	advice = uplink_advice(leaf, peers);
+	finding = diag_audit_add(audit, NULL, "%s: has %s, where %u other %s %u",
+				 diag_node_label(leaf->node), count, n_usual,
+				 n_usual > 1 ? "leaves have" : "leaf has", usual);
+	g_ptr_array_add(finding->ports, (gpointer)port);
+	diag_finding_advise(finding, port, advice);
 }
 
 gboolean diag_check_uplinks(DiagAudit *audit)
 {
-	g_autofree guint(*counts)[G_MAXUINT8 + 1] = g_malloc0_n(G_MAXUINT8 + 1, sizeof(*counts));
+	g_autofree guint *n_hosts = count_hosts(audit->fabric);
+	g_autofree Peers *by_size = g_new0(Peers, N_COUNTS);
 	g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
 
+	/* In a file that is cut, any leaf may lack lines. */
+	if (audit->fabric->gaps->len)
+		return FALSE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
-		Leaf leaf = is_leaf(node) ? survey(audit, node) : (Leaf){ 0 };
+		if (is_leaf(node, n_hosts)) {
+			Leaf leaf = survey(audit, node, &by_size[size_of(node)]);
 
-		if (leaf.node) {
 			g_array_append_val(leaves, leaf);
-			counts[size_of(node)][leaf.n_uplinks] += !leaf.n_maybe;
 		}
 	}
-	/* In a file that is cut, any leaf may lack lines. */
-	for (guint i = 0; i < leaves->len && !audit->fabric->gaps->len; i++) {
+	for (guint i = 0; i < leaves->len; i++) {
 		const Leaf *leaf = &g_array_index(leaves, Leaf, i);
-		const guint *count = counts[size_of(leaf->node)];
-		guint usual = 0;
 
-		for (guint n_uplinks = 1; n_uplinks <= G_MAXUINT8; n_uplinks++)
-			usual = count[n_uplinks] && count[n_uplinks] >= count[usual] ? n_uplinks :
-										       usual;
-		/* One switch with more trunks than another may simply be its spine. */
-		if (leaf->n_uplinks + leaf->n_maybe < usual &&
-		    (count[usual] > 1 || leaves->len == 2))
-			report_uplinks(audit, leaf, usual, count[usual]);
+		check_leaf(audit, leaf, &by_size[size_of(leaf->node)]);
 	}
-	return leaves->len && !audit->fabric->gaps->len;
+	return leaves->len > 0;
 }
 
 /* "mlx5_0" of "gpu01 mlx5_0". NULL if the description is not a host and a device. */
@@ -136,10 +222,11 @@ static gboolean check_rail(DiagAudit *audit, const DiagNode *leaf)
 
 gboolean diag_check_rail(DiagAudit *audit)
 {
+	g_autofree guint *n_hosts = count_hosts(audit->fabric);
 	gboolean judged = FALSE;
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
-		if (is_leaf(node))
+		if (is_leaf(node, n_hosts))
 			judged |= check_rail(audit, node);
 	return judged;
 }

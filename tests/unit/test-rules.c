@@ -26,6 +26,7 @@ static void set_up(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 		rig->hosts[i] = build_adapter(rig->fabric, 0x200 + 16 * i, name, 2 + i);
 		build_link(rig->down[i], rig->hosts[i], "4xNDR");
 	}
+	diag_port_set(rig->leaf->ports[0], DIAG_FIELD_SM_STATE, 3);
 	rig->fabric->origin = rig->hosts[0];
 	rig->fabric->swept = TRUE;
 }
@@ -38,7 +39,7 @@ static void tear_down(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 /* The status, and then each finding's rule and first port. */
 static char *audit(const Rig *rig)
 {
-	DiagAuditOptions options = { rig->expect, rig->n_expect };
+	DiagAuditOptions options = { .expect = rig->expect, .n_expect = rig->n_expect };
 	g_autoptr(DiagReport) report = NULL;
 	GString *text;
 
@@ -235,6 +236,8 @@ static void test_planes(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 static void test_nothing_to_judge(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 {
 	rig->fabric->origin = NULL;
+	rig->fabric->swept = FALSE;
+	diag_records_remove(&rig->leaf->ports[0]->records, DIAG_ATTR_SM_INFO);
 	for (guint i = 0; i < N_HOSTS; i++) {
 		take_down(rig->down[i], DIAG_PHYS_POLLING);
 		take_down(rig->hosts[i], DIAG_PHYS_POLLING);
