@@ -170,6 +170,12 @@ static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 		report->status = MAX(report->status, DIAG_SEVERITY_UNKNOWN);
 }
 
+static gboolean is_compared(const DiagDiff *diff)
+{
+	return !diff || !(diag_diff_is_unrelated(diff) || (diff->is_plan && diff->is_partial));
+}
+
+/* This does not rest on findings, so no choice of rules can hide what is missing. */
 static gboolean is_complete(const DiagAudit *audit)
 {
 	g_auto(GStrv) missing = diag_fabric_missing(audit->fabric);
@@ -177,19 +183,21 @@ static gboolean is_complete(const DiagAudit *audit)
 	for (char **what = missing; *what; what++)
 		if (diag_audit_minds_gap(audit, *what))
 			return FALSE;
-	return TRUE;
+	return is_compared(audit->changes) && is_compared(audit->deviations);
 }
 
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
 {
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) slowed = g_hash_table_new(NULL, NULL);
 	DiagReport *report = diag_report_new();
 	DiagAudit audit = { fabric,
 			    options,
 			    .ports = ports,
 			    .links = report->links,
 			    .explained = explained,
+			    .slowed = slowed,
 			    .report = report };
 
 	prepare(&audit);

@@ -1,20 +1,54 @@
 /* The change.* and plan.* rules put the same differences into different words. */
 #include <libdiag/audit/rules.h>
 
+typedef struct {
+	const char *file, *link_gone, *node_gone, *check_node, *should_end, *unless, *extra,
+		*accept;
+} Words;
+
+static const Words baseline_words = {
+	.file = "baseline",
+	.link_gone = "the link is gone",
+	.node_gone = "is gone",
+	.check_node = "check its power and its cables",
+	.should_end = "used to end at",
+	.unless = "unless that is meant, ",
+	.extra = "is new",
+	.accept = "if that is meant, save a new baseline: ibsweep --save FILE",
+};
+
+static const Words plan_words = {
+	.file = "plan",
+	.link_gone = "the planned link is missing",
+	.node_gone = "is not in the fabric",
+	.check_node = "check its power, its cables and its name in the plan",
+	.should_end = "should end at",
+	.unless = "",
+	.extra = "is not in the plan",
+	.accept = "add it to the plan, or unplug it",
+};
+
+static const Words *words_for(const DiagDiff *diff)
+{
+	return diff->is_plan ? &plan_words : &baseline_words;
+}
+
 typedef void (*ReportFunc)(DiagAudit *audit, const DiagDiff *diff,
 			   const DiagDifference *difference);
 
-static gboolean each(DiagAudit *audit, const DiagDiff *diff, DiagDiffKind first, DiagDiffKind last,
-		     ReportFunc report)
+static gboolean each(DiagAudit *audit, const DiagDiff *diff, DiagDiffKind kind, ReportFunc report)
 {
-	for (guint i = 0; diff && i < diff->differences->len; i++) {
-		const DiagDifference *difference =
-			&g_array_index(diff->differences, DiagDifference, i);
+	if (!diff || diag_diff_is_unrelated(diff))
+		return FALSE;
+	for (guint i = 0; i < diff->differences->len; i++)
+		if (g_array_index(diff->differences, DiagDifference, i).kind == kind)
+			report(audit, diff, &g_array_index(diff->differences, DiagDifference, i));
+	return TRUE;
+}
 
-		if (difference->kind >= first && difference->kind <= last)
-			report(audit, diff, difference);
-	}
-	return diff != NULL;
+static const DiagPort *first_end(const DiagPort *port)
+{
+	return !port->peer || diag_port_is_first_end(port) ? port : port->peer;
 }
 
 /* Today's port where there is one. */
@@ -23,207 +57,261 @@ static const DiagPort *todays(const DiagDiff *diff, const DiagPort *was)
 	return diag_diff_counterpart(&diff->old, was) ?: was;
 }
 
-static void note_explained(DiagAudit *audit, const DiagDiff *diff, const DiagPort *was)
+/* For whoever stands at the rack: with the label on the panel, if either side gave one. */
+static char *place_of(const DiagDiff *diff, const DiagPort *port)
 {
-	const DiagNode *node = g_hash_table_lookup(diff->old.counterparts, was->node);
+	const DiagPort *was = diag_diff_counterpart(&diff->new, port);
+	const char *panel = was && !port->panel ? was->panel : port->panel;
+	g_autofree char *label = diag_port_label(port);
 
-	if (node && was->peer && diag_port_is_external(was->peer))
-		diag_audit_explain_trunk(audit, node, was->number);
+	if (!panel || !strchr(panel, '/'))
+		return g_steal_pointer(&label);
+	return g_strdup_printf("%s (%s)", label, panel);
 }
 
-static char *nodes_text(const DiagPort *port, guint count, const char *verb)
+/* "switch leaf-03 is gone, with 32 more nodes". */
+static DiagFinding *add_nodes(DiagAudit *audit, const DiagPort *port, guint count, const char *verb)
 {
 	g_autofree char *others = diag_text_count(count - 1, "more node");
-	g_autofree char *place = port->peer && count == 1 ? diag_port_label(port->peer) : NULL;
-	GString *text = g_string_new(port->node->type == DIAG_NODE_SWITCH ? "switch " : "");
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s%s %s%s%s",
+					      port->node->type == DIAG_NODE_SWITCH ? "switch " : "",
+					      diag_node_label(port->node), verb,
+					      count > 1 ? ", with " : "", count > 1 ? others : "");
 
-	g_string_append_printf(text, "%s %s", diag_node_label(port->node), verb);
-	if (count > 1)
-		g_string_append_printf(text, ", with %s", others);
-	else if (place && port->node->type != DIAG_NODE_SWITCH)
-		g_string_append_printf(text, " (at %s)", place);
-	return g_string_free(text, FALSE);
+	g_ptr_array_add(finding->ports, (gpointer)port);
+	return finding;
 }
 
-static void report_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
+/* Whether it is one adapter, which is best named by its link. */
+static gboolean is_one_host(const DiagPort *port, guint count)
 {
-	const DiagPort *was = gone->was, *ends[] = { was, was->peer };
-	gboolean nodes = gone->kind == DIAG_DIFF_NODES_GONE;
-	g_autofree char *what =
-		nodes ? nodes_text(was, gone->count,
-				   diff->is_plan ? "is not in the fabric" : "is gone") :
-			diag_link_label(was);
-	DiagFinding *finding = diag_audit_add(audit, NULL, "%s%s", what,
-					      nodes	    ? "" :
-					      diff->is_plan ? ": the planned link is missing" :
-							      ": the link is gone");
-	const DiagPort *near = nodes && was->peer ? was->peer : was;
+	return count == 1 && port->peer && port->node->type != DIAG_NODE_SWITCH;
+}
 
-	if (gone->count > 1 || (nodes && was->node->type == DIAG_NODE_SWITCH)) {
-		ends[1] = NULL;
-		finding->advice = g_strdup("check its power and its cables");
-		DIAG_FOR_EACH_PORT(port, was->node)
-			if (port->peer)
-				note_explained(audit, diff, port->peer);
-	} else {
-		ends[0] = near;
-		ends[1] = near->peer;
-		diag_finding_advise(
-			finding, todays(diff, near),
-			diff->is_plan && nodes ?
-				"check its name in the plan, its power and its cable: ibinfo {}" :
-				"check the cable, and that both ends are on: ibinfo {}");
+/* Its ports are today's, as far as they still exist. */
+static DiagFinding *add_old_link(DiagAudit *audit, const DiagDiff *diff, const DiagPort *was,
+				 const char *text)
+{
+	g_autofree char *label = diag_link_label(was);
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s: %s", label, text);
+
+	g_ptr_array_add(finding->ports, (gpointer)todays(diff, was));
+	if (was->peer)
+		g_ptr_array_add(finding->ports, (gpointer)todays(diff, was->peer));
+	return finding;
+}
+
+static void report_link_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
+{
+	diag_finding_advise(add_old_link(audit, diff, gone->was, words_for(diff)->link_gone),
+			    todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
+}
+
+static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
+{
+	const Words *words = words_for(diff);
+	const DiagPort *was = gone->was;
+	g_autofree char *text = NULL;
+	g_autofree char *advice = NULL;
+
+	if (!is_one_host(was, gone->count)) {
+		add_nodes(audit, was, gone->count, words->node_gone)->advice =
+			g_strdup(words->check_node);
+		return;
 	}
-	for (guint i = 0; i < 2 && ends[i]; i++) {
-		g_ptr_array_add(finding->ports, (gpointer)todays(diff, ends[i]));
-		note_explained(audit, diff, ends[i]);
-	}
+	text = g_strdup_printf("%s %s", diag_node_label(was->node), words->node_gone);
+	advice = g_strdup_printf("%s: ibinfo {}", words->check_node);
+	diag_finding_advise(add_old_link(audit, diff, was->peer, text), todays(diff, was->peer),
+			    advice);
 }
 
 static void report_swap(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *swap)
 {
-	const DiagPort *ports[] = { swap->now, swap->other, swap->now->peer, swap->other->peer };
-	g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-	DiagFinding *finding;
-	char **label;
+	g_autofree char *a = place_of(diff, swap->now);
+	g_autofree char *b = place_of(diff, swap->other);
+	g_autofree char *a_far = diag_port_label(swap->now->peer);
+	g_autofree char *b_far = diag_port_label(swap->other->peer);
+	DiagFinding *finding = diag_audit_add(
+		audit, NULL, "%s and %s: their cables are swapped, and lead to %s and %s", a, b,
+		a_far, b_far);
 
-	for (guint i = 0; i < G_N_ELEMENTS(ports); i++)
-		g_ptr_array_add(labels, diag_port_label(ports[i]));
-	label = (char **)labels->pdata;
-	finding = diag_audit_add(
-		audit, NULL,
-		"%s and %s: two cables are swapped; the first leads to %s, and the second to %s",
-		label[0], label[1], label[2], label[3]);
 	finding->advice =
-		g_strdup_printf("%sswap the cables at %s and %s",
-				diff->is_plan ? "" : "unless that is meant, ", label[0], label[1]);
-	for (guint i = 0; i < G_N_ELEMENTS(ports); i++)
-		g_ptr_array_add(finding->ports, (gpointer)ports[i]);
+		g_strdup_printf("%sswap the cables at %s and %s", words_for(diff)->unless, a, b);
+	g_ptr_array_add(finding->ports, (gpointer)swap->now);
+	g_ptr_array_add(finding->ports, (gpointer)swap->other);
+	g_ptr_array_add(finding->ports, swap->now->peer);
+	g_ptr_array_add(finding->ports, swap->other->peer);
 }
 
 static void report_move(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *move)
 {
-	g_autofree char *end = NULL;
-	g_autofree char *old = NULL;
-	g_autofree char *new = NULL;
-	DiagFinding *finding;
+	const Words *words = words_for(diff);
+	const DiagNode *meant = move->was->peer->node;
+	g_autofree char *end = diag_port_label(move->now);
+	g_autofree char *old = place_of(diff, move->was->peer);
+	g_autofree char *new = place_of(diff, move->now->peer);
+	DiagFinding *finding =
+		diag_audit_add(audit, first_end(move->now), "the cable from %s %s %s", end,
+			       words->should_end, old);
 
-	if (move->kind == DIAG_DIFF_SWAPPED) {
-		report_swap(audit, diff, move);
-		return;
-	}
-	end = diag_port_label(move->now);
-	old = diag_port_label(move->was->peer);
-	new = diag_port_label(move->now->peer);
-	finding = diag_audit_add(audit,
-				 diag_port_is_first_end(move->now) ? move->now : move->now->peer,
-				 "the cable from %s %s %s", end,
-				 diff->is_plan ? "should end at" : "used to end at", old);
-	finding->advice = g_strdup_printf("%smove it from %s to %s",
-					  diff->is_plan ? "" : "unless that is meant, ", new, old);
-	note_explained(audit, diff, move->was->peer);
+	if (diff->is_plan && !diag_diff_node(&diff->old, meant))
+		finding->advice =
+			g_strdup_printf("no node '%s' was found; check that name in the plan",
+					diag_node_label(meant));
+	else
+		finding->advice =
+			g_strdup_printf("%smove it from %s to %s", words->unless, new, old);
 }
 
 static void report_new(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *new)
 {
-	const char *verb = diff->is_plan ? "is not in the plan" : "is new";
-	g_autofree char *nodes = nodes_text(new->now, MAX(new->count, 1), verb);
-	const DiagPort *port = new->now;
+	const Words *words = words_for(diff);
+	const char *what = new->count ? diag_node_label(new->now->node) : "the link";
 	DiagFinding *finding;
 
-	if (new->count > 1 || !port->peer || (new->count && port->node->type == DIAG_NODE_SWITCH)) {
-		finding = diag_audit_add(audit, NULL, "%s", nodes);
-		g_ptr_array_add(finding->ports, (gpointer)port);
-	} else {
-		finding = diag_audit_add(audit, diag_port_is_first_end(port) ? port : port->peer,
-					 "the link %s", verb);
-	}
-	finding->advice = g_strdup(
-		diff->is_plan ? "add it to the plan, or pull the cable" :
-				"if that is meant, save a new baseline: ibsweep --save FILE");
+	if (new->count && !is_one_host(new->now, new->count))
+		finding = add_nodes(audit, new->now, new->count, words->extra);
+	else
+		finding = diag_audit_add(audit, first_end(new->now), "%s %s", what, words->extra);
+	finding->advice = g_strdup(words->accept);
+}
+
+static gboolean is_slower(DiagRate now, DiagRate was)
+{
+	if (now.gbps <= 0 || now.gbps > was.gbps)
+		return FALSE;
+	return now.speed && was.speed ? diag_rate_is_below(now, was) : now.gbps < was.gbps;
 }
 
 static void report_slowed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 			  const DiagDifference *kept)
 {
 	DiagRate old = diag_link_rate(kept->was), new = diag_link_rate(kept->now);
-	gboolean by_figure = !old.speed || !new.speed;
-	const DiagPort *port = kept->now;
+	const DiagPort *port = first_end(kept->now);
 	g_autofree char *before = NULL;
 	g_autofree char *now = NULL;
 
-	if (new.gbps <= 0 || new.gbps > old.gbps ||
-	    (by_figure ? new.gbps == old.gbps : !diag_rate_is_below(new, old)))
+	if (!is_slower(new, old))
 		return;
 	before = diag_rate_text(old);
 	now = diag_rate_text(new);
-	port = !port->peer || diag_port_is_first_end(port) ? port : port->peer;
 	diag_advise_on_slow_link(
 		diag_audit_add(audit, port, "runs at %s; it ran at %s", now, before), port);
+	g_hash_table_add(audit->slowed, (gpointer)port);
 }
 
 static void report_replaced(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 			    const DiagDifference *replaced)
 {
 	const DiagPort *was = replaced->was, *now = replaced->now;
+	gboolean of_node = was->node->guid && now->node->guid;
 	DiagFinding *finding = diag_audit_add(
 		audit, NULL,
 		"%s was replaced: its GUID was " DIAG_GUID_FORMAT ", and is " DIAG_GUID_FORMAT,
-		diag_node_label(now->node), was->node->guid ?: diag_port_guid(was),
-		now->node->guid ?: diag_port_guid(now));
+		diag_node_label(now->node), of_node ? was->node->guid : diag_port_guid(was),
+		of_node ? now->node->guid : diag_port_guid(now));
 
-	g_ptr_array_add(finding->ports, (gpointer)now);
+	g_ptr_array_add(finding->ports, diag_port_end_port(now) ?: (gpointer)now);
 	finding->advice =
 		g_strdup("update the node name map, and any partition that names the old GUID");
 }
 
+static void report_misnamed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
+			    const DiagDifference *misnamed)
+{
+	diag_audit_add(audit, first_end(misnamed->now), "%s is where the plan has '%s'",
+		       diag_node_label(misnamed->now->node), diag_node_label(misnamed->was->node))
+		->advice = g_strdup("if it is the right node, correct its name or the plan");
+}
+
+static void add_unknown(DiagAudit *audit, const char *what, const char *file, const char *advice)
+{
+	DiagFinding *finding = diag_audit_add(audit, NULL, "the %s %s", file, what);
+
+	finding->severity = DIAG_SEVERITY_UNKNOWN;
+	finding->advice = g_strdup(advice);
+}
+
+/* Whatever became of a trunk that the file has, it is told here and not by topo.uplinks. */
+static void explain_trunks(DiagAudit *audit, const DiagDiff *diff)
+{
+	DIAG_FOR_EACH_NODE(node, diff->old.fabric) {
+		const DiagNode *now = diag_diff_node(&diff->old, node);
+
+		DIAG_FOR_EACH_PORT(port, node)
+			if (now && port->peer && diag_port_is_external(port->peer))
+				diag_audit_explain_trunk(audit, now, port->number);
+	}
+}
+
+static gboolean check_gone(DiagAudit *audit, const DiagDiff *diff)
+{
+	if (!diff)
+		return FALSE;
+	if (diag_diff_is_unrelated(diff))
+		add_unknown(audit, "has no node in common with this fabric", words_for(diff)->file,
+			    "check that it is the right file, and the right local port (-C)");
+	each(audit, diff, DIAG_DIFF_NODES_GONE, report_nodes_gone);
+	each(audit, diff, DIAG_DIFF_LINK_GONE, report_link_gone);
+	explain_trunks(audit, diff);
+	return TRUE;
+}
+
+static gboolean check_moved(DiagAudit *audit, const DiagDiff *diff)
+{
+	each(audit, diff, DIAG_DIFF_SWAPPED, report_swap);
+	return each(audit, diff, DIAG_DIFF_MOVED, report_move);
+}
+
+static gboolean check_new(DiagAudit *audit, const DiagDiff *diff)
+{
+	each(audit, diff, DIAG_DIFF_NODES_NEW, report_new);
+	return each(audit, diff, DIAG_DIFF_LINK_NEW, report_new);
+}
+
 gboolean diag_check_lost(DiagAudit *audit)
 {
-	DiagFinding *finding;
-
-	if (!audit->changes || g_hash_table_size(audit->changes->old.counterparts))
-		return each(audit, audit->changes, DIAG_DIFF_NODES_GONE, DIAG_DIFF_LINK_GONE,
-			    report_gone);
-	finding =
-		diag_audit_add(audit, NULL, "the baseline has no node in common with this fabric");
-	finding->severity = DIAG_SEVERITY_UNKNOWN;
-	finding->advice =
-		g_strdup("check that it is the right file, and the right local port (-C)");
-	return TRUE;
+	return check_gone(audit, audit->changes);
 }
 
 gboolean diag_check_slowed(DiagAudit *audit)
 {
-	return each(audit, audit->changes, DIAG_DIFF_KEPT, DIAG_DIFF_KEPT, report_slowed);
+	return each(audit, audit->changes, DIAG_DIFF_KEPT, report_slowed);
 }
 
 gboolean diag_check_moved(DiagAudit *audit)
 {
-	return each(audit, audit->changes, DIAG_DIFF_MOVED, DIAG_DIFF_SWAPPED, report_move);
+	return check_moved(audit, audit->changes);
 }
 
 gboolean diag_check_added(DiagAudit *audit)
 {
-	return each(audit, audit->changes, DIAG_DIFF_NODES_NEW, DIAG_DIFF_LINK_NEW, report_new);
+	return check_new(audit, audit->changes);
 }
 
 gboolean diag_check_replaced(DiagAudit *audit)
 {
-	return each(audit, audit->changes, DIAG_DIFF_REPLACED, DIAG_DIFF_REPLACED, report_replaced);
+	return each(audit, audit->changes, DIAG_DIFF_REPLACED, report_replaced);
 }
 
 gboolean diag_check_miswired(DiagAudit *audit)
 {
-	return each(audit, audit->deviations, DIAG_DIFF_MOVED, DIAG_DIFF_SWAPPED, report_move);
+	each(audit, audit->deviations, DIAG_DIFF_REPLACED, report_misnamed);
+	return check_moved(audit, audit->deviations);
 }
 
+/* Where the fabric is not mapped, sweep.unreachable already says what was not seen. */
 gboolean diag_check_missing(DiagAudit *audit)
 {
-	return each(audit, audit->deviations, DIAG_DIFF_NODES_GONE, DIAG_DIFF_LINK_GONE,
-		    report_gone);
+	const DiagDiff *diff = audit->deviations;
+
+	if (diff && diff->is_partial && diff->new.mapped)
+		add_unknown(audit, "has links that this source does not show", "plan",
+			    "check it on the fabric, or on a snapshot");
+	return check_gone(audit, diff);
 }
 
 gboolean diag_check_extra(DiagAudit *audit)
 {
-	return each(audit, audit->deviations, DIAG_DIFF_NODES_NEW, DIAG_DIFF_LINK_NEW, report_new);
+	return check_new(audit, audit->deviations);
 }

@@ -58,101 +58,130 @@ static Groups groups_make(void)
 			 g_ptr_array_new_with_free_func(free_group) };
 }
 
-static void groups_add(Groups *groups, guint64 number, const DiagPort *port)
+static GPtrArray *groups_get(Groups *groups, guint64 number)
 {
 	Group *group = g_hash_table_lookup(groups->by_number, &number);
-	const DiagPort *last = group ? group->ports->pdata[group->ports->len - 1] : NULL;
 
 	if (!group) {
 		group = g_memdup2(&(Group){ number, g_ptr_array_new() }, sizeof(Group));
 		g_hash_table_insert(groups->by_number, &group->number, group);
 		g_ptr_array_add(groups->all, group);
 	}
-	if (!last || last->node != port->node)
-		g_ptr_array_add(group->ports, (gpointer)port);
+	return group->ports;
 }
 
-static gboolean share_node_guid(const GPtrArray *ports)
+static void groups_clear(Groups *groups)
 {
-	guint64 first = ((const DiagPort *)ports->pdata[0])->node->guid;
-
-	for (guint i = 1; i < ports->len; i++)
-		if (((const DiagPort *)ports->pdata[i])->node->guid != first)
-			return FALSE;
-	return first != 0;
-}
-
-/* Nodes with one GUID are one fault, whatever else they then have in common. Frees the groups. */
-static gboolean report_groups(DiagAudit *audit, Groups *groups, gboolean lids, const char *advice)
-{
-	gboolean judged = groups->all->len > 0;
-
-	for (guint i = 0; i < groups->all->len; i++) {
-		const Group *group = groups->all->pdata[i];
-		g_autofree char *places = NULL;
-		DiagFinding *finding;
-
-		if (group->ports->len < 2 ||
-		    (share_node_guid(group->ports) &&
-		     (lids || group->number != ((DiagPort *)group->ports->pdata[0])->node->guid)))
-			continue;
-		places = places_of(group->ports);
-		if (lids)
-			finding = diag_audit_add(audit, NULL, "LID %u belongs to %s",
-						 (guint)group->number, places);
-		else
-			finding = diag_audit_add(audit, NULL,
-						 "GUID " DIAG_GUID_FORMAT " belongs to %s",
-						 group->number, places);
-		g_ptr_array_extend(finding->ports, group->ports, NULL, NULL);
-		finding->advice = g_strdup(advice);
-	}
 	g_hash_table_unref(groups->by_number);
 	g_ptr_array_unref(groups->all);
-	return judged;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Groups, groups_clear)
+
+static guint64 node_guid(const DiagPort *port)
+{
+	return port->node->guid;
+}
+
+/* The GUID that all the ports have, or 0. */
+static guint64 common_guid(const GPtrArray *ports, guint64 (*guid_of)(const DiagPort *port))
+{
+	for (guint i = 1; i < ports->len; i++)
+		if (guid_of(ports->pdata[i]) != guid_of(ports->pdata[0]))
+			return 0;
+	return guid_of(ports->pdata[0]);
+}
+
+static void report_group(DiagAudit *audit, const Group *group, const char *what, const char *advice)
+{
+	g_autofree char *places = places_of(group->ports);
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s belongs to %s", what, places);
+
+	g_ptr_array_extend(finding->ports, group->ports, NULL, NULL);
+	finding->advice = g_strdup(advice);
+}
+
+/* A node may use one GUID for itself and for its ports. */
+static void add_guid(Groups *groups, guint64 guid, const DiagPort *anchor)
+{
+	GPtrArray *ports = guid && anchor ? groups_get(groups, guid) : NULL;
+
+	if (ports && (!ports->len || diag_port_node(ports->pdata[ports->len - 1]) != anchor->node))
+		g_ptr_array_add(ports, (gpointer)anchor);
+}
+
+/* Nodes with one GUID are one fault, even if their ports' GUIDs are alike too. */
+static void check_guid(DiagAudit *audit, const Group *group)
+{
+	guint64 common = common_guid(group->ports, node_guid);
+	g_autofree char *what = NULL;
+
+	if (group->ports->len < 2 || (common && common != group->number))
+		return;
+	what = g_strdup_printf("GUID " DIAG_GUID_FORMAT, group->number);
+	report_group(audit, group, what,
+		     "unplug all but one, and give the others GUIDs of their own");
 }
 
 gboolean diag_check_duplicate_guid(DiagAudit *audit)
 {
-	Groups groups = groups_make();
+	g_auto(Groups) groups = groups_make();
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
 		DIAG_FOR_EACH_PORT(port, node) {
 			const DiagPort *anchor = anchor_of(port);
 
-			if (anchor && node->guid)
-				groups_add(&groups, node->guid, anchor);
-			if (anchor && port->guid)
-				groups_add(&groups, port->guid, anchor);
+			add_guid(&groups, node->guid, anchor);
+			add_guid(&groups, port->guid, anchor);
 		}
 	}
-	return report_groups(audit, &groups, FALSE,
-			     "unplug all but one, and give the others GUIDs of their own");
+	for (guint i = 0; i < groups.all->len; i++)
+		check_guid(audit, groups.all->pdata[i]);
+	return groups.all->len > 0;
 }
 
-/* A range that overlaps an earlier one joins the group of that one's first LID. */
+/* A range that overlaps an earlier one joins that one's group. */
+static void add_lids(Groups *groups, guint16 *group_of, const DiagPort *port)
+{
+	guint base = diag_port_get(port, DIAG_FIELD_LID), group = base, end = base;
+	const DiagPort *anchor = anchor_of(port);
+
+	for (; anchor && end <= DIAG_MAX_LID && diag_port_owns_lid(port, end); end++)
+		group = group_of[end] ?: group;
+	for (guint lid = base; lid < end; lid++)
+		group_of[lid] = group;
+	if (end > base)
+		g_ptr_array_add(groups_get(groups, group), (gpointer)anchor);
+}
+
+/* Ports with one GUID are the planes of one port, or else id.duplicate-guid's. */
+static void check_lid(DiagAudit *audit, const Group *group)
+{
+	g_autofree char *what = NULL;
+	guint shared = 0;
+
+	if (group->ports->len < 2 || common_guid(group->ports, diag_port_guid))
+		return;
+	/* Two ranges that overlap share the start of the later one. */
+	for (guint i = 0; i < 2; i++)
+		shared = MAX(shared, diag_port_get(group->ports->pdata[i], DIAG_FIELD_LID));
+	what = g_strdup_printf("LID %u", shared);
+	report_group(
+		audit, group, what,
+		"have the subnet manager assign LIDs afresh (opensm -r), and check that only one is master");
+}
+
 gboolean diag_check_duplicate_lid(DiagAudit *audit)
 {
 	g_autofree guint16 *group_of = g_new0(guint16, DIAG_MAX_LID + 1);
-	Groups groups = groups_make();
+	g_auto(Groups) groups = groups_make();
 
-	DIAG_FOR_EACH_NODE(node, audit->fabric) {
-		DIAG_FOR_EACH_PORT(port, node) {
-			guint base = diag_port_get(port, DIAG_FIELD_LID), group = base, end = base;
-			const DiagPort *anchor = anchor_of(port);
-
-			for (; anchor && end <= DIAG_MAX_LID && diag_port_owns_lid(port, end);
-			     end++)
-				group = group_of[end] ?: group;
-			for (guint lid = base; lid < end; lid++)
-				group_of[lid] = group;
-			if (end > base)
-				groups_add(&groups, group, anchor);
-		}
-	}
-	return report_groups(
-		audit, &groups, TRUE,
-		"have the subnet manager assign LIDs afresh (opensm -r), and check that only one is master");
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			add_lids(&groups, group_of, port);
+	for (guint i = 0; i < groups.all->len; i++)
+		check_lid(audit, groups.all->pdata[i]);
+	return groups.all->len > 0;
 }
 
 static gboolean is_described(const DiagNode *node)
@@ -178,7 +207,7 @@ gboolean diag_check_description(DiagAudit *audit)
 				g_ptr_array_add(ports, diag_node_port_from(next, 0));
 		judged |= ports->len > 0 || node->texts[DIAG_TEXT_ALIAS];
 		if (!ports->len || (!diag_node_has_factory_name(node) &&
-				    (ports->len < 2 || share_node_guid(ports))))
+				    (ports->len < 2 || common_guid(ports, node_guid))))
 			continue;
 		count = diag_text_count(ports->len, "node");
 		finding = diag_audit_add(audit, NULL, "'%s' is the %s of %s", diag_node_name(node),

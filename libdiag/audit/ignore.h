@@ -15,6 +15,12 @@ void diag_ignore_list_free(DiagIgnoreList *list);
 /* The comment of the entry that covers the finding, or NULL. The list owns it, and may be NULL. */
 const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding);
 
+/*
+ * The entries that covered nothing although their rule ran, each in words that start with its line.
+ * There are none if the audit was incomplete, or the list is NULL. Free with g_strfreev().
+ */
+char **diag_ignore_list_unused(const DiagIgnoreList *list, const DiagReport *report);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagIgnoreList, diag_ignore_list_free)
 
 G_END_DECLS

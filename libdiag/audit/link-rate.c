@@ -199,7 +199,9 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 
 		if (!diag_rate_is_below(rate, census.usual) || rate.gbps > census.usual.gbps ||
 		    diag_link_verdict(port).judged || diag_link_verdict(port).trained_low ||
-		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
+		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer) ||
+		    g_hash_table_contains(audit->slowed, port) ||
+		    g_hash_table_contains(audit->slowed, port->peer))
 			continue;
 		g_hash_table_add(reported, port);
 		active = diag_rate_text(rate);

@@ -79,6 +79,8 @@ gboolean diag_check_not_active(DiagAudit *audit, const DiagPort *port)
 
 	if (!state || state >= DIAG_STATE_ACTIVE)
 		return state != 0;
+	if (audit->unmanaged && state != DIAG_STATE_DOWN)
+		return TRUE;
 	name = diag_field_text(DIAG_FIELD_STATE, state);
 	diag_finding_advise(
 		diag_audit_add(audit, port, "the link is up, but its state is %s", name), port,

@@ -8,8 +8,7 @@ enum {
 
 typedef struct {
 	GPtrArray *masters, *others, *silent;
-	guint n_unasked; /* the source does not say whether they are master, or run a manager at all
-			  */
+	guint n_unasked; /* the source does not say whether a master runs there */
 } Census;
 
 static void count_port(Census *census, DiagPort *port)
@@ -41,19 +40,37 @@ static DiagFinding *report(DiagAudit *audit, const GPtrArray *ports, const char 
 	return finding;
 }
 
-static void report_none(DiagAudit *audit, const Census *census)
+/* Links that are already Active go on working without a manager. */
+static void add_waiting_links(const DiagAudit *audit, DiagFinding *finding)
+{
+	g_autofree char *message = NULL;
+	g_autofree char *links = NULL;
+	guint count = 0;
+
+	for (guint i = 0; i < audit->links->len; i++) {
+		guint state = diag_port_get(audit->links->pdata[i], DIAG_FIELD_STATE);
+
+		count += state > DIAG_STATE_DOWN && state < DIAG_STATE_ACTIVE;
+	}
+	if (!count)
+		return;
+	message = finding->message;
+	links = diag_text_count(count, "link");
+	finding->message = g_strdup_printf("%s; %s cannot become Active", message, links);
+}
+
+static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 {
 	if (census->silent->len)
-		report(audit, census->silent,
-		       "no subnet manager is master; there is one that does not answer on ",
-		       "restart it, and read its log");
-	else if (census->others->len)
-		report(audit, census->others,
-		       "no subnet manager is master; there is one waiting on ",
-		       "if that lasts, read its log");
-	else
-		report(audit, census->others, "no subnet manager is running",
-		       "start one: opensm on a host, or that of a managed switch");
+		return report(audit, census->silent,
+			      "no subnet manager is master; there is one that does not answer on ",
+			      "restart it, and read its log");
+	if (census->others->len)
+		return report(audit, census->others,
+			      "no subnet manager is master; there is one waiting on ",
+			      "if that lasts, read its log");
+	return report(audit, census->others, "no subnet manager is running",
+		      "start one: opensm on a host, or that of a managed switch");
 }
 
 gboolean diag_check_master(DiagAudit *audit)
@@ -79,6 +96,7 @@ gboolean diag_check_master(DiagAudit *audit)
 		return TRUE;
 	if (census.n_unasked || !audit->fabric->swept || !diag_fabric_is_mapped(audit->fabric))
 		return FALSE;
-	report_none(audit, &census);
+	add_waiting_links(audit, report_none(audit, &census));
+	audit->unmanaged = TRUE;
 	return TRUE;
 }

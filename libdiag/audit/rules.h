@@ -3,6 +3,7 @@
 
 #include <libdiag/audit/audit.h>
 #include <libdiag/audit/diff.h>
+#include <libdiag/formats/lines.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -13,7 +14,12 @@ typedef struct {
 	GPtrArray *ports; /* the InfiniBand ports to judge */
 	GPtrArray *links; /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
-	GHashTable *explained;
+
+	/* What earlier rules have reported, so that one fault is not told again by its effects. */
+	GHashTable *explained; /* see diag_audit_explain_trunk() */
+	GHashTable *slowed;    /* the first ends of links */
+	gboolean unmanaged;
+
 	const DiagRule *rule;
 	DiagReport *report;
 	GArray *verdicts;	    /* of DiagVerdict, for each of `links` */
@@ -51,6 +57,9 @@ guint diag_audit_count_active(const DiagAudit *audit);
 
 /* Whether a gap in the source is about what is being judged. */
 gboolean diag_audit_minds_gap(const DiagAudit *audit, const char *gap);
+
+/* ignore.c */
+DiagIgnoreList *diag_ignore_list_parse(DiagLines *lines, GError **error);
 
 /* sweep.c */
 gboolean diag_check_unreachable(DiagAudit *audit);

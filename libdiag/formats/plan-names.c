@@ -41,15 +41,19 @@ static void enter(GHashTable *table, char *key, DiagNode *node)
 	g_hash_table_insert(table, key, known && known != node ? (gpointer)table : node);
 }
 
+/* "gpu01.site mlx5_0" is also "gpu01 mlx5_0", "gpu01.site" and "gpu01". */
 static void enter_name(DiagPlanNames *names, const char *name, DiagNode *node)
 {
 	gsize length;
 	const char *host = diag_description_host(name, &length);
+	g_autofree char *short_host = g_ascii_strdown(host, MIN(length, strcspn(host, ".")));
+	g_autofree char *short_name = g_strconcat(short_host, host + length, NULL);
 
 	enter(names->tiers[EXACT], g_strdup(name), node);
 	enter(names->tiers[FOLDED], fold(name), node);
+	enter(names->tiers[HOST], fold(short_name), node);
 	enter(names->tiers[HOST], g_ascii_strdown(host, length), node);
-	enter(names->tiers[HOST], g_ascii_strdown(host, MIN(length, strcspn(host, "."))), node);
+	enter(names->tiers[HOST], g_steal_pointer(&short_host), node);
 }
 
 DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
@@ -107,34 +111,56 @@ gboolean diag_plan_names_knows(const DiagPlanNames *names, const char *name)
 {
 	DiagNode *node;
 
-	return !look_up(names, name, &node) || node;
+	return *name && (!look_up(names, name, &node) || node);
 }
 
-/* A cell's parts. A spreadsheet may write a whole number as "7.0". */
+gboolean diag_plan_names_is_switch(const DiagPlanNames *names, const char *name)
+{
+	DiagNode *node;
+
+	return look_up(names, name, &node) && node && node->type == DIAG_NODE_SWITCH;
+}
+
 typedef struct {
 	char device[32], number[32];
 } PortCell;
 
+/* The length of the device that the cell starts with, such as "mlx5_2" or "HCA-1"; or 0. */
+static gsize device_length(const char *cell)
+{
+	gsize stem = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
+	gboolean fits = (!g_ascii_strncasecmp(cell, "mlx", 3) && cell[stem] == '_') ||
+			!g_ascii_strncasecmp(cell, "HCA-", 4);
+	gsize digits = fits ? strspn(cell + stem + 1, G_CSET_DIGITS) : 0;
+
+	return digits ? stem + 1 + digits : 0;
+}
+
+/* A spreadsheet may write a whole number as "7.0". */
+static gboolean copy_number(const char *text, PortCell *parts)
+{
+	const char *rest = text + strspn(text, G_CSET_DIGITS "/");
+
+	memcpy(parts->number, text, rest - text);
+	return g_ascii_isdigit(*text) &&
+	       (!*rest || (strchr(".,", *rest) && !rest[1 + strspn(rest + 1, "0")]));
+}
+
 static gboolean split_port(const char *cell, PortCell *parts)
 {
-	gsize letters = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z), end;
+	gsize letters = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z), device = device_length(cell);
 
 	*parts = (PortCell){ 0 };
 	if (strlen(cell) >= sizeof(parts->number))
 		return FALSE;
-	if (letters && (!g_ascii_strncasecmp(cell, "port", letters) ||
-			!g_ascii_strncasecmp(cell, "ib", letters))) {
+	memcpy(parts->device, cell, device);
+	if (device && !cell[device])
+		return copy_number("1", parts);
+	if (device)
+		return strchr("/:", cell[device]) && copy_number(cell + device + 1, parts);
+	if (letters && !g_ascii_strncasecmp(cell, "port", letters))
 		cell += letters + strspn(cell + letters, " #");
-	} else if (letters && g_ascii_isdigit(cell[strcspn(cell, "/") - 1]) &&
-		   strpbrk(cell, "_-") && !strchr(cell, ' ')) {
-		memcpy(parts->device, cell, strcspn(cell, "/"));
-		cell = strchr(cell, '/') ? strchr(cell, '/') + 1 : "1";
-	}
-	end = strspn(cell, "0123456789/");
-	memcpy(parts->number, cell, end);
-	return g_ascii_isdigit(*cell) &&
-	       (!cell[end] ||
-		(strchr(".,", cell[end]) && !cell[end + 1 + strspn(cell + end + 1, "0")]));
+	return copy_number(cell, parts);
 }
 
 gboolean diag_plan_is_port(const char *cell)
@@ -159,29 +185,48 @@ static guint number_by_model(const DiagNode *node, const char *label)
 	gboolean split_mode = diag_record_get(info, DIAG_FIELD_NUM_PORTS) > QUANTUM2_PORTS;
 	gboolean has_asic = strchr(strchr(label, '/') + 1, '/') != NULL;
 	g_autofree char *full = g_strconcat(has_asic ? "" : "1/", label, NULL);
+	guint number;
 
 	if (diag_record_get(info, DIAG_FIELD_DEVICE_ID) != DEVICE_QUANTUM2 ||
 	    !diag_record_has(info, DIAG_FIELD_NUM_PORTS) || diag_panel_is_half(full) != split_mode)
 		return 0;
-	return diag_panel_port(full, split_mode);
+	number = diag_panel_port(full, split_mode);
+	return number <= diag_record_get(info, DIAG_FIELD_NUM_PORTS) ? number : 0;
+}
+
+/* Spreadsheets take "1/3/2" for a date, and save it as "1/3/2002", "2002-01-03" or "3-Jan". */
+static const char *date_hint(const char *cell)
+{
+	gboolean fits =
+		g_regex_match_simple("[/.-]\\d{4}|^\\d{4}[/-]|^\\d+-[a-z]{3}|^[a-z]{3}-\\d+$", cell,
+				     G_REGEX_CASELESS | G_REGEX_RAW, 0);
+
+	return fits ? ". Did the spreadsheet turn it into a date?" : "";
+}
+
+/* On a node that is not there, any free number will stand for the label. */
+static guint free_number(const DiagNode *planned)
+{
+	guint number = DIAG_MAX_PORT;
+
+	while (number && diag_node_port(planned, number))
+		number--;
+	return number;
 }
 
 static guint resolve_label(const DiagNode *planned, const DiagNode *actual, const char *label,
 			   GError **error)
 {
 	const DiagPort *known = find_label(actual ?: planned, label);
-	guint number = known ? known->number : actual ? number_by_model(actual, label) : 0;
+	guint number;
 
-	/* On a node that is not there, any free number will stand for the label. */
-	for (guint free = DIAG_MAX_PORT; !actual && !number && free; free--)
-		number = diag_node_port(planned, free) ? 0 : free;
+	if (known)
+		return known->number;
+	number = actual ? number_by_model(actual, label) : free_number(planned);
 	if (!number)
 		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
 			  "cannot tell which port of %s is %s; give its number%s",
-			  diag_node_label(actual ?: planned), label,
-			  g_regex_match_simple("\\d{4}|\\b0", label, 0, 0) ?
-				  ". Did the spreadsheet turn it into a date?" :
-				  "");
+			  diag_node_label(actual ?: planned), label, date_hint(label));
 	return number;
 }
 
@@ -193,13 +238,14 @@ static DiagNode *planned_node(DiagPlanNames *names, const char *name, const Diag
 
 	if (node)
 		return node;
-	node = diag_fabric_add_node(names->plan->planned, actual ? actual->guid : 0,
-				    actual ? actual->type : 0);
-	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, actual ? diag_node_name(actual) : name);
 	if (actual) {
+		node = diag_fabric_add_node(names->plan->planned, actual->guid, actual->type);
+		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, diag_node_name(actual));
 		g_hash_table_insert(names->planned, (gpointer)actual, node);
 		g_hash_table_insert(names->plan->actual, node, (gpointer)actual);
 	} else {
+		node = diag_fabric_add_node(names->plan->planned, 0, DIAG_NODE_UNKNOWN);
+		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, name);
 		g_hash_table_insert(names->absent, g_steal_pointer(&folded), node);
 	}
 	return node;
@@ -225,9 +271,10 @@ DiagPort *diag_plan_port(DiagPlanNames *names, const char *name, const char *cel
 	guint number;
 
 	if (!*name || !split_port(cell, &parts)) {
-		diag_fail(error, DIAG_ERROR_FORMAT,
-			  "'%s' and '%s' are not a name and a port, such as leaf-03 and 7 or 1/3/2",
-			  name, cell);
+		diag_fail(
+			error, DIAG_ERROR_FORMAT,
+			"'%s' and '%s' are not a name and a port, such as leaf-03 and 7 or 1/3/2%s",
+			name, cell, date_hint(cell));
 		return NULL;
 	}
 	full = g_strjoin(" ", name, *parts.device ? parts.device : NULL, NULL);

@@ -1,42 +1,35 @@
-/* Finds the table in a spreadsheet's CSV, and reads a link from each row. */
-#include <libdiag/formats/csv.h>
+/* Reads a link from each row of a plan, and makes sure that no other row was meant as one. */
 #include <libdiag/formats/plan-private.h>
 #include <libdiag/mad/transport.h>
 
 typedef enum {
-	START_DEVICE,
-	START_PORT,
-	END_DEVICE,
-	END_PORT,
-	RATE,
-	N_COLUMNS
-} Column;
+	ROW_LINK,
+	ROW_GARBLED, /* it could be a link, but not in the table's columns */
+	ROW_BLANK,   /* also headings and comments */
+	ROW_WORDS,   /* a title or a total */
+	ROW_ONE_END, /* NVIDIA lists empty ports so */
+	ROW_NOT_DATA,
+	N_ROW_KINDS
+} RowKind;
 
-enum {
-	NO_COLUMN = G_MAXINT,
-	ROWS_SAMPLED = 200,
-	MAX_LINES_IN_ROW = 50
+/* The kinds that are passed over with a note. */
+static const char *const notes[N_ROW_KINDS] = {
+	[ROW_WORDS] = "no node and port",
+	[ROW_ONE_END] = "a port but no far end",
+	[ROW_NOT_DATA] = "a LinkType other than Data",
 };
-
-/* Headings count by their letters alone, and NVIDIA's first one starts with "#Fields:". */
-static const char *const headings[N_COLUMNS] = {
-	"^(fields)?startdevice$",	  "^startport$", "^enddevice$", "^endport$",
-	"^(expected|link)?(rate|speed)$",
-};
-
-typedef struct {
-	guint number;
-	char *text;
-	GPtrArray *cells;
-} Row;
 
 typedef struct {
 	DiagPlan *plan;
 	DiagPlanNames *names;
-	GArray *rows;
-	guint columns[N_COLUMNS];
+	const DiagPlanTable *table;
 	GHashTable *lines; /* where each planned port was first listed */
+	guint counts[N_ROW_KINDS], first_lines[N_ROW_KINDS];
 } Reader;
+
+typedef struct {
+	const char *names[2], *ports[2], *rate, *type;
+} Cells;
 
 void diag_plan_free(DiagPlan *plan)
 {
@@ -47,267 +40,204 @@ void diag_plan_free(DiagPlan *plan)
 	g_free(plan);
 }
 
-static void clear_row(gpointer data)
+static Cells cells_of(const DiagPlanTable *table, const DiagPlanRow *row)
 {
-	Row *row = data;
-
-	g_free(row->text);
-	g_clear_pointer(&row->cells, g_ptr_array_unref);
+	return (Cells){ { diag_plan_cell(table, row, DIAG_PLAN_START_DEVICE),
+			  diag_plan_cell(table, row, DIAG_PLAN_END_DEVICE) },
+			{ diag_plan_cell(table, row, DIAG_PLAN_START_PORT),
+			  diag_plan_cell(table, row, DIAG_PLAN_END_PORT) },
+			diag_plan_cell(table, row, DIAG_PLAN_RATE),
+			diag_plan_cell(table, row, DIAG_PLAN_LINK_TYPE) };
 }
 
-/* A quoted cell may hold line breaks. */
-static gboolean ends_inside_quotes(const char *text)
+static guint line_of(const Reader *reader, const DiagPort *port)
 {
-	gboolean inside = FALSE;
-
-	for (const char *at = text; *at; at++)
-		if (*at == '"' && (inside || at == text || strchr(",;\t\"", at[-1])))
-			inside = !inside;
-	return inside;
-}
-
-static GArray *read_rows(DiagLines *lines, GError **error)
-{
-	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
-	const char *line;
-
-	g_array_set_clear_func(rows, clear_row);
-	lines->keep_tabs = TRUE;
-	while ((line = diag_lines_next(lines))) {
-		g_autoptr(GString) text = g_string_new(line);
-		Row row = { lines->number };
-
-		for (guint count = 1; ends_inside_quotes(text->str); count++) {
-			line = count < MAX_LINES_IN_ROW ? diag_lines_next(lines) : NULL;
-			if (!line) {
-				diag_fail(error, DIAG_ERROR_FORMAT, "%s:%u: a quote is not closed",
-					  lines->name, row.number);
-				return NULL;
-			}
-			diag_text_add(text, " ", "%s", line);
-		}
-		row.text = g_strdup(text->str);
-		g_array_append_val(rows, row);
-	}
-	return g_steal_pointer(&rows);
-}
-
-static const char *cell_at(const GPtrArray *cells, guint index)
-{
-	return index < cells->len ? cells->pdata[index] : "";
-}
-
-/* Where a name, a port, a name and a port stand side by side. */
-static guint find_link(const GPtrArray *cells)
-{
-	for (guint i = 0; i + END_PORT < cells->len; i++)
-		if (*cell_at(cells, i) && diag_plan_is_port(cell_at(cells, i + START_PORT)) &&
-		    *cell_at(cells, i + END_DEVICE) &&
-		    diag_plan_is_port(cell_at(cells, i + END_PORT)))
-			return i;
-	return NO_COLUMN;
-}
-
-/* Names hold semicolons and commas, so the separator is the one that yields the most ports. */
-static void split_rows(GArray *rows)
-{
-	guint most = 0;
-	char best = ',';
-
-	for (const char *separator = ",;\t"; *separator; separator++) {
-		guint n_ports = 0;
-
-		for (guint i = 0; i < MIN(rows->len, ROWS_SAMPLED); i++) {
-			g_autoptr(GPtrArray) cells =
-				diag_csv_split(g_array_index(rows, Row, i).text, *separator);
-
-			for (guint at = 0; cells->len > END_PORT && at < cells->len; at++)
-				n_ports += 1 + 10 * diag_plan_is_port(cells->pdata[at]);
-		}
-		best = n_ports > most ? *separator : best;
-		most = MAX(most, n_ports);
-	}
-	for (guint i = 0; i < rows->len; i++)
-		g_array_index(rows, Row, i).cells =
-			diag_csv_split(g_array_index(rows, Row, i).text, best);
-}
-
-static guint find_heading(const GPtrArray *cells, Column column)
-{
-	for (guint i = 0; i < cells->len; i++) {
-		g_autoptr(GString) letters = g_string_new(NULL);
-
-		for (const char *at = cells->pdata[i]; *at; at++)
-			if (g_ascii_isalpha(*at))
-				g_string_append_c(letters, g_ascii_tolower(*at));
-		if (g_regex_match_simple(headings[column], letters->str, 0, 0))
-			return i;
-	}
-	return NO_COLUMN;
-}
-
-/* Without a heading, a bare number in the fifth column could be a length as well as a rate. */
-static gboolean holds_rates(const Reader *reader, guint column)
-{
-	for (guint i = 0; i < reader->rows->len; i++) {
-		DiagRate rate;
-
-		if (diag_rate_parse(cell_at(g_array_index(reader->rows, Row, i).cells, column),
-				    &rate, NULL) &&
-		    rate.speed)
-			return TRUE;
-	}
-	return FALSE;
-}
-
-/* Returns the row of NVIDIA's headings or, without one, the first row with a link. */
-static guint find_columns(Reader *reader)
-{
-	guint *columns = reader->columns, rate = NO_COLUMN;
-
-	for (guint i = 0; i < MIN(reader->rows->len, ROWS_SAMPLED); i++) {
-		const GPtrArray *cells = g_array_index(reader->rows, Row, i).cells;
-		guint first = find_link(cells), n_named = 0;
-
-		for (Column column = 0; column < N_COLUMNS; column++) {
-			columns[column] = find_heading(cells, column);
-			n_named += column < RATE && columns[column] != NO_COLUMN;
-		}
-		if (n_named == RATE)
-			return i;
-		rate = MIN(rate, columns[RATE]);
-		if (first == NO_COLUMN)
-			continue;
-		for (Column column = 0; column < N_COLUMNS; column++)
-			columns[column] = first + column;
-		if (rate != NO_COLUMN || !holds_rates(reader, columns[RATE]))
-			columns[RATE] = rate;
-		return i;
-	}
-	return NO_COLUMN;
+	return GPOINTER_TO_UINT(g_hash_table_lookup(reader->lines, port));
 }
 
 static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GError **error)
 {
+	const DiagRate *stated = port->stated;
 	DiagRate rate;
 
-	if (!*text)
+	if (!text[strspn(text, "-")])
 		return TRUE;
 	if (!diag_rate_parse(text, &rate, error))
 		return FALSE;
-	if (port->stated && (port->stated->width != rate.width ||
-			     port->stated->speed != rate.speed || port->stated->gbps != rate.gbps))
+	if (stated && (stated->width != rate.width || stated->speed != rate.speed ||
+		       stated->gbps != rate.gbps))
 		return diag_fail(error, DIAG_ERROR_AMBIGUOUS,
-				 "line %u gives this link another rate",
-				 GPOINTER_TO_UINT(g_hash_table_lookup(reader->lines, port)));
+				 "line %u gives this link another rate", line_of(reader, port));
 	diag_port_state_rate(port, rate);
 	diag_port_state_rate(port->peer, rate);
 	reader->plan->has_rates = TRUE;
 	return TRUE;
 }
 
-static gboolean read_link(Reader *reader, const Row *row, const char *const *cell, GError **error)
+static gboolean claim(Reader *reader, DiagPort *port, const DiagPort *peer, guint line,
+		      GError **error)
 {
-	DiagPort *ends[2] = { diag_plan_port(reader->names, cell[START_DEVICE], cell[START_PORT],
-					     error) };
+	g_autofree char *label = diag_port_label(port);
 
-	if (!ends[0] ||
-	    !(ends[1] = diag_plan_port(reader->names, cell[END_DEVICE], cell[END_PORT], error)))
-		return FALSE;
-	for (guint i = 0; i < 2; i++) {
-		g_autofree char *label = diag_port_label(ends[i]);
-
-		if (ends[0] == ends[1])
-			return diag_fail(error, DIAG_ERROR_FORMAT, "%s is linked to itself", label);
-		if (ends[i]->peer && ends[i]->peer != ends[!i])
-			return diag_fail(
-				error, DIAG_ERROR_AMBIGUOUS, "%s has another link on line %u",
-				label,
-				GPOINTER_TO_UINT(g_hash_table_lookup(reader->lines, ends[i])));
-		if (!ends[i]->peer)
-			g_hash_table_insert(reader->lines, ends[i], GUINT_TO_POINTER(row->number));
-	}
-	diag_port_link(ends[0], ends[1]);
-	return set_rate(reader, ends[0], cell[RATE], error);
+	if (port == peer)
+		return diag_fail(error, DIAG_ERROR_FORMAT, "%s is linked to itself", label);
+	if (port->peer && port->peer != peer)
+		return diag_fail(error, DIAG_ERROR_AMBIGUOUS, "%s has another link on line %u",
+				 label, line_of(reader, port));
+	if (!port->peer)
+		g_hash_table_insert(reader->lines, port, GUINT_TO_POINTER(line));
+	return TRUE;
 }
 
-typedef enum {
-	ROW_BLANK, /* also a comment, and a port that the plan leaves empty */
-	ROW_WORDS, /* a title, headings or a total */
-	ROW_LINK,
-} RowKind;
+static gboolean read_link(Reader *reader, const Cells *cells, guint line, GError **error)
+{
+	DiagPort *a = diag_plan_port(reader->names, cells->names[0], cells->ports[0], error);
+	DiagPort *b =
+		a ? diag_plan_port(reader->names, cells->names[1], cells->ports[1], error) : NULL;
+
+	if (!b || !claim(reader, a, b, line, error) || !claim(reader, b, a, line, error))
+		return FALSE;
+	diag_port_link(a, b);
+	return set_rate(reader, a, cells->rate, error);
+}
+
+/* NVIDIA's files also list console and management cables, which use no switch's data port. */
+static gboolean is_other_cable(const Reader *reader, const Cells *cells)
+{
+	for (guint i = 0; i < 2; i++)
+		if (diag_plan_names_is_switch(reader->names, cells->names[i]) &&
+		    diag_plan_is_port(cells->ports[i]))
+			return FALSE;
+	return *cells->type && g_ascii_strcasecmp(cells->type, "Data") != 0;
+}
+
+/* Whether, cut at any of the separators, the text has a node's name and two ports. */
+static gboolean has_parts_of_link(const Reader *reader, const char *text, const char *separators)
+{
+	g_auto(GStrv) words = g_strsplit_set(text, separators, -1);
+	guint n_names = 0, n_ports = 0;
+
+	for (char **word = words; *word; word++) {
+		if (diag_plan_is_port(g_strstrip(*word)))
+			n_ports++;
+		else if (**word)
+			n_names += diag_plan_names_knows(reader->names, *word);
+	}
+	return n_names && n_names + n_ports >= 3;
+}
+
+static gboolean is_garbled(const Reader *reader, const DiagPlanRow *row)
+{
+	return has_parts_of_link(reader, row->text, ",;\t\"") ||
+	       has_parts_of_link(reader, row->text, ",;\t\"| ");
+}
 
 /* A row with a typo must not pass for a title, so any sign of a link makes it one. */
-static RowKind classify(const Reader *reader, const char *const *cell)
+static RowKind classify(const Reader *reader, const DiagPlanRow *row, const Cells *cells)
 {
-	gboolean has_ports[] = { diag_plan_is_port(cell[START_PORT]),
-				 diag_plan_is_port(cell[END_PORT]) };
-	gboolean has_far_end = *cell[END_DEVICE] || *cell[END_PORT];
-	gboolean known = diag_plan_names_knows(reader->names, cell[START_DEVICE]);
+	gboolean has_far_end = *cells->names[1] || *cells->ports[1];
+	gboolean has_port = diag_plan_is_port(cells->ports[0]);
+	gboolean known = diag_plan_names_knows(reader->names, cells->names[0]);
 
-	if (!*cell[START_DEVICE] && !*cell[START_PORT] && !has_far_end)
+	if (*cells->names[0] == '#' && !known)
 		return ROW_BLANK;
-	if (*cell[START_DEVICE] == '#' && !known)
+	if (row->line <= reader->table->header_line && !is_garbled(reader, row))
 		return ROW_BLANK;
-	if (!has_far_end)
-		return known && has_ports[0] ? ROW_BLANK : ROW_WORDS;
-	return has_ports[0] || has_ports[1] || known ||
-			       diag_plan_names_knows(reader->names, cell[END_DEVICE]) ?
-		       ROW_LINK :
-		       ROW_WORDS;
+	if (has_far_end && (has_port || known || diag_plan_is_port(cells->ports[1]) ||
+			    diag_plan_names_knows(reader->names, cells->names[1])))
+		return is_other_cable(reader, cells) ? ROW_NOT_DATA : ROW_LINK;
+	if (known && has_port && row->cells->len > reader->table->columns[DIAG_PLAN_END_DEVICE])
+		return ROW_ONE_END;
+	if (*row->text == '#' || diag_plan_row_is_header(row))
+		return ROW_BLANK;
+	if ((known && *cells->ports[0]) || is_garbled(reader, row))
+		return ROW_GARBLED;
+	/* Titles stand above the first link. */
+	if (!reader->counts[ROW_LINK] || !row->text[strspn(row->text, ",;\t\" ")])
+		return ROW_BLANK;
+	return ROW_WORDS;
 }
 
-static gboolean read_links(Reader *reader, DiagLines *lines, const DiagSettings *settings,
-			   GError **error)
+static gboolean read_row(Reader *reader, const DiagPlanRow *row, GError **error)
 {
-	guint start = find_columns(reader);
+	Cells cells = cells_of(reader->table, row);
+	RowKind kind = classify(reader, row, &cells);
 
-	for (guint i = 0; start != NO_COLUMN && i < reader->rows->len; i++) {
-		const Row *row = &g_array_index(reader->rows, Row, i);
-		const char *cell[N_COLUMNS];
-		RowKind kind;
+	if (!reader->counts[kind]++)
+		reader->first_lines[kind] = row->line;
+	if (kind == ROW_GARBLED)
+		return diag_fail(
+			error, DIAG_ERROR_FORMAT,
+			"this looks like a link, but its cells are not in the columns of the others; if it is none, start it with #");
+	return kind != ROW_LINK || read_link(reader, &cells, row->line, error);
+}
 
-		for (Column column = 0; column < N_COLUMNS; column++)
-			cell[column] = cell_at(row->cells, reader->columns[column]);
-		kind = classify(reader, cell);
-		lines->number = row->number;
-		if (i < start && find_heading(g_array_index(reader->rows, Row, start).cells,
-					      START_PORT) != NO_COLUMN)
-			continue;
-		if (kind == ROW_LINK && !read_link(reader, row, cell, error))
-			return diag_lines_locate(lines, error);
-		if (kind == ROW_WORDS && i > start)
-			diag_log(settings, DIAG_LOG_WARNING,
-				 "%s:%u: passed over a row that is no link", lines->name,
-				 row->number);
+static void note_rows(const Reader *reader, const char *file, const DiagSettings *settings)
+{
+	for (RowKind kind = 0; kind < N_ROW_KINDS; kind++) {
+		guint count = reader->counts[kind];
+		g_autofree char *rows = diag_text_count(count, "row");
+
+		if (count && notes[kind])
+			diag_log(settings, DIAG_LOG_WARNING, "%s:%u: passed over %s with %s%s",
+				 file, reader->first_lines[kind], rows, notes[kind],
+				 count > 1 ? "; this is the first" : "");
 	}
-	return g_hash_table_size(reader->lines) ||
-	       diag_fail(
-		       error, DIAG_ERROR_FORMAT,
-		       "%s: no link found; a plan is CSV with the columns StartDevice,StartPort,EndDevice,EndPort",
-		       lines->name);
+}
+
+static gboolean read_rows(Reader *reader, DiagLines *lines, GError **error)
+{
+	for (guint i = 0; i < reader->table->rows->len; i++) {
+		const DiagPlanRow *row = reader->table->rows->pdata[i];
+
+		lines->number = row->line;
+		if (!read_row(reader, row, error))
+			return diag_lines_locate(lines, error);
+	}
+	return reader->counts[ROW_LINK] ||
+	       diag_fail(error, DIAG_ERROR_FORMAT, "%s: no link found under its headings",
+			 lines->name);
+}
+
+/* A plan does not say what a node is that the fabric lacks, but no adapter has more than 2 links.
+ */
+static void guess_switches(DiagFabric *planned)
+{
+	DIAG_FOR_EACH_NODE(node, planned) {
+		guint n_links = 0;
+
+		DIAG_FOR_EACH_PORT(port, node)
+			n_links += port->peer != NULL;
+		if (!node->type && n_links > 2)
+			diag_node_set_type(node, DIAG_NODE_SWITCH);
+	}
+}
+
+static DiagPlan *plan_new(void)
+{
+	DiagPlan *plan = g_new0(DiagPlan, 1);
+
+	plan->planned = diag_fabric_new();
+	plan->planned->swept = TRUE;
+	plan->actual = g_hash_table_new(NULL, NULL);
+	return plan;
 }
 
 DiagPlan *diag_plan_parse(DiagLines *lines, const DiagFabric *fabric, const DiagSettings *settings,
 			  GError **error)
 {
+	g_autoptr(DiagPlan) plan = plan_new();
+	g_autoptr(DiagPlanNames) names = diag_plan_names_new(plan, fabric);
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) rows = read_rows(lines, error);
-	g_autoptr(DiagPlan) plan = g_new0(DiagPlan, 1);
-	Reader reader = { plan, .rows = rows, .lines = listed };
-	gboolean ok;
+	g_auto(DiagPlanTable) table = { 0 };
+	Reader reader = { plan, names, &table, listed };
 
-	plan->planned = diag_fabric_new();
-	plan->planned->swept = TRUE;
-	plan->actual = g_hash_table_new(NULL, NULL);
-	if (!rows)
+	if (!diag_plan_table_read(&table, lines, names, error) || !read_rows(&reader, lines, error))
 		return NULL;
-	split_rows(rows);
-	reader.names = diag_plan_names_new(plan, fabric);
-	ok = read_links(&reader, lines, settings, error);
-	diag_plan_names_free(reader.names);
+	note_rows(&reader, lines->name, settings);
 	diag_fabric_finish(plan->planned, NULL);
-	return ok ? g_steal_pointer(&plan) : NULL;
+	guess_switches(plan->planned);
+	return g_steal_pointer(&plan);
 }
 
 DiagPlan *diag_plan_read(const char *path, const DiagFabric *fabric, const DiagSettings *settings,
@@ -315,7 +245,7 @@ DiagPlan *diag_plan_read(const char *path, const DiagFabric *fabric, const DiagS
 {
 	g_auto(DiagLines) lines = { 0 };
 
-	return diag_lines_open(&lines, path, error) ?
-		       diag_plan_parse(&lines, fabric, settings, error) :
-		       NULL;
+	if (!diag_lines_open(&lines, path, error))
+		return NULL;
+	return diag_plan_parse(&lines, fabric, settings, error);
 }

@@ -1,6 +1,7 @@
 /* Writes today's cabling as a plan. */
 #include <csv.h>
 
+#include <libdiag/formats/plan-private.h>
 #include <libdiag/formats/writers.h>
 
 /*
@@ -34,11 +35,12 @@ static void write_end(const DiagPort *port, const GRegex *unsafe, FILE *file)
 
 void diag_write_plan(const DiagFabric *fabric, FILE *file)
 {
-	g_autoptr(GRegex) unsafe =
-		g_regex_new("^[^\\p{L}\\d]|[,;][\\s\"']*[=+@-]|[\\x{2018}-\\x{201d}]", 0, 0, NULL);
+	g_autoptr(GRegex) unsafe = g_regex_new(
+		"^[^\\p{L}\\d]|[,;][\\s\"']*[=+@-]|[\\x{a0}\\x{feff}\\x{2018}-\\x{201d}]", 0, 0,
+		NULL);
 	g_autoptr(GPtrArray) links = diag_fabric_links(fabric);
 
-	fputs("StartDevice,StartPort,EndDevice,EndPort,Rate\n", file);
+	fputs(DIAG_PLAN_HEADER ",Rate\n", file);
 	for (guint i = 0; i < links->len; i++) {
 		const DiagPort *port = links->pdata[i];
 		DiagRate rate = diag_link_rate(port);

@@ -23,6 +23,14 @@ static gboolean check(const Tool *tool, const Job *job, SaveFunc *write, GError 
 	       usage_error(error, "give only one of --json, --brief and --format");
 }
 
+static void note_unused(const DiagIgnoreList *ignore, const DiagReport *report)
+{
+	g_auto(GStrv) unused = diag_ignore_list_unused(ignore, report);
+
+	for (char **entry = unused; *entry; entry++)
+		tool_note("%s; correct the entry, or remove it", *entry);
+}
+
 static Status run(Tool *tool, gpointer data, GError **error)
 {
 	g_auto(Inputs) inputs = { 0 };
@@ -39,6 +47,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		return STATUS_UNKNOWN;
 	if (inputs_gather(&inputs, tool, &job->request, error))
 		report = diag_audit(inputs.fabric, &inputs.options);
+	if (report)
+		note_unused(inputs.ignore, report);
 	audited = (Audited){ inputs.fabric, report, *error };
 	tool->incomplete = !report || !report->complete;
 	/* A failure is written too, or yesterday's file would go on saying that all is well. */
