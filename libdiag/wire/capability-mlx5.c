@@ -9,7 +9,7 @@ const DiagCapBit diag_mlx5_flag_bits[] = {
 	{ 0, "CQE_V1",                   NULL, "completions have the version 1 layout" },
 	{ 1, "OBSOLETE",                 NULL, "no longer used" },
 	{ 2, "MPW_ALLOWED",              NULL, "several packets can go in one work request" },
-	{ 3, "ENHANCED_MPW",             NULL, "they need not be of one size" },
+	{ 3, "ENHANCED_MPW",             NULL, "one work request can hold packets of different sizes" },
 	{ 4, "CQE_128B_COMP",            NULL, "128-byte completions can be compressed" },
 	{ 5, "CQE_128B_PAD",             NULL, "completions can be padded to 128 bytes" },
 	{ 6, "PACKET_BASED_CREDIT_MODE", NULL, "credits can count packets rather than messages" },
@@ -41,15 +41,15 @@ const DiagCapBit diag_mlx5_group_bits[] = {
 
 const DiagCapBit diag_mlx5_cqe_bits[] = {
 	{ 0, "HASH",        NULL, "a compressed completion keeps the receive hash" },
-	{ 1, "CSUM",        NULL, "it keeps the checksum" },
-	{ 2, "CSUM_STRIDX", NULL, "it keeps the checksum and the stride's index" },
+	{ 1, "CSUM",        NULL, "a compressed completion keeps the checksum" },
+	{ 2, "CSUM_STRIDX", NULL, "a compressed completion keeps the checksum and the stride's index" },
 	{ 0 },
 };
 
 const DiagCapBit diag_mlx5_parsing_bits[] = {
 	{ 0, "SW_PARSING", NULL,              "software can say where the headers are" },
-	{ 1, "CSUM",       "SW_PARSING_CSUM", "checksums are computed from that" },
-	{ 2, "LSO",        "SW_PARSING_LSO",  "large sends are segmented from that" },
+	{ 1, "CSUM",       "SW_PARSING_CSUM", "computes checksums of headers that software locates" },
+	{ 2, "LSO",        "SW_PARSING_LSO",  "segments large sends whose headers software locates" },
 	{ 0 },
 };
 
@@ -67,14 +67,14 @@ const DiagCapBit diag_mlx5_tunnel_bits[] = {
 	{ 0, "VXLAN",            NULL, "offloads work inside VXLAN" },
 	{ 1, "GRE",              NULL, "offloads work inside GRE" },
 	{ 2, "GENEVE",           NULL, "offloads work inside Geneve" },
-	{ 3, "CW_MPLS_OVER_GRE", NULL, "and inside MPLS with a control word over GRE" },
-	{ 4, "CW_MPLS_OVER_UDP", NULL, "and inside MPLS with a control word over UDP" },
+	{ 3, "CW_MPLS_OVER_GRE", NULL, "offloads work inside MPLS with a control word over GRE" },
+	{ 4, "CW_MPLS_OVER_UDP", NULL, "offloads work inside MPLS with a control word over UDP" },
 	{ 0 },
 };
 
 const DiagCapBit diag_mlx5_flow_bits[] = {
 	{ 0, "ESP_AES_GCM",  NULL, "IPsec ESP with AES-GCM" },
-	{ 1, "REQ_METADATA", NULL, "that needs metadata" },
+	{ 1, "REQ_METADATA", NULL, "the ESP offload needs metadata" },
 	{ 2, "SPI_STEERING", NULL, "flows can be steered by SPI" },
 	{ 3, "FULL_OFFLOAD", NULL, "the device handles all of ESP" },
 	{ 4, "TX_IV_IS_ESN", NULL, "the IV sent is the extended sequence number" },
@@ -82,12 +82,14 @@ const DiagCapBit diag_mlx5_flow_bits[] = {
 };
 
 const DiagCapBit diag_mlx5_odp_bits[] = {
-	{ 0, "SEND",     NULL, "on-demand paging for sends" },
-	{ 1, "RECV",     NULL, "for receives" },
-	{ 2, "WRITE",    NULL, "for RDMA writes" },
-	{ 3, "READ",     NULL, "for RDMA reads" },
-	{ 4, "ATOMIC",   NULL, "for atomics" },
-	{ 5, "SRQ_RECV", NULL, "for shared receive queues" },
+	{ 0, "SEND",         NULL, "on-demand paging for sends" },
+	{ 1, "RECV",         NULL, "on-demand paging for receives" },
+	{ 2, "WRITE",        NULL, "on-demand paging for RDMA writes" },
+	{ 3, "READ",         NULL, "on-demand paging for RDMA reads" },
+	{ 4, "ATOMIC",       NULL, "on-demand paging for atomics" },
+	{ 5, "SRQ_RECV",     NULL, "on-demand paging for shared receive queues" },
+	{ 6, "FLUSH",        NULL, "on-demand paging for flushes" },
+	{ 7, "ATOMIC_WRITE", NULL, "on-demand paging for atomic writes" },
 	{ 0 },
 };
 
@@ -108,14 +110,14 @@ const DiagCapBit diag_mlx5_protection_bits[] = {
 
 const DiagCapBit diag_mlx5_guard_bits[] = {
 	{ 0, "CRC",  NULL, "the T10-DIF guard can be a CRC" },
-	{ 1, "CSUM", NULL, "it can be an IP checksum" },
+	{ 1, "CSUM", NULL, "the T10-DIF guard can be an IP checksum" },
 	{ 0 },
 };
 
 const DiagCapBit diag_mlx5_crc_bits[] = {
 	{ 0, "CRC32",      NULL, "the CRC can be CRC-32" },
-	{ 1, "CRC32C",     NULL, "it can be CRC-32C" },
-	{ 2, "CRC64_XP10", NULL, "it can be the 64-bit one of XP10" },
+	{ 1, "CRC32C",     NULL, "the CRC can be CRC-32C" },
+	{ 2, "CRC64_XP10", NULL, "the CRC can be the 64-bit one of XP10" },
 	{ 0 },
 };
 
@@ -128,8 +130,8 @@ const DiagCapBit diag_mlx5_crypto_bits[] = {
 
 const DiagCapBit diag_mlx5_engine_bits[] = {
 	{ 0, "AES_XTS",      NULL,                   "has AES-XTS" },
-	{ 1, "SINGLE_BLOCK", "AES_XTS_SINGLE_BLOCK", "on one block at a time" },
-	{ 2, "MULTI_BLOCK",  "AES_XTS_MULTI_BLOCK",  "on several blocks" },
+	{ 1, "SINGLE_BLOCK", "AES_XTS_SINGLE_BLOCK", "AES-XTS on one block at a time" },
+	{ 2, "MULTI_BLOCK",  "AES_XTS_MULTI_BLOCK",  "AES-XTS on several blocks" },
 	{ 0 },
 };
 

@@ -58,7 +58,7 @@ const DiagCapBit diag_qedr_dpm_bits[] = {
 	{ 1, "ROCE_LEGACY",    NULL, "legacy doorbell push for RoCE" },
 	{ 2, "IWARP_LEGACY",   NULL, "legacy doorbell push for iWARP" },
 	{ 3, "ROCE_EDPM_MODE", NULL, "the newer mode of enhanced push for RoCE" },
-	{ 4, "SIZES_SET",      NULL, "the size limits that follow are valid" },
+	{ 4, "SIZES_SET",      NULL, "ldpm_limit_size and the edpm sizes are valid" },
 	{ 0 },
 };
 /* clang-format on */

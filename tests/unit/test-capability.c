@@ -1,6 +1,8 @@
 /* Capability bits, against the names that libibmad prints for them. */
 #include <infiniband/mad.h>
+#include <infiniband/umad_cm.h>
 
+#include <libdiag/wire/cm.h>
 #include <libdiag/wire/private.h>
 
 /* clang-format off */
@@ -38,11 +40,12 @@ static const DiagCapBit *find_bit(const char *set, guint bit)
 
 static void check_name(const char *set, guint bit, const char *name)
 {
+	g_autoptr(GArray) matches = diag_cap_find(name, NULL);
 	const DiagCapBit *row = find_bit(set, bit);
-	g_auto(GStrv) aliases = g_strsplit(row && row->aliases ? row->aliases : "", " ", -1);
 
-	if (!g_strv_contains((const char *const *)aliases, name))
-		g_assert_cmpstr(row ? row->name : NULL, ==, name);
+	g_assert_nonnull(row);
+	if (!matches || g_array_index(matches, DiagCapMatch, 0).bit != row)
+		g_assert_cmpstr(name, ==, "a name of that bit");
 }
 
 /* A bit that nobody names must stay undefined. */
@@ -80,6 +83,16 @@ static void test_constants(void)
 	check_name("capmask2", diag_speed_row(DIAG_SPEED_XDR)->mask2_bit, "LINK_SPEED_XDR_SUP");
 }
 
+static void check_row(const DiagCapSet *set, const DiagCapBit *row)
+{
+	g_autofree char *name = g_strjoin(":", set->name, row->name, NULL);
+
+	g_assert_cmpuint(row->bit, <, diag_cap_set_size(set));
+	g_assert_nonnull(row->meaning);
+	g_assert_true(diag_cap_set_bit(set, row->bit) == row);
+	check_name(set->name, row->bit, name);
+}
+
 static void test_sets(void)
 {
 	g_autoptr(GError) error = NULL;
@@ -87,14 +100,50 @@ static void test_sets(void)
 
 	for (guint i = 0; (set = diag_cap_set_nth(i)); i++) {
 		g_assert_true(diag_cap_set_find(set->name, NULL) == set);
-		for (const DiagCapBit *row = set->bits; row->name; row++) {
-			g_assert_cmpuint(row->bit, <, set->width);
-			g_assert_true(diag_cap_set_bit(set, row->bit) == row);
-			g_assert_nonnull(row->meaning);
-		}
+		for (const DiagCapBit *row = set->bits; row->name; row++)
+			if (row->bit != G_MAXUINT) /* a speed of another field */
+				check_row(set, row);
 	}
 	g_assert_null(diag_cap_set_find("capmask3", &error));
 	g_assert_error(error, DIAG_ERROR, DIAG_ERROR_INVALID);
+}
+
+/* What libibmad prints for an Active field, such as "4X" or "25.78125 Gbps", is in the row. */
+static void check_link_field(const char *set, ib_mad_dump_fn *dump, guint n_bits)
+{
+	for (guint bit = 0; bit < n_bits; bit++) {
+		const DiagCapBit *row = find_bit(set, bit);
+		guint32 code = 1U << bit;
+		char text[64];
+
+		dump(text, sizeof(text), &code, sizeof(code));
+		if (!g_str_has_suffix(row->meaning, text))
+			g_assert_cmpstr(row->name, ==, text);
+	}
+	g_assert_null(find_bit(set, n_bits));
+}
+
+static void test_link_fields(void)
+{
+	check_link_field("width", mad_dump_linkwidth, 5);
+	check_link_field("speed", mad_dump_linkspeed, 3);
+	check_link_field("speed-ext", mad_dump_linkspeedext, 4);
+}
+
+static void test_cm_types(void)
+{
+#define CHECK_TYPE(type) g_assert_cmpstr(diag_cm_type_name((int)UMAD_CM_ATTR_##type), ==, #type)
+	CHECK_TYPE(REQ);
+	CHECK_TYPE(MRA);
+	CHECK_TYPE(REJ);
+	CHECK_TYPE(REP);
+	CHECK_TYPE(RTU);
+	CHECK_TYPE(DREQ);
+	CHECK_TYPE(DREP);
+	CHECK_TYPE(SIDR_REQ);
+	CHECK_TYPE(SIDR_REP);
+	CHECK_TYPE(LAP);
+	CHECK_TYPE(APR);
 }
 
 static void test_parse(void)
@@ -108,6 +157,9 @@ static void test_parse(void)
 		{ "capmask",  "0xa751ec48",  FALSE, 0xa751ec48 },
 		{ "capmask",  "A751EC48",    FALSE, 0xa751ec48 },
 		{ "capmask",  "0x1a751ec48", FALSE, -1 },
+		{ "capmask",  "2807162952",  TRUE,  0xa751e848 },
+		{ "capmask",  "2807162952",  FALSE, -1 },
+		{ "capmask2", "0x0x32",      FALSE, -1 },
 		{ "capmask2", "0x0032",      TRUE,  0x32 },
 		{ "capmask2", "32",          TRUE,  32 },
 		{ "capmask2", "32",          FALSE, -1 }, /* could be either */
@@ -139,6 +191,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/capability/port-masks", test_port_masks);
 	g_test_add_func("/capability/constants", test_constants);
 	g_test_add_func("/capability/sets", test_sets);
+	g_test_add_func("/capability/link-fields", test_link_fields);
+	g_test_add_func("/capability/cm-types", test_cm_types);
 	g_test_add_func("/capability/parse", test_parse);
 	return g_test_run();
 }
