@@ -1,7 +1,8 @@
 #include <libdiag/formats/json.h>
 
+/* From 32 up, the tokener's stack is a block so large that malloc tidies its heap for each line. */
 enum {
-	MAX_NESTING = 32
+	MAX_NESTING = 16
 };
 
 json_object *diag_json_parse(const char *text)
