@@ -27,6 +27,18 @@ void describe_port_id(Output *out, const DiagPort *port, Detail detail)
 		out_line(out, OUT_PLAIN, "%s", diag_node_label(node));
 }
 
+/* Takes a set's text, "HDR, NDR", and gives it to scripts as a list. An empty one is unknown. */
+static void describe_members(Output *out, const char *key, char *text)
+{
+	g_auto(GStrv) members = g_strsplit(text, ", ", -1);
+
+	if (*text)
+		out_texts(out, key, members);
+	else
+		out_null(out, key, NULL);
+	g_free(text);
+}
+
 void describe_rate(Output *out, DiagRate rate, const char *label)
 {
 	gboolean known = rate.gbps > 0 || rate.width || rate.speed || rate.undefined_value;
@@ -38,7 +50,7 @@ void describe_rate(Output *out, DiagRate rate, const char *label)
 	else
 		out_null(out, "gbps", NULL);
 	if (rate.could_also_be)
-		out_take(out, "could_also_be", NULL, diag_speeds_text(rate.could_also_be));
+		describe_members(out, "could_also_be", diag_speeds_text(rate.could_also_be));
 	if (label)
 		out_take(out, NULL, label, known ? diag_rate_text(rate) : NULL);
 }
@@ -63,8 +75,8 @@ static void describe_modes(Output *out, const char *key, const char *label, Diag
 	g_autofree char *speeds = modes.speeds ? diag_speeds_text(modes.speeds) : NULL;
 
 	out_object(out, key);
-	out_text(out, "widths", NULL, widths);
-	out_text(out, "speeds", NULL, speeds);
+	describe_members(out, "widths", diag_widths_text(modes.widths));
+	describe_members(out, "speeds", diag_speeds_text(modes.speeds));
 	out_end(out);
 	if (widths || speeds)
 		out_take(out, NULL, label,
