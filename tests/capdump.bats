@@ -32,7 +32,7 @@ bits() { jq -r '[.masks[] | "\(.set)=\(.value):\([.bits[].bit] | join(","))"] | 
 	while read -r route port; do
 		IFS=/ read -r mask mask2 < <(port_field "$route" "$port" CapMask CapabilityMask2)
 		run -0 on_standin ibcapdump --json -D "$route" 1
-		assert_equal "$(jq -r '.masks[].value' <<<"$output" | xargs)" "$(printf '0x%08x 0x%04x' "$mask" "$mask2")"
+		assert_equal "$(jq -r '.masks[0, 1].value' <<<"$output" | xargs)" "$(printf '0x%08x 0x%04x' "$mask" "$mask2")"
 		assert_contains "$output" IsLinkSpeedXDRSupported
 	done <<<$'0 1\n0,1 0\n0,1,2 1'
 }

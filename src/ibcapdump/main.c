@@ -38,6 +38,19 @@ static GPtrArray *end_ports(const GPtrArray *ports)
 	return ends;
 }
 
+static void note_unknown_mask2(const GArray *masks)
+{
+	for (guint i = 0; i < masks->len; i++) {
+		const DiagMask *mask = &g_array_index(masks, DiagMask, i);
+
+		if (!mask->known && !strcmp(mask->set->name, "capmask2")) {
+			tool_note(
+				"sysfs has no capmask2; it takes root, and a device that sends SMPs");
+			return;
+		}
+	}
+}
+
 static Status run_ports(Tool *tool, const GArray *matches, GError **error)
 {
 	g_autoptr(DiagSelection) selection = tool_select(tool, error);
@@ -47,8 +60,11 @@ static Status run_ports(Tool *tool, const GArray *matches, GError **error)
 	if (!selection ||
 	    !masks_of_ports(tool, selection, !matches || is_of_class(matches), masks, error))
 		return STATUS_UNKNOWN;
-	if (!tool->n_operands && !tool->from)
+	if (!tool->n_operands && !tool->from) {
 		local_add_masks(matches ? NULL : tool->out, selection->ports, masks);
+		if (!matches)
+			note_unknown_mask2(masks);
+	}
 	if (!matches && any_known(masks, error))
 		masks_print(tool->out, masks);
 	tool_report_missing(tool, selection->missing);
