@@ -83,12 +83,13 @@ info link.mismatched leaf-01/5 gpu05 mlx5_0/1"
 }
 
 @test "the report on a large fabric fits a screen, and -v or --json has every finding" {
-	# 768 links, each too slow, capped and not Active; and no subnet manager.
+	# 768 links, each too slow and capped; and no subnet manager.
 	fabric_up <(fat_tree 16 4)
 	on_wire ibsweep --save snapshot
 	run -2 ibaudit --from snapshot --expect 4xNDR
-	assert_contains "${lines[-1]}" "769 critical, 1,536 warnings"
+	assert_contains "${lines[-1]}" "769 critical, 768 warnings"
+	assert_contains "$output" "its hardware cannot reach that"
 	(($(fold -w 132 <<<"$output" | wc -l) <= 40))
-	assert_equal "$(ibaudit --from snapshot -v | grep -c '^warning  *link.not-active')" 768
-	assert_equal "$(ibaudit --from snapshot --json | jq '.findings | length')" 1537
+	assert_equal "$(ibaudit --from snapshot -v | grep -c '^warning  *link.capped')" 768
+	assert_equal "$(ibaudit --from snapshot --json | jq '.findings | length')" 769
 }

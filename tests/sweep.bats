@@ -81,7 +81,7 @@ same_as_ibnetdiscover() {
 	refute_contains "$(cat snapshot)" 5ec4e7
 	# shellcheck disable=SC2086
 	for command in ibsweep 'ibsweep --format ports' 'ibsweep --json' 'ibinfo leaf-04' 'ibinfo -v 27 7' \
-		'ibinfo -D 0,1,13 3 --json' 'ibcapdump 9' 'ibaudit --json --interval 0' \
+		'ibinfo -D 0,1,13 3 --json' 'ibcapdump --all' 'ibaudit --json --interval 0' \
 		'ibaudit --expect 4xNDR --interval 0'; do
 		on_standin $command >live 2>&1 || echo "status $?" >>live
 		STANDIN_DIR='' $command --from - <snapshot >saved 2>&1 || echo "status $?" >>saved

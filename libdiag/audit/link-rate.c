@@ -93,6 +93,14 @@ void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 		diag_finding_advise(finding, port, RETRAIN);
 }
 
+static gboolean could_reach(const DiagAudit *audit)
+{
+	for (guint i = 0; i < audit->options->n_expect; i++)
+		if (reaches(audit->verdict->supported, audit->options->expect[i]) != DIAG_NO)
+			return TRUE;
+	return !audit->verdict->judged;
+}
+
 static void report_below(DiagAudit *audit, const DiagPort *port, const char *expected,
 			 gboolean certain)
 {
@@ -104,7 +112,11 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	if (certain) {
 		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
 		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
-		diag_advise_on_slow_link(finding, port);
+		if (could_reach(audit))
+			diag_advise_on_slow_link(finding, port);
+		else
+			finding->advice = g_strdup(
+				"its hardware cannot reach that; replace it, or expect less");
 	} else {
 		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
 					 active, expected);
