@@ -109,7 +109,8 @@ null null null -
 }
 
 @test "PortInfo: a switch's port 0 after its SwitchInfo is not the port that the query came in by" {
-	printf '%s\n' '# Switch info: Lid 3' LinearFdbCap:....49152 '# Port info: Lid 3 port 0' \
+	printf '%s\n' '# Switch info: Lid 3' LinearFdbCap:....49152 EnhancedPort0:....0 \
+		'# Port info: Lid 3 port 0' \
 		CapMask:....0x42500848 IsTrapSupported LocalPort:....20 LinkState:.Active >blocks
 	assert_equal "$(ibinfo --from blocks --json | jq -c '[.ports[] | [.type, .port, .lid, .state]]')" \
 		'[["switch",0,3,"Active"]]'
@@ -164,6 +165,20 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 	assert_incomplete "stray:62: cannot read this line" --from stray
 	cat "$SAMPLES/ibstat.txt" - <<<"ibpanic: [7] main: stat of IB device 'mlx5_8' failed" >panic
 	assert_incomplete "panic:62: the tool reported a failure" --from panic
+}
+
+@test "a line that has lost its end is not read as another value" {
+	while read -r file line kept; do
+		sed -E "${line}s/($kept).*/\1/" "$SAMPLES/$file" >short
+		assert_incomplete "short:$line: cannot read this line" --from short
+	done <<-'END'
+		smpquery.txt 13 LinkSpeedSupported:\.+2
+		smpquery.txt 12 LinkWidthActive:\.+4
+		ibstatus.txt 7 40
+		ibv_devinfo.txt 23 port_li
+	END
+	sed 's/^caguid=0x2c90300e0.*/caguid=0x2c903/' "$SAMPLES/ibnetdiscover-ibdiagnet.txt" >short
+	assert_incomplete "short:16: cannot read this line" --from short
 }
 
 @test "db_csv: packed speeds, masks, FEC, the subnet manager and counters" {

@@ -108,7 +108,9 @@ static gboolean read_rate(DiagListing *listing, G_GNUC_UNUSED const Row *row, co
 	DiagRate rate;
 	gboolean of_sysfs = diag_sysfs_parse_rate(text, &rate);
 
-	if (!of_sysfs && !parse_figure(text, &rate))
+	/* ibstatus, which has given a GID by now, never prints a figure alone. */
+	if (!of_sysfs &&
+	    (diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !parse_figure(text, &rate)))
 		return FALSE;
 	diag_port_state_rate(listing->port, rate);
 	/* The kernel names the width of any rate but 0. */

@@ -207,7 +207,8 @@ static gboolean make_room(DiagImport *import, const DiagListingRow *row)
 static gboolean read_other(DiagImport *import)
 {
 	for (const DiagListingRow *row = diag_listing_rows; row->label; row++)
-		if (row->read && !has_had(import->state, row) && diag_is_misspelt(import->line, row->label))
+		if (row->read && !has_had(import->state, row) &&
+		    diag_is_misspelt(import->line, row->label))
 			return FALSE;
 	import->declined = TRUE;
 	return TRUE;

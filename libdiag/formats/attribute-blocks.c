@@ -13,6 +13,8 @@ static const DiagField sequels[][2] = {
 	{ DIAG_FIELD_MCAST_TRAP_SUPPRESS, DIAG_FIELD_ROUND_TRIP_LATENCY },
 	{ DIAG_FIELD_CAP_MASK2,           DIAG_FIELD_SPEED_EXT_ACTIVE },
 	{ DIAG_FIELD_VENDOR_STATE_CHANGE, DIAG_FIELD_VENDOR_ACTIVE },
+	{ DIAG_FIELD_M_KEY_LEASE,         DIAG_FIELD_M_KEY_PROTECT },
+	{ DIAG_FIELD_LINEAR_FDB_CAP,      DIAG_FIELD_ENHANCED_PORT0 },
 	{ DIAG_FIELD_BASE_VERSION,        DIAG_FIELD_VENDOR_ID },
 };
 
@@ -41,6 +43,7 @@ gboolean diag_block_is_verbatim(const DiagBlock *block)
 {
 	if (block->attr != DIAG_ATTR_PORT_INFO)
 		return diag_block_has(block, DIAG_FIELD_VENDOR_STATE_CHANGE) ||
+		       diag_block_has(block, DIAG_FIELD_LINEAR_FDB_CAP) ||
 		       diag_block_has(block, DIAG_FIELD_BASE_VERSION);
 	/* The first versions of ibportstate show only the field that they set. */
 	if (block->role)

@@ -210,6 +210,15 @@ static gboolean may_be_cut(DiagImport *import, DiagField field, guint64 value)
 	       value < diag_block_get(&blocks->block, DIAG_FIELD_SPEED_EXT_SUPPORTED);
 }
 
+/* What is left of "2.5 Gbps" or "4X" must not be taken for a code. */
+static gboolean is_bare_figure(DiagField field, const char *text)
+{
+	DiagFormat format = diag_field_info(field)->format;
+
+	return (format == DIAG_FORMAT_SPEEDS || format == DIAG_FORMAT_WIDTHS) && *text != '0' &&
+	       !text[strspn(text, "0123456789")];
+}
+
 static gboolean read_field(DiagImport *import)
 {
 	const char *label = diag_import_capture(import, "label"), *text = diag_import_value(import);
@@ -222,7 +231,7 @@ static gboolean read_field(DiagImport *import)
 	/* No key is taken in, so none can be passed on. */
 	if (diag_field_info(field)->format == DIAG_FORMAT_KEY)
 		return TRUE;
-	if (!diag_field_legacy_parse(field, text, &value))
+	if (!diag_field_legacy_parse(field, text, &value) || is_bare_figure(field, text))
 		return FALSE;
 	if (!blocks->open || diag_block_has(&blocks->block, field))
 		begin_block(import, current_attr(blocks), NULL, 0);
@@ -238,6 +247,12 @@ static gboolean read_undotted(DiagImport *import)
 	import->declined = g_ascii_islower(*text) ||
 			   field_of_line(current_attr(import->state), label, text) == DIAG_N_FIELDS;
 	return import->declined || read_field(import);
+}
+
+static gboolean read_word(DiagImport *import)
+{
+	import->declined = !has_misspelt_label(import);
+	return FALSE;
 }
 
 static void leave(DiagImport *import)
@@ -257,6 +272,7 @@ static const DiagLineRule rules[] = {
 	{ TRUE, "^(?<label>Link(?:Width|Speed)(?:Ext)?(?:Active|Enabled|Supported)2?|(?:Phys)?LinkState|"
 		"CapMask|CapabilityMask2):\\s*+(?<value>.*)$", read_field },
 	{ FALSE, "^(?<label>\\w{1,40}):\\s*+(?<value>.*)$", read_undotted },
+	{ FALSE, "^\\w{1,40}$", read_word },
 	{ 0 },
 };
 
@@ -264,7 +280,7 @@ const DiagImporter diag_attributes_importer = {
 	.name = "smpquery, ibportstate, perfquery",
 	.rules = rules,
 	.resembles = "\\bLink(?:Width|Speed|State)\\S{0,15}\\.{4}|^\\S{3,40}:\\.{4}|^Link(?:Width|Speed)\\w*$|"
-		     "^#\\s*(?:MLNX ext )?Port info\\b|(?:info\\S?|^#.{1,40}:) ?(?:Lid \\d+ port \\d+$|DR path)|"
+		     "^#\\s*(?:MLNX ext|Port info\\b)|(?:info\\S?|^#.{1,40}:) ?(?:Lid \\d+ port \\d+$|DR path)|"
 		     "^(?:\\S{1,9} ){0,2}\\S{0,7}PortInfo\\b.{0,5}$|^(?:Initial \\S+|Peer|After|Switch|CA/RT) \\S{8}(?: set)?:$",
 	.remnant = "^\\S{3,40}\\.{4}|^\\S{20,40}\\.\\d+$",
 	.state_size = sizeof(Blocks),

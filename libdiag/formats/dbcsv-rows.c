@@ -115,8 +115,8 @@ static gboolean read_of_port(DiagImport *import, Database *db, DiagRecord *recor
 /* Every version has these, so the names are damaged if one is missing. */
 static gboolean has_link_columns(const Database *db)
 {
-	static const char *const columns[] = { "PortState",    "PortPhyState",	"LinkWidthActv",
-					       "LinkWidthSup", "LinkWidthEn",	"LinkSpeedActv",
+	static const char *const columns[] = { "PortState",    "PortPhyState", "LinkWidthActv",
+					       "LinkWidthSup", "LinkWidthEn",  "LinkSpeedActv",
 					       "LinkSpeedSup", "LinkSpeedEn" };
 
 	for (guint i = 0; i < G_N_ELEMENTS(columns); i++)

@@ -99,7 +99,7 @@ DiagNodeType diag_import_type(DiagImport *import, const char *group);
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);
 
-/* Whether the line starts with "LABEL:", but for one character that is wrong, extra or lost. */
+/* Whether the line is a stump of "LABEL:", or starts with it but for one character. */
 gboolean diag_is_misspelt(const char *line, const char *label);
 
 /* identity.c: which node a line is about, since each format names nodes in its own way. */

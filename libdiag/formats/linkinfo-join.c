@@ -46,10 +46,10 @@ static void note_end(Join *join, DiagLinkEnd *end)
 		g_strdup_printf("lid %u %s", mention->lid, mention->description ?: "");
 	end->hint = hint = hint_for(join, end);
 	/* The ports of an adapter have a GUID and a LID each. */
-	hint->is_switch |=
-		mention->type == DIAG_NODE_SWITCH || has_switch_label(end) ||
-		mention->port > MAX_ADAPTER_PORT ||
-		(mention->port != hint->first_port && (mention->port_guid || diag_lid_is_assigned(mention->lid)));
+	hint->is_switch |= mention->type == DIAG_NODE_SWITCH || has_switch_label(end) ||
+			   mention->port > MAX_ADAPTER_PORT ||
+			   (mention->port != hint->first_port &&
+			    (mention->port_guid || diag_lid_is_assigned(mention->lid)));
 	hint->split_mode |= has_switch_label(end) && diag_panel_is_half(end->label);
 }
 
@@ -169,7 +169,8 @@ static void add_link(Join *join, const DiagLinkRow *row)
 void diag_linkinfo_join(DiagImport *import, GPtrArray *list)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) hints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) hints =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) by_link =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Join join = { import, names, hints, by_link };

@@ -1,6 +1,11 @@
 /* Matches a line against a pattern, and reads what it captured. */
 #include <libdiag/formats/import.h>
 
+/* Less of a label than this may be an ordinary word. */
+enum {
+	SHORTEST_STUMP = 6
+};
+
 gboolean diag_import_matches(DiagImport *import, const char *pattern)
 {
 	GRegex *regex = g_hash_table_lookup(import->regexes, pattern);
@@ -89,15 +94,18 @@ static gboolean starts_with_label(const char *text, const char *label)
 
 gboolean diag_is_misspelt(const char *line, const char *label)
 {
+	gsize same = 0;
+
 	if (*line && starts_with_label(line + 1 + strspn(line + 1, " \t"), label))
 		return TRUE;
-	while (*label && g_ascii_tolower(*line) == g_ascii_tolower(*label)) {
-		line++;
-		label++;
-	}
+	while (label[same] && g_ascii_tolower(line[same]) == g_ascii_tolower(label[same]))
+		same++;
+	line += same;
+	label += same;
+	if (!*line)
+		return same >= SHORTEST_STUMP;
 	if (!*label)
-		return *line != ':' && (!*line || strchr(".: \t", line[1]));
-	return starts_with_label(line, label + 1) ||
-	       (*line &&
-		(starts_with_label(line + 1, label + 1) || starts_with_label(line + 1, label)));
+		return *line != ':' && strchr(".: \t", line[1]);
+	return starts_with_label(line, label + 1) || starts_with_label(line + 1, label + 1) ||
+	       starts_with_label(line + 1, label);
 }

@@ -45,7 +45,8 @@ static void end_paste(DiagImport *import)
 	end_record(import);
 	if (topology->info || topology->awaits_record)
 		diag_import_gap(import, "the text ends in the middle of a record");
-	else if (topology->origin && !diag_import_lookup(import, &(DiagMention){ .guid = topology->origin }))
+	else if (topology->origin &&
+		 !diag_import_lookup(import, &(DiagMention){ .guid = topology->origin }))
 		diag_import_gap(import, "the node that the scan began at has no record");
 	diag_record_free(topology->info);
 	*topology = (Topology){ 0 };
@@ -119,16 +120,19 @@ static void note_end_port(DiagImport *import, DiagPort *port)
 		import->fabric->origin = port;
 }
 
-static void apply_preamble(Topology *topology)
+/* FALSE if it gives another GUID than the node's id does. */
+static gboolean apply_preamble(Topology *topology)
 {
 	g_autoptr(DiagRecord) info = g_steal_pointer(&topology->info);
+	guint64 guid = diag_record_get(info, DIAG_FIELD_NODE_GUID);
 
 	for (guint i = 0; i < G_N_ELEMENTS(preamble); i++)
 		if (diag_record_has(info, preamble[i].field))
 			diag_node_set(topology->node, preamble[i].field,
 				      diag_record_get(info, preamble[i].field));
-	if (diag_record_has(info, DIAG_FIELD_NODE_GUID))
-		topology->node->guid = diag_record_get(info, DIAG_FIELD_NODE_GUID);
+	if (guid && !topology->mention.guid)
+		topology->node->guid = guid;
+	return !guid || guid == topology->node->guid;
 }
 
 static gboolean read_node(DiagImport *import)
@@ -151,7 +155,7 @@ static gboolean read_node(DiagImport *import)
 	if (!read_lid(import, "lid", &mention))
 		return FALSE;
 	topology->node = diag_import_node(import, &mention);
-	apply_preamble(topology);
+	import->bad |= !apply_preamble(topology);
 	diag_node_set(topology->node, DIAG_FIELD_NUM_PORTS, n_ports);
 	if (port0)
 		diag_node_set(topology->node, DIAG_FIELD_ENHANCED_PORT0, *port0 == 'e');

@@ -25,7 +25,7 @@ static const Sample samples[] = {
 	{ "iblinkinfo.txt" },
 	{ "iblinkinfo-lines.txt" },
 	{ "smpquery.txt",           "^(RoundTrip|LinkSpeedExtEnabled):" },
-	{ "ibportstate-peer.txt",   "^(LinkSpeedActive|Mkey|MkeyLeasePeriod|ProtectBits):" },
+	{ "ibportstate-peer.txt",   "^(LinkSpeedActive|Mkey|ProtectBits):" },
 	{ "ibportstate-change.txt", "^LinkSpeedActive:" },
 	{ "ibstat.txt",             "Link layer:|Port GUID:" },
 	{ "ibstatus.txt",           "link_layer:|rate:" },
@@ -182,7 +182,8 @@ static void check_cut(const Sample *sample, const char *text, gsize length, cons
 
 	if (!result || !g_strcmp0(result, clean))
 		return;
-	for (guint back = 1; sample->ends && back <= MIN(count, text[length] == '\n' ? 1 : 3); back++)
+	for (guint back = 1; sample->ends && back <= MIN(count, text[length] == '\n' ? 1 : 3);
+	     back++)
 		if (g_regex_match_simple(sample->ends, lines[count - back], G_REGEX_RAW, 0))
 			return;
 	g_test_message("passes for whole when cut in line %u: %s", count, lines[count - 1]);
