@@ -1,7 +1,8 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
 AM_CPPFLAGS = -include config.h -I$(top_srcdir) $(GLIB_CFLAGS) $(JSON_CFLAGS) \
-	$(SMARTCOLS_CFLAGS) $(UMAD_CFLAGS) $(IBMAD_CFLAGS) $(IBNETDISC_CFLAGS)
+	$(SMARTCOLS_CFLAGS) $(UMAD_CFLAGS) $(IBMAD_CFLAGS) $(IBNETDISC_CFLAGS) \
+	$(VERBS_CFLAGS) $(MLX5_CFLAGS) $(PCAP_CFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARN_CFLAGS)
 
 check_PROGRAMS =
@@ -9,7 +10,18 @@ check_LTLIBRARIES =
 noinst_LTLIBRARIES =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh LICENSE README.md docs
+EXTRA_DIST = autogen.sh CHANGELOG.md CONTRIBUTING.md LICENSE README.md debian docs
+
+nobase_dist_doc_DATA = \
+	README.md \
+	docs/architecture.md \
+	docs/images/report.png \
+	docs/infiniband-diags.md \
+	docs/installing.md \
+	docs/json.md \
+	docs/monitoring.md \
+	docs/performance.md \
+	docs/testing.md
 
 include libdiag/Makemodule.am
 include src/Makemodule.am
