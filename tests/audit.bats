@@ -2,9 +2,7 @@
 # ibaudit from end to end. tests/unit/test-rules.c has each rule's edges.
 
 load lib/helper
-
-findings() { jq -r '.findings[] | "\(.severity) \(.rule) \([.ports[] | "\(.name)/\(.port)"] | join(" "))"'; }
-verdict() { jq -r '"\(.status) \(.complete)"'; }
+load lib/audit
 
 @test "it finds the faults planted in the example, and nothing else" {
 	example_up
@@ -83,12 +81,12 @@ info link.mismatched leaf-01/5 gpu05 mlx5_0/1"
 }
 
 @test "the report on a large fabric fits a screen, and -v or --json has every finding" {
-	# 768 links, each too slow, capped and not Active; and no subnet manager.
+	# 768 links, each too slow, capped and not Active.
 	fabric_up <(fat_tree 16 4)
 	on_wire ibsweep --save snapshot
-	run -2 ibaudit --from snapshot --expect 4xNDR
-	assert_contains "${lines[-1]}" "769 critical, 1,536 warnings"
+	run -2 ibaudit --from snapshot --expect 4xNDR --skip sm
+	assert_contains "${lines[-1]}" "768 critical, 1,536 warnings"
 	(($(fold -w 132 <<<"$output" | wc -l) <= 40))
-	assert_equal "$(ibaudit --from snapshot -v | grep -c '^warning  *link.not-active')" 768
-	assert_equal "$(ibaudit --from snapshot --json | jq '.findings | length')" 1537
+	assert_equal "$(ibaudit --from snapshot --skip sm -v | grep -c '^warning  *link.not-active')" 768
+	assert_equal "$(ibaudit --from snapshot --skip sm --json | jq '.findings | length')" 1536
 }

@@ -1,7 +1,7 @@
 #include <fnmatch.h>
 
 #include <libdiag/audit/ignore.h>
-#include <libdiag/audit/rules.h>
+#include <libdiag/fabric/private.h>
 #include <libdiag/formats/csv.h>
 #include <libdiag/formats/lines.h>
 
@@ -144,21 +144,17 @@ static gboolean read_entries(DiagIgnoreList *list, DiagLines *lines, GError **er
 	return FALSE;
 }
 
-DiagIgnoreList *diag_ignore_list_parse(DiagLines *lines, GError **error)
-{
-	g_autoptr(DiagIgnoreList) list = g_new0(DiagIgnoreList, 1);
-
-	list->file = g_strdup(lines->name);
-	list->entries = g_ptr_array_new_with_free_func(free_entry);
-	list->by_node = g_hash_table_new(g_str_hash, g_str_equal);
-	return read_entries(list, lines, error) ? g_steal_pointer(&list) : NULL;
-}
-
 DiagIgnoreList *diag_ignore_list_read(const char *path, GError **error)
 {
+	g_autoptr(DiagIgnoreList) list = g_new0(DiagIgnoreList, 1);
 	g_auto(DiagLines) lines = { 0 };
 
-	return diag_lines_open(&lines, path, error) ? diag_ignore_list_parse(&lines, error) : NULL;
+	list->file = g_strdup(diag_input_name(path));
+	list->entries = g_ptr_array_new_with_free_func(free_entry);
+	list->by_node = g_hash_table_new(g_str_hash, g_str_equal);
+	if (!diag_lines_open(&lines, path, error) || !read_entries(list, &lines, error))
+		return NULL;
+	return g_steal_pointer(&list);
 }
 
 typedef struct {

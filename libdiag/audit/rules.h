@@ -3,7 +3,6 @@
 
 #include <libdiag/audit/audit.h>
 #include <libdiag/audit/diff.h>
-#include <libdiag/formats/lines.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -57,9 +56,6 @@ guint diag_audit_count_active(const DiagAudit *audit);
 
 /* Whether a gap in the source is about what is being judged. */
 gboolean diag_audit_minds_gap(const DiagAudit *audit, const char *gap);
-
-/* ignore.c */
-DiagIgnoreList *diag_ignore_list_parse(DiagLines *lines, GError **error);
 
 /* sweep.c */
 gboolean diag_check_unreachable(DiagAudit *audit);

@@ -165,18 +165,18 @@ static void score_ends(const DiagPlanTable *table, const DiagPlanNames *names, g
 	}
 }
 
-/* The best column that has at least that score, which is then out of the running. */
-static guint take_best(guint *scores, guint at_least)
+/* Takes the best column out of the running, and returns its score. */
+static guint take_best(guint *scores, guint *column)
 {
-	guint best = 0;
+	guint score;
 
+	*column = 0;
 	for (guint at = 1; at < MAX_COLUMNS; at++)
-		if (scores[at] > scores[best])
-			best = at;
-	if (scores[best] < at_least)
-		return NO_COLUMN;
-	scores[best] = 0;
-	return best;
+		if (scores[at] > scores[*column])
+			*column = at;
+	score = scores[*column];
+	scores[*column] = 0;
+	return score;
 }
 
 /* Without a heading, a bare number after the ports could be a length as well as a rate. */
@@ -200,15 +200,16 @@ static guint find_rates(const DiagPlanTable *table)
 
 static gboolean find_by_contents(DiagPlanTable *table, const DiagPlanNames *names, GError **error)
 {
-	guint scores[MAX_COLUMNS] = { 0 }, *columns = table->columns, first, second;
+	guint scores[MAX_COLUMNS] = { 0 }, *columns = table->columns, first, second, third, score;
 
 	score_ends(table, names, scores);
-	first = take_best(scores, 1);
-	second = take_best(scores, 1);
-	if (second == NO_COLUMN)
+	take_best(scores, &first);
+	score = take_best(scores, &second);
+	if (!score)
 		return diag_fail(error, DIAG_ERROR_FORMAT,
 				 "no link found; a plan is CSV with the columns " DIAG_PLAN_HEADER);
-	if (take_best(scores, SURE) != NO_COLUMN)
+	/* A stray row is refused later, by its line. */
+	if (take_best(scores, &third) > MAX(score / 2, SURE - 1))
 		return diag_fail(
 			error, DIAG_ERROR_AMBIGUOUS,
 			"more than two columns name nodes; head the right ones " DIAG_PLAN_HEADER);

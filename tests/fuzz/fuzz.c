@@ -94,6 +94,24 @@ static void fuzz_journal(const Input *input)
 	}
 }
 
+static void fuzz_plan(const Input *input)
+{
+	g_autoptr(DiagPlan) plan = diag_plan_read(input->path, small, &(DiagSettings){ 0 }, NULL);
+
+	if (plan)
+		diag_report_free(diag_audit(small, &(DiagAuditOptions){ .plan = plan }));
+}
+
+static void fuzz_ignore(const Input *input)
+{
+	const DiagRate expect = diag_rate_make(DIAG_WIDTH_4X, DIAG_SPEED_HDR);
+	g_autoptr(DiagIgnoreList) list = diag_ignore_list_read(input->path, NULL);
+	g_autoptr(DiagReport) report = diag_audit(
+		small, &(DiagAuditOptions){ .ignore = list, .expect = &expect, .n_expect = 1 });
+
+	g_strfreev(diag_ignore_list_unused(list, report));
+}
+
 static void fuzz_port_list(const Input *input)
 {
 	g_autoptr(GPtrArray) ports = diag_port_list_read(input->path, DIAG_TARGET_ANY, NULL);
@@ -165,6 +183,8 @@ static const struct {
 	{ "mixed",      fuzz_import,     "tests/samples/*.txt tests/samples/*.db_csv tests/fuzz/*.snap" },
 	{ "name-map",   fuzz_name_map,   "tests/samples/*.map" },
 	{ "journal",    fuzz_journal,    "tests/fuzz/journal.jsonl" },
+	{ "plan",       fuzz_plan,       "tests/fuzz/plan.csv" },
+	{ "ignore",     fuzz_ignore,     "tests/fuzz/ignore.txt" },
 	{ "port-list",  fuzz_port_list,  "tests/fuzz/port-list.*" },
 	{ "config",     fuzz_config,     "tests/fuzz/ibdiag.conf" },
 	{ "sysfs-rate", fuzz_sysfs_rate, "tests/fuzz/short.words" },

@@ -1,0 +1,167 @@
+/* Each id.*, sm.* and topo.* rule: where it fires, and where it just does not. */
+#include <tests/unit/sketch.h>
+
+enum {
+	SM_STANDBY = 2,
+	SM_MASTER = 3,
+	CAP_MASK_WITH_SM = 0xa751e84a,
+};
+
+static void set(DiagFabric *fabric, const char *label, DiagField field, guint64 value)
+{
+	diag_port_set(sketch_port(fabric, label), field, value);
+}
+
+static void check_message(const DiagFabric *fabric, const char *message, const char *advice)
+{
+	g_autoptr(DiagReport) report = diag_audit(fabric, &(DiagAuditOptions){ 0 });
+	const DiagFinding *finding = report->findings->pdata[0];
+
+	g_assert_cmpstr(finding->message, ==, message);
+	g_assert_nonnull(strstr(finding->advice, advice));
+}
+
+static void test_duplicate_guid(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf3/3=h5/2");
+	DiagPort *h2 = sketch_port(fabric, "h2"), *h3 = sketch_port(fabric, "h3");
+
+	/* One adapter in two places, whose first port has the node's GUID. */
+	sketch_port(fabric, "h5")->guid = sketch_port(fabric, "h5")->node->guid;
+	CHECK_AUDIT(fabric, NULL, "ok");
+	h3->guid = h2->guid;
+	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-guid h2/1 h3/1");
+	h3->node->guid = h2->node->guid;
+	diag_port_set(h3, DIAG_FIELD_LID, diag_port_get(h2, DIAG_FIELD_LID));
+	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-guid h2/1 h3/1");
+}
+
+static void test_duplicate_lid(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf3/3=h5/2");
+
+	for (guint lid = 0; lid <= 0xffff; lid += 0xffff) {
+		set(fabric, "h1", DIAG_FIELD_LID, lid);
+		set(fabric, "h2", DIAG_FIELD_LID, lid);
+		CHECK_AUDIT(fabric, NULL, "ok");
+	}
+	set(fabric, "h2", DIAG_FIELD_LID, 100);
+	set(fabric, "h2", DIAG_FIELD_LMC, 2);
+	set(fabric, "spine1/0", DIAG_FIELD_LID, 104);
+	CHECK_AUDIT(fabric, NULL, "ok");
+	set(fabric, "spine1/0", DIAG_FIELD_LID, 103);
+	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-lid h2/1 spine1/1");
+	check_message(fabric, "LID 103 belongs to h2 at leaf1/2 and spine1 at leaf1/7",
+		      "opensm -r");
+	set(fabric, "h2", DIAG_FIELD_LMC, 0);
+	set(fabric, "h5/1", DIAG_FIELD_LID, 200);
+	set(fabric, "h5/2", DIAG_FIELD_LID, 200);
+	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-lid h5/1 h5/2");
+	/* The planes of one port. */
+	sketch_port(fabric, "h5/2")->guid = sketch_port(fabric, "h5/1")->guid;
+	CHECK_AUDIT(fabric, NULL, "ok");
+}
+
+static void test_description(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf3/3=h1'");
+	DiagNode *node = sketch_port(fabric, "h1'")->node;
+
+	CHECK_AUDIT(fabric, NULL, "ok, id.description h1/1 h1/1");
+	diag_node_set_description(node, "MT4129 ConnectX7   Mellanox Technologies");
+	diag_fabric_finish(fabric, NULL);
+	CHECK_AUDIT(fabric, NULL, "ok, id.description MT4129 ConnectX7   Mellanox Technologies/1");
+	diag_node_set_text(node, DIAG_TEXT_ALIAS, "h7");
+	diag_fabric_finish(fabric, NULL);
+	CHECK_AUDIT(fabric, NULL, "ok");
+}
+
+static void test_masters(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "");
+
+	set(fabric, "h3", DIAG_FIELD_SM_STATE, SM_STANDBY);
+	CHECK_AUDIT(fabric, NULL, "ok");
+	set(fabric, "h3", DIAG_FIELD_SM_STATE, SM_MASTER);
+	CHECK_AUDIT(fabric, NULL, "critical, sm.master h3/1 leaf1/0");
+	diag_port_store(sketch_port(fabric, "h3"),
+			diag_record_new_empty(DIAG_ATTR_SM_INFO, DIAG_RECORD_SILENT));
+	CHECK_AUDIT(fabric, NULL, "unknown, sm.master h3/1");
+	set(fabric, "leaf1/0", DIAG_FIELD_SM_STATE, SM_STANDBY);
+	CHECK_AUDIT(fabric, NULL, "critical, sm.master h3/1");
+}
+
+static DiagFabric *unmanaged(const char *edits)
+{
+	DiagFabric *fabric = sketch(TREE, edits);
+
+	diag_records_remove(&sketch_port(fabric, "leaf1/0")->records, DIAG_ATTR_SM_INFO);
+	return fabric;
+}
+
+static void test_no_master(void)
+{
+	g_autoptr(DiagFabric) fabric = unmanaged("");
+	g_autoptr(DiagFabric) partly_silent = unmanaged("leaf2/1=?");
+
+	CHECK_AUDIT(partly_silent, NULL, "unknown, sweep.unreachable leaf2/1");
+	set(fabric, "leaf2/1", DIAG_FIELD_STATE, DIAG_STATE_ARMED);
+	CHECK_AUDIT(fabric, NULL, "critical, sm.master");
+	check_message(fabric, "no subnet manager is running; 1 link cannot become Active",
+		      "opensm");
+	/* A file that has the capability bit, but not the manager's state. */
+	set(fabric, "h3", DIAG_FIELD_CAP_MASK, CAP_MASK_WITH_SM);
+	CHECK_AUDIT(fabric, NULL, "warning, link.not-active leaf2/1 h3/1");
+}
+
+static void check_edits(const char *links, const char *edits, const char *expected)
+{
+	g_autoptr(DiagFabric) fabric = sketch(links, edits);
+
+	CHECK_AUDIT(fabric, NULL, expected);
+}
+
+static void test_uplinks(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf2/8=");
+
+	CHECK_AUDIT(fabric, NULL, "warning, topo.uplinks leaf2/0");
+	check_message(fabric, "leaf2: has 1 uplink, where 2 other leaves have 2", "port 8;");
+	set(fabric, "leaf2/3", DIAG_FIELD_PHYS_STATE, DIAG_PHYS_DISABLED);
+	CHECK_AUDIT(fabric, NULL, "warning, link.disabled leaf2/3, topo.uplinks leaf2/0");
+	set(fabric, "leaf2/8", DIAG_FIELD_PHYS_STATE, DIAG_PHYS_DISABLED);
+	CHECK_AUDIT(fabric, NULL, "warning, link.disabled leaf2/3, link.disabled leaf2/8");
+	check_edits(TREE, "leaf2/8=?", "unknown, sweep.unreachable leaf2/8");
+	check_edits(TREE, "leaf2/9=spine1/9", "ok");
+	check_edits(TREE, "leaf2/8=, leaf2/9=spine2/2", "ok");
+	/* Spines with a host each have more trunks than the leaves, and are not their peers. */
+	check_edits(
+		TREE,
+		"leaf1/9=spine3/1, leaf2/9=spine3/2, leaf3/9=spine3/3, spine1/9=m1, "
+		"spine2/9=m2, spine3/9=m3, spine1/16=spine4/1, spine2/16=spine4/2, spine3/16=spine4/3",
+		"ok");
+}
+
+static void test_rail(void)
+{
+	const char *rail = "leaf/1=a mlx5_0, leaf/2=b mlx5_0, leaf/3=c mlx5_0";
+
+	check_edits(rail, "leaf/4=d mlx5_2", "warning, topo.rail leaf/4 d mlx5_2/1");
+	check_edits(rail, "leaf/4=d mlx5_2, leaf/5=e mlx5_2", "ok");
+	check_edits(rail, "leaf/3=d mlx5_2", "ok");
+	check_edits(rail, "leaf/4=d HCA-1", "ok");
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_set_nonfatal_assertions();
+	g_test_add_func("/rules/duplicate-guid", test_duplicate_guid);
+	g_test_add_func("/rules/duplicate-lid", test_duplicate_lid);
+	g_test_add_func("/rules/description", test_description);
+	g_test_add_func("/rules/masters", test_masters);
+	g_test_add_func("/rules/no-master", test_no_master);
+	g_test_add_func("/rules/uplinks", test_uplinks);
+	g_test_add_func("/rules/rail", test_rail);
+	return g_test_run();
+}
