@@ -2,9 +2,7 @@
 # ibaudit from end to end. tests/unit/test-rules.c has each rule's edges.
 
 load lib/helper
-
-findings() { jq -r '.findings[] | "\(.severity) \(.rule) \([.ports[] | "\(.name)/\(.port)"] | join(" "))"'; }
-verdict() { jq -r '"\(.status) \(.complete)"'; }
+load lib/audit
 
 @test "it finds the faults planted in the example, and nothing else" {
 	example_up
