@@ -4,24 +4,18 @@
 /* Without the bit that makes it valid, a field is whatever reserved bytes hold. */
 static gboolean is_absent(const DiagPort *port, DiagField field)
 {
+	const DiagRecord *masks = diag_port_link_records(port).masks;
+
 	if (field == DIAG_FIELD_CAP_MASK2)
 		return diag_port_has(port, DIAG_FIELD_CAP_MASK) &&
 		       !diag_port_has_capability(port, DIAG_CAP_MASK2);
+	if (field == DIAG_FIELD_EXT_CAP_MASK)
+		return diag_has_mask2_bit(masks, DIAG_CAP2_PORT_INFO_EXT) == DIAG_NO;
 	return !diag_port_field_is_valid(port, field);
 }
 
-DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set)
+static DiagMask read_mask(const DiagPort *port, const DiagCapSet *set, DiagField field)
 {
-	DiagField field = set->field;
-
-	if (field == DIAG_N_FIELDS)
-		return (DiagMask){ set, port };
-	/* An Ethernet driver makes its mask up, in the terms of verbs. */
-	if (port->link_layer == DIAG_LAYER_ETHERNET && field == DIAG_FIELD_VERBS_PORT_FLAGS &&
-	    !diag_port_has(port, field))
-		field = DIAG_FIELD_CAP_MASK;
-	else if (port->link_layer == DIAG_LAYER_ETHERNET && field == DIAG_FIELD_CAP_MASK)
-		return (DiagMask){ set, port };
 	if (diag_field_info(field)->validity == DIAG_VALID_END)
 		port = diag_port_end_port(port);
 	if (is_absent(port, field))
@@ -29,18 +23,62 @@ DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set)
 	return (DiagMask){ set, port, diag_port_has(port, field), diag_port_get(port, field) };
 }
 
-void diag_port_add_masks(const DiagPort *port, GArray *masks)
+/* An Ethernet driver makes its CapabilityMask up, in the terms of verbs. */
+static DiagMask ethernet_mask(const DiagPort *port, const DiagCapSet *set)
 {
+	if (set->field == DIAG_FIELD_CAP_MASK)
+		return (DiagMask){ set, port };
+	if (set->field == DIAG_FIELD_VERBS_PORT_FLAGS && !diag_port_has(port, set->field))
+		return read_mask(port, set, DIAG_FIELD_CAP_MASK);
+	return read_mask(port, set, set->field);
+}
+
+/* Port 0 has no cable, and its link fields say nothing of the switch. */
+static DiagMask switch_link_mask(const DiagPort *end, const DiagCapSet *set)
+{
+	DiagMask all = { set, end };
+
+	DIAG_FOR_EACH_PORT(port, end->node) {
+		DiagMask one = read_mask(port, set, set->field);
+
+		if (port != end && one.known) {
+			all.known = TRUE;
+			all.value |= one.value;
+		}
+	}
+	return all;
+}
+
+DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set)
+{
+	if (set->field == DIAG_N_FIELDS)
+		return (DiagMask){ set, port };
+	if (port->link_layer == DIAG_LAYER_ETHERNET)
+		return ethernet_mask(port, set);
+	if (set->kind == DIAG_CAPS_OF_LINK && port->node->type == DIAG_NODE_SWITCH && !port->number)
+		return switch_link_mask(port, set);
+	return read_mask(port, set, set->field);
+}
+
+static gboolean is_listed(const DiagPort *port, const DiagMask *mask)
+{
+	DiagField field = mask->set->field;
 	gboolean in_verbs = diag_port_has(port, DIAG_FIELD_VERBS_PORT_FLAGS) ||
 			    port->link_layer == DIAG_LAYER_ETHERNET;
-	const DiagCapSet *set;
 
-	for (guint i = 0; (set = diag_cap_set_nth(i)); i++) {
-		gboolean expected =
-			set->field == DIAG_FIELD_CAP_MASK || set->field == DIAG_FIELD_CAP_MASK2;
-		DiagMask mask = diag_port_mask(port, set);
+	if (field == DIAG_FIELD_CAP_MASK || field == DIAG_FIELD_CAP_MASK2)
+		return !in_verbs || (mask->known && diag_port_has(port, field));
+	if (field == DIAG_FIELD_EXT_CAP_MASK)
+		return diag_port_has(port, field);
+	return mask->known && mask->set->kind != DIAG_CAPS_OF_LINK;
+}
 
-		if (set->kind != DIAG_CAPS_OF_LINK && (mask.known || (expected && !in_verbs)))
+void diag_port_add_masks(const DiagPort *port, GArray *masks)
+{
+	for (guint i = 0; diag_cap_set_nth(i); i++) {
+		DiagMask mask = diag_port_mask(port, diag_cap_set_nth(i));
+
+		if (is_listed(port, &mask))
 			g_array_append_val(masks, mask);
 	}
 }

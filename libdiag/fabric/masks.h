@@ -11,9 +11,13 @@ typedef struct {
 	const DiagPort *port; /* NULL for a value that belongs to no port */
 	gboolean known;
 	guint64 value;
+	guint64 unasked; /* bits that are clear only because nobody asked about them */
 } DiagMask;
 
-/* One of the port's masks. Of a width or speed field, it is what the port supports. */
+/*
+ * One of the port's masks. Of a width or speed field, it is what the port supports; on a switch's
+ * port 0, what any of the other ports does.
+ */
 DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set);
 
 /* Appends to an array of DiagMask the two masks of PortInfo, known or not, and any other known. */

@@ -3,9 +3,17 @@
 #include <libdiag/formats/frame.h>
 #include <libdiag/wire/mad.h>
 
+/* A handshake, and what has been seen of it. */
+typedef struct {
+	DiagHandshake handshake;
+	guint64 transaction;
+	gboolean requested, replied, resolved, established, rejected;
+	gboolean ece_offered, ece_answered, ece_rejected;
+} Progress;
+
 struct DiagCapture {
 	DiagPeelFunc peel;
-	GPtrArray *handshakes;
+	GPtrArray *handshakes; /* of Progress */
 	GHashTable *by_client; /* the latest handshake, by the client's address and ID */
 	guint n_frames, n_short;
 };
@@ -61,7 +69,7 @@ static char *key_of(const char *address, guint32 id)
 	return g_strdup_printf("%s %x", address, id);
 }
 
-static DiagHandshake *find(const DiagCapture *capture, const char *address, guint32 id)
+static Progress *find(const DiagCapture *capture, const char *address, guint32 id)
 {
 	g_autofree char *key = key_of(address, id);
 
@@ -73,60 +81,93 @@ static gboolean is_request(const DiagCmMessage *message)
 	return message->type == DIAG_CM_REQ || message->type == DIAG_CM_SIDR_REQ;
 }
 
-/* The capture may have begun after the request. */
-static DiagHandshake *begin(DiagCapture *capture, const DiagFrame *frame,
-			    const DiagCmMessage *message, guint32 replied_id)
+static gboolean is_from_client(const DiagCmMessage *message)
 {
-	gboolean from_client = is_request(message) || message->type == DIAG_CM_RTU;
-	DiagHandshake *handshake = g_new0(DiagHandshake, 1);
+	return is_request(message) || message->type == DIAG_CM_RTU;
+}
+
+/* The ID of the side that receives the message. */
+static guint32 receiver_id(const DiagCmMessage *message)
+{
+	return message->type == DIAG_CM_SIDR_REP ? message->local_id : message->remote_id;
+}
+
+/* The capture may have begun after the request. A lone REJ or MRA is taken to be the server's. */
+static Progress *begin(DiagCapture *capture, const DiagFrame *frame, const DiagCmMessage *message)
+{
+	gboolean from_client = is_from_client(message);
+	guint32 client_id = from_client ? message->local_id : receiver_id(message);
+	Progress *progress = g_new0(Progress, 1);
+	DiagHandshake *handshake = &progress->handshake;
 
 	handshake->messages = g_array_new(FALSE, FALSE, sizeof(DiagCaptured));
 	handshake->client = g_strdup(from_client ? frame->source : frame->destination);
 	handshake->server = g_strdup(from_client ? frame->destination : frame->source);
-	handshake->outcome = "no reply";
-	handshake->ece = "unknown";
-	g_ptr_array_add(capture->handshakes, handshake);
-	g_hash_table_insert(capture->by_client,
-			    key_of(handshake->client, from_client ? message->local_id : replied_id),
-			    handshake);
-	return handshake;
+	progress->transaction = message->transaction;
+	g_ptr_array_add(capture->handshakes, progress);
+	g_hash_table_insert(capture->by_client, key_of(handshake->client, client_id), progress);
+	return progress;
 }
 
-static DiagHandshake *handshake_of(DiagCapture *capture, const DiagFrame *frame,
-				   const DiagCmMessage *message)
+static Progress *find_handshake(const DiagCapture *capture, const DiagFrame *frame,
+				const DiagCmMessage *message)
 {
-	guint32 replied_id =
-		message->type == DIAG_CM_SIDR_REP ? message->local_id : message->remote_id;
-	DiagHandshake *to_client =
-		is_request(message) ? NULL : find(capture, frame->destination, replied_id);
-	DiagHandshake *known = to_client ?: find(capture, frame->source, message->local_id);
+	Progress *of_sender = find(capture, frame->source, message->local_id);
+	Progress *of_receiver = find(capture, frame->destination, receiver_id(message));
 
-	/* A request that is sent again keeps its transaction ID. */
-	if (known && (!is_request(message) ||
-		      g_array_index(known->messages, DiagCaptured, 0).message.transaction ==
-			      message->transaction))
-		return known;
-	return begin(capture, frame, message, replied_id);
+	/* IDs are used again; a request that is only sent again keeps its transaction ID. */
+	if (is_request(message) && of_sender && of_sender->transaction != message->transaction)
+		return NULL;
+	if (is_from_client(message))
+		return of_sender;
+	if (message->type == DIAG_CM_REJ || message->type == DIAG_CM_MRA)
+		return of_receiver ?: of_sender;
+	return of_receiver;
 }
 
-static void judge(DiagHandshake *handshake, const DiagCmMessage *message)
+/* Messages may be sent again, or be missing from the capture, so their order tells nothing. */
+static void note_message(Progress *progress, const DiagCmMessage *message)
 {
-	gboolean offered = !strcmp(handshake->ece, "offered");
+	gboolean is_reply = message->type == DIAG_CM_REP || message->type == DIAG_CM_SIDR_REP;
 
-	if (is_request(message) && handshake->messages->len == 1)
-		handshake->ece = message->ece_vendor ? "offered" : "not offered";
-	if (message->type == DIAG_CM_REP || message->type == DIAG_CM_SIDR_REP) {
-		if (strcmp(handshake->outcome, "established") != 0)
-			handshake->outcome = "replied";
-		if (message->ece_vendor || offered)
-			handshake->ece = message->ece_vendor ? "answered" : "not answered";
-	}
-	if (message->type == DIAG_CM_RTU)
-		handshake->outcome = "established";
-	if (message->type == DIAG_CM_REJ)
-		handshake->outcome = "rejected";
-	if (message->reason == DIAG_CM_REJECTS_ECE)
-		handshake->ece = "rejected";
+	progress->requested |= is_request(message);
+	progress->replied |= is_reply && !message->status;
+	progress->resolved |= message->type == DIAG_CM_SIDR_REP;
+	progress->established |= message->type == DIAG_CM_RTU;
+	progress->rejected |= message->type == DIAG_CM_REJ || message->status;
+	progress->ece_offered |= is_request(message) && message->ece_vendor;
+	progress->ece_answered |= is_reply && message->ece_vendor;
+	progress->ece_rejected |= message->reason == DIAG_CM_REJECTS_ECE;
+}
+
+static const char *outcome_of(const Progress *progress)
+{
+	if (progress->rejected)
+		return "rejected";
+	if (progress->established)
+		return "established";
+	if (progress->resolved)
+		return "resolved";
+	return progress->replied ? "replied" : "no reply";
+}
+
+static const char *ece_of(const Progress *progress)
+{
+	if (progress->ece_rejected)
+		return "rejected";
+	if (progress->ece_answered)
+		return "answered";
+	if (progress->ece_offered)
+		return progress->replied ? "not answered" : "offered";
+	return progress->requested ? "not offered" : "unknown";
+}
+
+static void add_message(Progress *progress, const DiagCaptured *captured)
+{
+	g_array_append_val(progress->handshake.messages, *captured);
+	note_message(progress, &captured->message);
+	progress->handshake.outcome = outcome_of(progress);
+	progress->handshake.ece = ece_of(progress);
 }
 
 static gboolean sets_up(DiagCmType type)
@@ -134,22 +175,23 @@ static gboolean sets_up(DiagCmType type)
 	return type <= DIAG_CM_RTU || type == DIAG_CM_SIDR_REQ || type == DIAG_CM_SIDR_REP;
 }
 
+static gboolean may_be_cm(const DiagFrame *frame)
+{
+	return frame->left < 2 || frame->at[1] == DIAG_CLASS_CM;
+}
+
 void diag_capture_add_frame(DiagCapture *capture, const guint8 *bytes, gsize size, gboolean snapped)
 {
 	DiagCaptured captured = { ++capture->n_frames };
+	const DiagCmMessage *message = &captured.message;
 	DiagFrame frame = { bytes, size };
-	DiagHandshake *handshake;
 
-	if (!capture->peel(&frame)) {
+	if (!capture->peel(&frame))
 		capture->n_short += frame.ran_out && snapped;
-		return;
-	}
-	if (frame.left < DIAG_CM_MIN_SIZE)
-		capture->n_short += frame.left < 2 || frame.at[1] == DIAG_CLASS_CM;
-	if (!diag_cm_read(frame.at, frame.left, &captured.message) ||
-	    !sets_up(captured.message.type))
-		return;
-	handshake = handshake_of(capture, &frame, &captured.message);
-	g_array_append_val(handshake->messages, captured);
-	judge(handshake, &captured.message);
+	else if (frame.left < DIAG_CM_MIN_SIZE)
+		capture->n_short += may_be_cm(&frame);
+	else if (diag_cm_read(frame.at, frame.left, &captured.message) && sets_up(message->type))
+		add_message(find_handshake(capture, &frame, message) ?:
+				    begin(capture, &frame, message),
+			    &captured);
 }

@@ -13,8 +13,10 @@ typedef struct {
 typedef struct {
 	GArray *messages;      /* of DiagCaptured, in order */
 	char *client, *server; /* "LID 4", or an IP address */
-	const char *outcome;   /* "established", "rejected", "no reply" and so on */
-	const char *ece; /* "not offered", "offered", "answered", "not answered" or "rejected" */
+	/* "established", "resolved" (of SIDR), "replied", "rejected" or "no reply" */
+	const char *outcome;
+	/* "not offered", "offered", "answered", "not answered", "rejected" or "unknown" */
+	const char *ece;
 } DiagHandshake;
 
 typedef struct DiagCapture DiagCapture;

@@ -7,6 +7,7 @@ enum {
 	QEDR_2017_SIZE = 48,
 	QEDR_SIZE = 56,
 	QEDR_DOORBELLS = 40,
+	BASE_VERSION = 1, /* Omni-Path's attributes have other layouts */
 	METHOD_GET = 1,
 	DIRECTION_BIT = 0x8000
 };
@@ -23,6 +24,17 @@ static void add_fact(DiagDecoded *decoded, const char *name, guint64 value, guin
 	DiagFact fact = { name, value, n_digits, meaning };
 
 	g_array_append_val(decoded->facts, fact);
+}
+
+/* They belong to no port that has a name. */
+static void add_known_masks(DiagDecoded *decoded)
+{
+	diag_port_add_masks(decoded->port, decoded->masks);
+	for (guint i = decoded->masks->len; i-- > 0;) {
+		g_array_index(decoded->masks, DiagMask, i).port = NULL;
+		if (!g_array_index(decoded->masks, DiagMask, i).known)
+			g_array_remove_index(decoded->masks, i);
+	}
 }
 
 /* A PortInfo with no mask is a switch's external port's, whose masks are then unknown. */
@@ -42,12 +54,7 @@ static void add_attribute(DiagDecoded *decoded, DiagAttr attr, const guint8 *byt
 	diag_port_store(port, record);
 	diag_fabric_finish(decoded->fabric, NULL);
 	decoded->port = port;
-	diag_port_add_masks(port, decoded->masks);
-	for (guint i = decoded->masks->len; i-- > 0;) {
-		g_array_index(decoded->masks, DiagMask, i).port = NULL;
-		if (!g_array_index(decoded->masks, DiagMask, i).known)
-			g_array_remove_index(decoded->masks, i);
-	}
+	add_known_masks(decoded);
 }
 
 static void decode_port_info(DiagDecoded *decoded, const GByteArray *bytes)
@@ -55,14 +62,20 @@ static void decode_port_info(DiagDecoded *decoded, const GByteArray *bytes)
 	add_attribute(decoded, DIAG_ATTR_PORT_INFO, bytes->data, bytes->len);
 }
 
+typedef enum {
+	QEDR_BOTH,
+	QEDR_2017,
+	QEDR_LATER
+} QedrLayout;
+
 /* clang-format off */
 static const struct {
 	const char *name;
 	guint offset, size;
-	guint only_in; /* the size of the one layout that has it, or 0 */
+	QedrLayout layout;
 	const char *meaning;
 } qedr_fields[] = {
-	{ "db_pa",            0,  8, 0, "where the doorbells are mapped" },
+	{ "db_pa",            0,  8, QEDR_BOTH, "where the doorbells are mapped" },
 	{ "db_size",          8,  4 },
 	{ "max_send_wr",      12, 4 },
 	{ "max_recv_wr",      16, 4 },
@@ -71,35 +84,53 @@ static const struct {
 	{ "sges_per_recv_wr", 28, 4 },
 	{ "sges_per_srq_wr",  32, 4 },
 	{ "max_cqes",         36, 4 },
-	{ "dpm_enabled",      QEDR_DOORBELLS, 1, QEDR_2017_SIZE, "whether doorbell push mode is on" },
-	{ "dpm_flags",        QEDR_DOORBELLS, 1, QEDR_SIZE,      "the doorbell push modes" },
-	{ "wids_enabled",     41, 1, 0, "whether doorbells have write IDs" },
-	{ "wid_count",        42, 2, 0, "how many write IDs there are" },
-	{ "ldpm_limit_size",  44, 2, QEDR_SIZE },
-	{ "edpm_trans_size",  46, 1, QEDR_SIZE },
-	{ "edpm_limit_size",  48, 2, QEDR_SIZE },
+	{ "dpm_enabled",      QEDR_DOORBELLS, 1, QEDR_2017,  "whether doorbell push mode is on" },
+	{ "dpm_flags",        QEDR_DOORBELLS, 1, QEDR_LATER, "the doorbell push modes" },
+	{ "wids_enabled",     41, 1, QEDR_BOTH, "whether wid_count is valid" },
+	{ "wid_count",        42, 2, QEDR_BOTH, "how many WIDs there are" },
+	{ "ldpm_limit_size",  44, 2, QEDR_LATER },
+	{ "edpm_trans_size",  46, 1, QEDR_LATER },
+	{ "edpm_limit_size",  48, 2, QEDR_LATER },
 };
 /* clang-format on */
 
 /* The record is in its host's byte order, which is taken to be little-endian. */
-static void decode_qedr(DiagDecoded *decoded, const GByteArray *bytes)
+static void add_qedr_fields(DiagDecoded *decoded, const GByteArray *bytes, QedrLayout layout)
 {
-	DiagMask modes = { diag_cap_set_find("qedr-dpm", NULL), NULL, TRUE,
-			   bytes->data[QEDR_DOORBELLS] };
-
-	decoded->title = bytes->len == QEDR_SIZE ? "qedr context response, present layout" :
-						   "qedr context response, 2017 layout";
 	for (guint i = 0; i < G_N_ELEMENTS(qedr_fields); i++) {
 		guint64 value = 0;
 
-		if (qedr_fields[i].only_in && qedr_fields[i].only_in != bytes->len)
+		if (qedr_fields[i].offset >= bytes->len ||
+		    (qedr_fields[i].layout != QEDR_BOTH && qedr_fields[i].layout != layout))
 			continue;
 		memcpy(&value, bytes->data + qedr_fields[i].offset, qedr_fields[i].size);
 		add_fact(decoded, qedr_fields[i].name, GUINT64_FROM_LE(value),
 			 qedr_fields[i].size == 8 ? 16 : 0, qedr_fields[i].meaning);
 	}
-	if (bytes->len == QEDR_SIZE)
-		g_array_append_val(decoded->masks, modes);
+}
+
+static void decode_qedr(DiagDecoded *decoded, const GByteArray *bytes)
+{
+	DiagMask modes = { diag_cap_set_find("qedr-dpm", NULL), NULL, TRUE,
+			   bytes->data[QEDR_DOORBELLS] };
+
+	/* In 2017 that byte was a boolean, so any more in it is the later flags. */
+	if (bytes->len == QEDR_2017_SIZE && modes.value <= 1) {
+		decoded->title = "qedr context response, 2017 layout";
+		add_qedr_fields(decoded, bytes, QEDR_2017);
+		return;
+	}
+	decoded->title = bytes->len == QEDR_SIZE ?
+				 "qedr context response, present layout" :
+				 "qedr context response, first 48 bytes of the present layout";
+	add_qedr_fields(decoded, bytes, QEDR_LATER);
+	g_array_append_val(decoded->masks, modes);
+}
+
+static gboolean carries_values(const DiagMadHeader *header)
+{
+	return header->base_version == BASE_VERSION && header->method != METHOD_GET &&
+	       !(header->status & ~DIRECTION_BIT);
 }
 
 static void decode_mad(DiagDecoded *decoded, const GByteArray *bytes)
@@ -119,7 +150,7 @@ static void decode_mad(DiagDecoded *decoded, const GByteArray *bytes)
 	add_fact(decoded, "attribute", header.attribute, 4,
 		 decoded->is_cm ? diag_cm_type_name(decoded->cm.type) : attribute);
 	add_fact(decoded, "modifier", header.modifier, 8, NULL);
-	if (attribute && header.method != METHOD_GET && !(header.status & ~DIRECTION_BIT))
+	if (attribute && carries_values(&header))
 		add_attribute(decoded, attr, bytes->data + offset, bytes->len - offset);
 }
 
@@ -178,6 +209,14 @@ static gboolean check_size(const DiagRecordKind *kind, guint size, guint skipped
 	return diag_fail(error, DIAG_ERROR_FORMAT, "%s", text->str);
 }
 
+static gboolean open_hex(DiagLines *lines, const DiagRecordKind *kind, const char *hex,
+			 GError **error)
+{
+	if (!strcmp(hex, "-"))
+		return diag_lines_open(lines, hex, error);
+	return diag_lines_init(lines, kind->name, g_string_new(hex), error);
+}
+
 DiagDecoded *diag_decode(const DiagRecordKind *kind, const char *hex, GError **error)
 {
 	g_autoptr(GByteArray) bytes = NULL;
@@ -185,8 +224,7 @@ DiagDecoded *diag_decode(const DiagRecordKind *kind, const char *hex, GError **e
 	DiagDecoded *decoded;
 	guint skipped;
 
-	if (!(strcmp(hex, "-") ? diag_lines_init(&lines, kind->name, g_string_new(hex), error) :
-				 diag_lines_open(&lines, hex, error)))
+	if (!open_hex(&lines, kind, hex, error))
 		return NULL;
 	bytes = diag_hex_read(&lines, &skipped, error);
 	if (!bytes || !check_size(kind, bytes->len, skipped, error))

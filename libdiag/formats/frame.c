@@ -140,13 +140,18 @@ static gboolean peel_cooked2(DiagFrame *frame)
 
 static gboolean peel_erf(DiagFrame *frame)
 {
-	const guint8 *erf = take(frame, 16), *more = erf ? erf + 8 : NULL;
+	const guint8 *erf = take(frame, 16);
+	guint type;
 
-	while (more && (*more & ERF_MORE_HEADERS))
-		more = take(frame, 8);
-	if (more && (erf[8] & ~ERF_MORE_HEADERS) == ERF_ETHERNET)
+	if (!erf)
+		return FALSE;
+	for (const guint8 *last = erf + 8; *last & ERF_MORE_HEADERS;)
+		if (!(last = take(frame, 8)))
+			return FALSE;
+	type = erf[8] & ~ERF_MORE_HEADERS;
+	if (type == ERF_ETHERNET)
 		return take(frame, 2) && peel_ethernet(frame);
-	return more && (erf[8] & ~ERF_MORE_HEADERS) == ERF_INFINIBAND && peel_lrh(frame);
+	return type == ERF_INFINIBAND && peel_lrh(frame);
 }
 
 DiagPeelFunc diag_frame_peeler(int link_type)

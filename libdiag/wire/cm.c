@@ -2,7 +2,9 @@
 #include <libdiag/wire/mad.h>
 
 enum {
-	NONE = -1
+	NONE = -1,
+	REJ_REASON = 10,
+	SIDR_REP_STATUS = 4
 };
 
 /* clang-format off */
@@ -37,11 +39,11 @@ static const char *const reasons[] = {
 	[30] = "duplicate communication ID", "bad class version", "bad primary flow label", "bad alternate flow label",
 	[DIAG_CM_REJECTS_ECE] = "vendor option not supported",
 };
-/* clang-format on */
 
-enum {
-	REJ_REASON = 10
+static const char *const statuses[] = {
+	"success", "service not supported", "rejected by the service", "no QP available", "redirected", "bad class version",
 };
+/* clang-format on */
 
 const char *diag_cm_type_name(DiagCmType type)
 {
@@ -51,6 +53,11 @@ const char *diag_cm_type_name(DiagCmType type)
 const char *diag_cm_reason_name(guint reason)
 {
 	return reason < G_N_ELEMENTS(reasons) ? reasons[reason] : NULL;
+}
+
+const char *diag_cm_status_name(guint status)
+{
+	return status < G_N_ELEMENTS(statuses) ? statuses[status] : NULL;
 }
 
 static guint64 read_at(const guint8 *data, int offset, guint n_bytes)
@@ -80,6 +87,7 @@ gboolean diag_cm_read(const guint8 *mad, gsize size, DiagCmMessage *message)
 		.qpn = read_at(data, types[row].qpn, 3),
 		.service_id = read_at(data, types[row].service_id, 8),
 		.reason = header.attribute == DIAG_CM_REJ ? read_at(data, REJ_REASON, 2) : 0,
+		.status = header.attribute == DIAG_CM_SIDR_REP ? data[SIDR_REP_STATUS] : 0,
 	};
 	for (guint i = 0; message->has_ece && i < G_N_ELEMENTS(types[row].vendor); i++)
 		message->ece_vendor = message->ece_vendor << 8 | data[types[row].vendor[i]];

@@ -28,21 +28,23 @@ enum {
 typedef struct {
 	DiagCmType type;
 	guint64 transaction;
-	guint32 local_id,
-		remote_id;	   /* SIDR has a request ID, in the first; 0 where there is none */
+	guint32 local_id;	   /* in SIDR, the request ID */
+	guint32 remote_id;	   /* 0 where there is none */
 	gboolean has_qpn, has_ece; /* whether this type has room for them */
 	guint32 qpn;
 	guint32 ece_vendor; /* 0 for no ECE */
 	guint32 ece_options;
 	guint64 service_id; /* 0 where there is none */
 	guint reason;	    /* of a REJ */
+	guint status;	    /* of a SIDR_REP; 0 for success */
 } DiagCmMessage;
 
 /* Whether the MAD, of `size` bytes, is one of these messages and long enough to read. */
 gboolean diag_cm_read(const guint8 *mad, gsize size, DiagCmMessage *message);
 
-/* "REQ", and "vendor option not supported", which is NULL for a reason with no name. Static. */
+/* "REQ", "vendor option not supported", "no QP available"; NULL for a code with no name. Static. */
 const char *diag_cm_type_name(DiagCmType type);
 const char *diag_cm_reason_name(guint reason);
+const char *diag_cm_status_name(guint status);
 
 G_END_DECLS

@@ -4,12 +4,15 @@
 #include <src/common/describe.h>
 #include <src/common/tool.h>
 
-/* masks.c: printing masks, and reading them from the command line or from ports. */
+/* masks.c: printing masks, and reading them from the command line. */
 
 GArray *masks_new(void);
 void masks_print(Output *out, const GArray *masks);
 void masks_print_list(Output *out, char **names, gboolean with_bits, GError **error);
-void masks_explain(Output *out, const GArray *matches);
+void masks_explain(Output *out, const char *name, GError **error);
+
+/* The value, or of a code the one bit that has its number. */
+guint64 mask_bits(const DiagMask *mask);
 
 /* One item of a list of bits. */
 void bit_describe(Output *out, const DiagCapSet *set, guint bit);
@@ -17,14 +20,18 @@ void bit_describe(Output *out, const DiagCapSet *set, guint bit);
 /* Appends the mask of "SET=VALUE". */
 gboolean masks_parse(const char *text, gboolean decimal, GArray *masks, GError **error);
 
-/* Appends the masks of the ports, each once. With `classes`, their agents are asked first. */
-gboolean masks_of_ports(Tool *tool, const DiagSelection *selection, gboolean classes, GArray *masks,
-			GError **error);
+/* ports.c: appends the masks of the ports, each once. With `agents`, their agents are asked first.
+ */
+gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean agents, GArray *masks,
+			 GError **error);
 
 /* local.c: what only this host's drivers know. */
 
 /* Appends the masks of the ports' adapters. Unless `out` is NULL, describes each adapter too. */
 void local_add_masks(Output *out, const GPtrArray *ports, GArray *masks);
+
+/* Says how to get the masks that are still unknown. */
+void local_note_unknown(const GArray *masks);
 
 /* verbs.c: returns why there are no masks of direct verbs, or none at all; or NULL. */
 char *verbs_add_masks(const DiagNode *node, GArray *masks);
@@ -33,17 +40,26 @@ char *verbs_add_masks(const DiagNode *node, GArray *masks);
 char *protocol_of_device(const char *device);
 
 /* records.c */
+
+/* What is uncertain in the message as cm_describe() shows it, or NULL. */
+const char *cm_caveat(const DiagCmMessage *message);
 void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row);
 gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GError **error);
 
 /* capture.c */
 gboolean capture_print(Tool *tool, const char *path, GError **error);
 
-/* questions.c */
+/* questions.c: a question is the bits that a name leads to, as diag_cap_find() gives them. */
 
-/* Whether every port has the bit, over the masks of those ports. */
-Status question_has(Tool *tool, const GArray *matches, const GPtrArray *ports, const GArray *masks);
-Status question_lacks(Tool *tool, const GArray *matches, const GPtrArray *ports);
+GArray *question_parse(const char *name, GError **error);
+
+/* What must be read to answer it. */
+void question_prepare(const GArray *matches, DiagSettings *settings);
+gboolean question_is_of_agent(const GArray *matches);
+
+/* Whether every port has the bit. `masks` come before those that the model holds. */
+Status question_answer(Tool *tool, const GArray *matches, const GPtrArray *ports,
+		       const GArray *masks, gboolean only_lacking);
 
 /* groups.c */
 void groups_print(Output *out, const GPtrArray *ports, gboolean verbose);

@@ -28,45 +28,80 @@ static void print_handshake(Output *out, const DiagHandshake *handshake)
 	out_end(out);
 }
 
+static const char *caveat_of(const DiagHandshake *handshake)
+{
+	const char *caveat = NULL;
+
+	for (guint i = 0; !caveat && i < handshake->messages->len; i++)
+		caveat = cm_caveat(&g_array_index(handshake->messages, DiagCaptured, i).message);
+	return caveat;
+}
+
+static void print_capture(Tool *tool, const DiagCapture *capture, guint n_frames)
+{
+	g_autofree char *frames = diag_text_count(n_frames, "frame");
+	const char *caveat = NULL;
+
+	out_list(tool->out, "handshakes", OUT_BLOCKS);
+	for (guint i = 0; diag_capture_handshake(capture, i); i++) {
+		print_handshake(tool->out, diag_capture_handshake(capture, i));
+		caveat = caveat ?: caveat_of(diag_capture_handshake(capture, i));
+	}
+	out_end(tool->out);
+	out_number(tool->out, "frames", NULL, n_frames);
+	out_text(tool->out, "note", NULL, caveat);
+	if (caveat) {
+		out_gap(tool->out);
+		out_line(tool->out, OUT_PLAIN, "Note: %s", caveat);
+	}
+	if (!diag_capture_handshake(capture, 0) && !tool->json)
+		tool_note("no handshake in %s", frames);
+}
+
 static void report_missing(Tool *tool, const DiagCapture *capture, guint n_frames, const char *cut)
 {
 	g_autofree char *n_short = diag_text_count(diag_capture_count_short(capture), "frame");
 	g_auto(GStrv) missing = g_new0(char *, 3);
+	char **next = missing;
 
 	if (cut)
-		missing[0] =
-			g_strdup_printf("the capture is cut after frame %u: %s", n_frames, cut);
+		*next++ = g_strdup_printf("the capture is cut or damaged after frame %u: %s",
+					  n_frames, cut);
 	if (diag_capture_count_short(capture))
-		missing[cut != NULL] = g_strdup_printf(
-			"%s too short to tell what they held; raise the snap length", n_short);
+		*next = g_strdup_printf("%s too short to read; capture with a longer snap length",
+					n_short);
 	tool_report_missing(tool, missing);
+}
+
+static pcap_t *open_file(const char *path, GError **error)
+{
+	char message[PCAP_ERRBUF_SIZE] = "";
+	pcap_t *file = pcap_open_offline(path, message);
+
+	/* Only where it cannot open the file does libpcap name it. */
+	if (!file && g_str_has_prefix(message, path) && message[strlen(path)] == ':')
+		g_set_error_literal(error, DIAG_ERROR, DIAG_ERROR_IO, message);
+	else if (!file)
+		g_set_error(error, DIAG_ERROR, DIAG_ERROR_FORMAT,
+			    "%s: not an uncompressed pcap or pcapng file: %s", path, message);
+	return file;
 }
 
 gboolean capture_print(Tool *tool, const char *path, GError **error)
 {
-	char message[PCAP_ERRBUF_SIZE] = "";
-	g_autoptr(pcap_t) file = pcap_open_offline(path, message);
+	g_autoptr(pcap_t) file = open_file(path, error);
 	g_autoptr(DiagCapture) capture = file ? diag_capture_new(pcap_datalink(file), error) : NULL;
 	struct pcap_pkthdr *header;
-	guint n_frames = 0, count = 0;
 	const u_char *bytes;
+	guint n_frames = 0;
 	int result;
 
-	if (!file)
-		g_set_error(error, DIAG_ERROR, DIAG_ERROR_FORMAT,
-			    "%s: not a readable pcap or pcapng file: %s", path, message);
 	if (!capture)
 		return FALSE;
 	for (; (result = pcap_next_ex(file, &header, &bytes)) == 1; n_frames++)
 		diag_capture_add_frame(capture, bytes, header->caplen,
 				       header->caplen < header->len);
-	out_list(tool->out, "handshakes", OUT_BLOCKS);
-	for (; diag_capture_handshake(capture, count); count++)
-		print_handshake(tool->out, diag_capture_handshake(capture, count));
-	out_end(tool->out);
-	out_number(tool->out, "frames", NULL, n_frames);
-	if (!count && !tool->json)
-		tool_note("no handshake in %u frames", n_frames);
+	print_capture(tool, capture, n_frames);
 	report_missing(tool, capture, n_frames, result == PCAP_ERROR ? pcap_geterr(file) : NULL);
 	return TRUE;
 }

@@ -30,19 +30,39 @@ static DiagSelection *select_side(Tool *tool, Side *side, GError **error)
 	return diag_source_select(tool->source, &target, 0, error);
 }
 
+static guint count_ends(const GPtrArray *ports)
+{
+	guint count = 0;
+
+	for (guint i = 0; i < ports->len; i++)
+		count += diag_port_end_port(ports->pdata[i]) == ports->pdata[i];
+	return MAX(count, 1); /* a switch's external port stands for its port 0 */
+}
+
+static gboolean read_value(Side *side, gboolean decimal, GError **error)
+{
+	const DiagMask *mask;
+	const char *special;
+
+	if (!masks_parse(side->word, decimal, side->masks, error))
+		return FALSE;
+	mask = &g_array_index(side->masks, DiagMask, 0);
+	special = diag_cap_set_special(mask->set, mask->value);
+	return !special ||
+	       usage_error(error, "%s has no bits to compare; it means, %s", side->word, special);
+}
+
 static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **error)
 {
 	g_autoptr(DiagSelection) selection = NULL;
 
 	side->masks = masks_new();
 	if (strchr(side->word, '=') && !g_file_test(side->word, G_FILE_TEST_EXISTS))
-		return masks_parse(side->word, decimal, side->masks, error);
+		return read_value(side, decimal, error);
 	selection = select_side(tool, side, error);
-	if (!selection || !masks_of_ports(tool, selection, !side->file, side->masks, error))
+	if (!selection || !ports_add_masks(tool, selection, !side->file, side->masks, error))
 		return FALSE;
-	for (guint i = 0; i < selection->ports->len; i++)
-		side->n_owners += diag_port_end_port(selection->ports->pdata[i]) ==
-				  selection->ports->pdata[i];
+	side->n_owners = count_ends(selection->ports);
 	for (char **missing = selection->missing; *missing; missing++)
 		tool_note("incomplete: %s", *missing);
 	tool->incomplete |= selection->missing[0] != NULL;
@@ -52,101 +72,150 @@ static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **err
 /* How the masks of the two sides are paired. */
 typedef enum {
 	BY_SET,
-	BY_GUID, /* one fabric at two times */
-	BY_NAME, /* two hosts */
+	BY_GUID,   /* one fabric at two times */
+	BY_NAME,   /* two hosts */
+	BY_NUMBER, /* two adapters of several ports */
 } Pairing;
+
+typedef struct {
+	const DiagMask *a, *b;
+} Pair;
 
 static char *key_of(const DiagMask *mask, Pairing pairing)
 {
-	const DiagNode *node = pairing == BY_SET || !mask->port ? NULL : diag_port_node(mask->port);
+	const DiagNode *node;
+	guint number;
 
-	if (!node)
+	if (pairing == BY_SET)
 		return g_strdup(mask->set->name);
+	node = diag_port_node(mask->port);
+	number = diag_port_number(mask->port);
 	if (pairing == BY_GUID && diag_node_guid(node))
-		return g_strdup_printf("%s " DIAG_GUID_FORMAT " %u", mask->set->name,
-				       diag_node_guid(node), diag_port_number(mask->port));
-	return g_strdup_printf("%s %s %u", mask->set->name, diag_node_label(node),
-			       diag_port_number(mask->port));
+		return g_strdup_printf("%s %u " DIAG_GUID_FORMAT, mask->set->name, number,
+				       diag_node_guid(node));
+	return g_strdup_printf("%s %u %s", mask->set->name, number,
+			       pairing == BY_NUMBER ? "" : diag_node_label(node));
 }
 
-/* Each mask of `a` that `b` knows too, followed by that one. */
-static GPtrArray *pair_up(const Side *a, const Side *b, Pairing pairing)
+/* Pairs each known mask of one side with the other's. By set, `each` may have many for one. */
+static GArray *pair_up(const Side *a, const Side *b, Pairing pairing)
 {
 	g_autoptr(GHashTable) others = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GPtrArray *pairs = g_ptr_array_new();
+	const Side *each = a->n_owners >= b->n_owners ? a : b, *other = each == a ? b : a;
+	GArray *pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
 
-	for (guint i = 0; i < b->masks->len; i++) {
-		DiagMask *mask = &g_array_index(b->masks, DiagMask, i);
+	for (guint i = 0; i < other->masks->len; i++) {
+		DiagMask *mask = &g_array_index(other->masks, DiagMask, i);
 
 		if (mask->known)
 			g_hash_table_insert(others, key_of(mask, pairing), mask);
 	}
-	for (guint i = 0; i < a->masks->len; i++) {
-		DiagMask *mask = &g_array_index(a->masks, DiagMask, i);
+	for (guint i = 0; i < each->masks->len; i++) {
+		const DiagMask *mask = &g_array_index(each->masks, DiagMask, i);
 		g_autofree char *key = key_of(mask, pairing);
+		const DiagMask *match = g_hash_table_lookup(others, key);
+		Pair pair = each == a ? (Pair){ mask, match } : (Pair){ match, mask };
 
-		if (mask->known && g_hash_table_contains(others, key)) {
-			g_ptr_array_add(pairs, mask);
-			g_ptr_array_add(pairs, g_hash_table_lookup(others, key));
-		}
+		if (mask->known && match)
+			g_array_append_val(pairs, pair);
 	}
 	return pairs;
 }
 
-static GPtrArray *choose_pairs(const Side *a, const Side *b)
+/* A value, or a target of one port, is what every port of the other side is held against. */
+static gboolean is_yardstick(const Side *side)
 {
-	g_autoptr(GPtrArray) pairs = NULL;
+	return side->n_owners <= 1 && !side->file;
+}
 
-	if (b->n_owners <= 1 && (a->n_owners <= 1 || !b->file))
+static GArray *choose_pairs(const Side *a, const Side *b)
+{
+	g_autoptr(GArray) pairs = NULL;
+
+	if (is_yardstick(a) || is_yardstick(b) || MAX(a->n_owners, b->n_owners) <= 1)
 		return pair_up(a, b, BY_SET);
+	if (!a->file && !b->file)
+		return pair_up(a, b, BY_NUMBER);
 	pairs = pair_up(a, b, BY_GUID);
 	return pairs->len ? g_steal_pointer(&pairs) : pair_up(a, b, BY_NAME);
 }
 
-static gboolean differs(const DiagMask *a, const DiagMask *b, guint bit)
+static void describe_pair(Output *out, const Side *a, const Side *b, const Pair *pair)
 {
-	if (a->set->kind == DIAG_CAPS_CODES)
-		return (a->value == bit) != (b->value == bit);
-	return (a->value ^ b->value) >> bit & 1;
-}
+	const DiagPort *port = a->n_owners >= b->n_owners ? pair->a->port : pair->b->port;
+	guint64 in_a = mask_bits(pair->a), in_b = mask_bits(pair->b);
 
-static void describe_pair(Output *out, const Side *sides, const DiagMask *a, const DiagMask *b,
-			  gboolean name_ports)
-{
-	for (guint bit = 0; bit < diag_cap_set_size(a->set); bit++) {
-		gboolean in_a =
-			a->set->kind == DIAG_CAPS_CODES ? a->value == bit : a->value >> bit & 1;
-
-		if (!differs(a, b, bit))
+	for (guint bit = 0; bit < diag_cap_set_size(pair->a->set); bit++) {
+		if (!((in_a ^ in_b) >> bit & 1))
 			continue;
 		out_item(out);
-		if (name_ports) {
+		if (MAX(a->n_owners, b->n_owners) > 1) {
 			out_object(out, "at");
-			describe_port_id(out, a->port, DETAIL_ROW);
+			describe_port_id(out, port, DETAIL_ROW);
 			out_end(out);
 		}
-		out_text(out, "only_in", "Only in", sides[!in_a].word);
-		out_text(out, "set", "Set", a->set->name);
-		bit_describe(out, a->set, bit);
+		out_text(out, "only_in", "Only in", in_a >> bit & 1 ? a->word : b->word);
+		out_text(out, "set", "Set", pair->a->set->name);
+		bit_describe(out, pair->a->set, bit);
 		out_end(out);
 	}
 }
 
-static guint count_known(const Side *side)
+static void add_unpaired(const Side *side, const Side *other, GHashTable *paired, GPtrArray *names)
 {
-	guint count = 0;
+	for (guint i = 0; i < side->masks->len; i++) {
+		const DiagMask *mask = &g_array_index(side->masks, DiagMask, i);
+		gboolean wanted = other->n_owners ||
+				  mask->set == g_array_index(other->masks, DiagMask, 0).set;
 
-	for (guint i = 0; i < side->masks->len; i++)
-		count += g_array_index(side->masks, DiagMask, i).known;
-	return count;
+		if (wanted && !g_hash_table_contains(paired, mask) &&
+		    !g_ptr_array_find(names, mask->set->name, NULL))
+			g_ptr_array_add(names, (gpointer)mask->set->name);
+	}
+}
+
+/* "No difference" must not seem to cover a mask that one side does not know. */
+static void report_unpaired(Tool *tool, const Side *a, const Side *b, const GArray *pairs)
+{
+	g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autofree char *list = NULL;
+
+	for (guint i = 0; i < pairs->len; i++) {
+		g_hash_table_add(paired, (gpointer)g_array_index(pairs, Pair, i).a);
+		g_hash_table_add(paired, (gpointer)g_array_index(pairs, Pair, i).b);
+	}
+	add_unpaired(a, b, paired, names);
+	add_unpaired(b, a, paired, names);
+	g_ptr_array_add(names, NULL);
+	out_texts(tool->out, "not_compared", (char **)names->pdata);
+	list = g_strjoinv(", ", (char **)names->pdata);
+	if (*list && !tool->json)
+		tool_note("not compared where a side does not know it: %s", list);
+}
+
+static void print_pairs(Tool *tool, const Side *a, const Side *b, const GArray *pairs)
+{
+	gboolean same = TRUE;
+
+	out_list(tool->out, "differences", OUT_TABLE);
+	for (guint i = 0; i < pairs->len; i++) {
+		const Pair *pair = &g_array_index(pairs, Pair, i);
+
+		describe_pair(tool->out, a, b, pair);
+		same &= pair->a->value == pair->b->value;
+	}
+	out_end(tool->out);
+	out_flag(tool->out, "same", NULL, same);
+	if (same && !tool->json)
+		tool_note("no difference");
 }
 
 gboolean diff_print(Tool *tool, gboolean decimal, GError **error)
 {
 	g_auto(Side) a = { tool->operands[0] };
 	g_auto(Side) b = { tool->n_operands == 2 ? tool->operands[1] : NULL };
-	g_autoptr(GPtrArray) pairs = NULL;
-	gboolean same = TRUE;
+	g_autoptr(GArray) pairs = NULL;
 
 	if (!b.word)
 		return usage_error(error, "--diff takes two targets, two files or two SET=VALUE");
@@ -154,22 +223,8 @@ gboolean diff_print(Tool *tool, gboolean decimal, GError **error)
 		return FALSE;
 	pairs = choose_pairs(&a, &b);
 	if (!pairs->len)
-		return usage_error(
-			error,
-			"'%s' and '%s' have no mask to compare: none of one set, on one port",
-			a.word, b.word);
-	out_list(tool->out, "differences", OUT_TABLE);
-	for (guint i = 0; i < pairs->len; i += 2) {
-		const DiagMask *first = pairs->pdata[i], *second = pairs->pdata[i + 1];
-
-		describe_pair(tool->out, (Side[]){ a, b }, first, second, a.n_owners > 1);
-		same &= first->value == second->value;
-	}
-	out_end(tool->out);
-	out_flag(tool->out, "same", NULL, same);
-	if (same && !tool->json)
-		tool_note("no difference");
-	if (pairs->len / 2 < MAX(count_known(&a), count_known(&b)))
-		tool_note("masks that only one side has were not compared");
+		return usage_error(error, "'%s' and '%s' have no mask in common", a.word, b.word);
+	print_pairs(tool, &a, &b, pairs);
+	report_unpaired(tool, &a, &b, pairs);
 	return TRUE;
 }

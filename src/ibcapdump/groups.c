@@ -8,6 +8,7 @@ enum {
 
 typedef struct {
 	const char *model;
+	guint device_id; /* tells apart the models that have no name */
 	DiagMask masks[N_MASKS];
 	GPtrArray *ports;
 } Group;
@@ -23,7 +24,8 @@ static void add_port(GPtrArray *groups, GHashTable *by_key, const DiagPort *port
 	Group wanted = { diag_node_text(diag_port_node(port), DIAG_TEXT_MODEL) }, *group;
 	g_autoptr(GString) key = g_string_new(wanted.model);
 
-	g_string_append_printf(key, " %x", (guint)diag_port_get(port, DIAG_FIELD_DEVICE_ID));
+	wanted.device_id = wanted.model ? 0 : diag_port_get(port, DIAG_FIELD_DEVICE_ID);
+	g_string_append_printf(key, " %x", wanted.device_id);
 	for (guint i = 0; i < N_MASKS; i++) {
 		wanted.masks[i] = diag_port_mask(port, diag_cap_set_nth(i));
 		wanted.masks[i].port = NULL;
@@ -40,11 +42,16 @@ static void add_port(GPtrArray *groups, GHashTable *by_key, const DiagPort *port
 	g_ptr_array_add(group->ports, (gpointer)port);
 }
 
+static int by_model(const Group *a, const Group *b)
+{
+	return g_strcmp0(a->model, b->model) ?: (int)a->device_id - (int)b->device_id;
+}
+
 static int by_model_then_size(gconstpointer a_slot, gconstpointer b_slot)
 {
 	const Group *a = *(Group *const *)a_slot, *b = *(Group *const *)b_slot;
 
-	return g_strcmp0(a->model, b->model) ?: (int)b->ports->len - (int)a->ports->len;
+	return by_model(a, b) ?: (int)b->ports->len - (int)a->ports->len;
 }
 
 /* "+IsSM -IsLinkSpeedNDRSupported" */
@@ -93,7 +100,10 @@ static void describe_group(Output *out, const Group *group, const Group *usual, 
 	g_autoptr(GArray) masks = g_array_append_vals(masks_new(), group->masks, N_MASKS);
 
 	out_item(out);
-	out_line(out, OUT_PLAIN, "%s: %s", group->model ?: "Unknown model", count);
+	if (group->device_id)
+		out_line(out, OUT_PLAIN, "Device 0x%04x: %s", group->device_id, count);
+	else
+		out_line(out, OUT_PLAIN, "%s: %s", group->model ?: "Unknown model", count);
 	out_text(out, "model", NULL, group->model);
 	out_number(out, "count", NULL, group->ports->len);
 	for (guint i = 0; i < N_MASKS; i++)
@@ -119,7 +129,7 @@ void groups_print(Output *out, const GPtrArray *ports, gboolean verbose)
 	for (guint i = 0; i < groups->len; i++) {
 		const Group *group = groups->pdata[i];
 
-		if (!usual || g_strcmp0(usual->model, group->model) != 0)
+		if (!usual || by_model(usual, group) != 0)
 			usual = group;
 		describe_group(out, group, usual, verbose);
 	}

@@ -5,29 +5,39 @@ enum {
 	OMNI_PATH_BASE_VERSION = 0x80
 };
 
-/* The kernel exports no MAD size. Only Omni-Path has the 2,048-byte ones, so that is looked for. */
-static void describe_jumbo(Output *out, const DiagPort *port)
+/*
+ * The kernel exports no MAD size. Only Omni-Path has the 2,048-byte ones, so that is looked for.
+ * Returns the evidence, or NULL if there is none.
+ */
+static char *infer_jumbo(const DiagPort *port, gboolean *jumbo)
 {
 	g_autofree char *protocol =
 		protocol_of_device(diag_node_text(diag_port_node(port), DIAG_TEXT_DEVICE));
 	guint version = diag_port_get(port, DIAG_FIELD_BASE_VERSION);
-	gboolean jumbo = protocol ? !strcmp(protocol, "opa") : version == OMNI_PATH_BASE_VERSION;
-	g_autofree char *evidence = NULL;
 
+	*jumbo = protocol ? !strcmp(protocol, "opa") : version == OMNI_PATH_BASE_VERSION;
 	if (protocol)
-		evidence = g_strdup_printf("its protocol is %s", protocol);
-	else if (version)
-		evidence = g_strdup_printf("its MAD base version is 0x%02x", version);
-	else if (diag_port_link_layer(port) == DIAG_LAYER_ETHERNET)
-		evidence = g_strdup("it is Ethernet");
-	if (evidence)
-		out_flag(out, "jumbo_mads", NULL, jumbo);
-	else
+		return g_strdup_printf("its protocol is %s", protocol);
+	if (version)
+		return g_strdup_printf("its MAD base version is 0x%02x", version);
+	return diag_port_link_layer(port) == DIAG_LAYER_ETHERNET ? g_strdup("it is Ethernet") :
+								   NULL;
+}
+
+static void describe_jumbo(Output *out, const DiagPort *port)
+{
+	const char *label = "Jumbo MADs";
+	gboolean jumbo;
+	g_autofree char *evidence = infer_jumbo(port, &jumbo);
+
+	if (!evidence) {
 		out_null(out, "jumbo_mads", NULL);
-	out_take(out, NULL, "Jumbo MADs",
-		 evidence ?
-			 g_strdup_printf("%s: %s", jumbo ? "yes" : "no", evidence) :
-			 g_strdup("unknown: neither its protocol nor its NodeInfo could be read"));
+		out_text(out, NULL, label,
+			 "unknown: neither its protocol nor its NodeInfo could be read");
+		return;
+	}
+	out_flag(out, "jumbo_mads", NULL, jumbo);
+	out_take(out, NULL, label, g_strdup_printf("%s: %s", jumbo ? "yes" : "no", evidence));
 }
 
 static void describe_adapter(Output *out, const DiagPort *port, const char *note)
@@ -69,4 +79,17 @@ void local_add_masks(Output *out, const GPtrArray *ports, GArray *masks)
 		out_gap(out);
 	}
 	g_array_sort(masks, by_adapter);
+}
+
+void local_note_unknown(const GArray *masks)
+{
+	for (guint i = 0; i < masks->len; i++) {
+		const DiagMask *mask = &g_array_index(masks, DiagMask, i);
+		g_autofree char *port = diag_port_label(mask->port);
+
+		if (!mask->known && mask->set->field == DIAG_FIELD_CAP_MASK2)
+			tool_note(
+				"%s: capmask2 is not in sysfs; it takes verbs, or an SMP, which needs root",
+				port);
+	}
 }

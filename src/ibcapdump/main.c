@@ -16,62 +16,73 @@ static gboolean any_known(const GArray *masks, GError **error)
 	return FALSE;
 }
 
-static gboolean is_of_class(const GArray *matches)
+static gboolean is_local(const Tool *tool)
 {
-	DiagField field = g_array_index(matches, DiagCapMatch, 0).set->field;
-
-	return field >= DIAG_FIELD_SA_CAP_MASK && field <= DIAG_FIELD_PM_CAP_MASK2;
+	return !tool->n_operands && !tool->from;
 }
 
-/* A question is about InfiniBand end ports, unless one port was named. */
-static GPtrArray *end_ports(const GPtrArray *ports)
-{
-	GPtrArray *ends = g_ptr_array_new();
-
-	for (guint i = 0; i < ports->len; i++) {
-		const DiagPort *port = ports->pdata[i];
-
-		if (ports->len == 1 || (diag_port_end_port(port) == port &&
-					diag_port_link_layer(port) == DIAG_LAYER_INFINIBAND))
-			g_ptr_array_add(ends, (gpointer)port);
-	}
-	return ends;
-}
-
-static Status run_ports(Tool *tool, const GArray *matches, GError **error)
+static Status show_ports(Tool *tool, GError **error)
 {
 	g_autoptr(DiagSelection) selection = tool_select(tool, error);
 	g_autoptr(GArray) masks = masks_new();
-	g_autoptr(GPtrArray) ends = NULL;
 
-	if (!selection ||
-	    !masks_of_ports(tool, selection, !matches || is_of_class(matches), masks, error))
+	if (!selection || !ports_add_masks(tool, selection, !is_local(tool), masks, error))
 		return STATUS_UNKNOWN;
-	if (!tool->n_operands && !tool->from)
-		local_add_masks(matches ? NULL : tool->out, selection->ports, masks);
-	if (!matches && any_known(masks, error))
-		masks_print(tool->out, masks);
+	if (is_local(tool))
+		local_add_masks(tool->out, selection->ports, masks);
+	if (!any_known(masks, error))
+		return STATUS_UNKNOWN;
+	masks_print(tool->out, masks);
+	if (is_local(tool))
+		local_note_unknown(masks);
 	tool_report_missing(tool, selection->missing);
-	ends = end_ports(selection->ports);
-	return matches ? question_has(tool, matches, ends, masks) : STATUS_OK;
+	return STATUS_OK;
 }
 
-static Status run_all(Tool *tool, const Job *job, const GArray *matches, GError **error)
+static DiagSelection *select_fabric(Tool *tool, GError **error)
+{
+	if (!tool_no_operands(tool, error) || !tool_source(tool, error))
+		return NULL;
+	return diag_source_select_ends(tool->source, error);
+}
+
+static Status show_groups(Tool *tool, GError **error)
 {
 	g_autoptr(DiagSelection) selection = NULL;
 	g_autoptr(GArray) masks = masks_new();
 
-	if (!tool_no_operands(tool, error) || !tool_source(tool, error) ||
-	    !(selection = diag_source_select_ends(tool->source, error)) ||
-	    !masks_of_ports(tool, selection, matches && is_of_class(matches), masks, error) ||
+	tool->settings.read_fec = FALSE;
+	selection = select_fabric(tool, error);
+	if (!selection || !ports_add_masks(tool, selection, FALSE, masks, error) ||
 	    !any_known(masks, error))
 		return STATUS_UNKNOWN;
-	if (!matches)
-		groups_print(tool->out, selection->ports, tool->verbose);
+	groups_print(tool->out, selection->ports, tool->verbose);
 	tool_report_missing(tool, selection->missing);
-	if (job->has)
-		return question_has(tool, matches, selection->ports, NULL);
-	return matches ? question_lacks(tool, matches, selection->ports) : STATUS_OK;
+	return STATUS_OK;
+}
+
+static Status ask(Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(GArray) matches = question_parse(job->has ?: job->lacks, error);
+	gboolean of_fabric = job->all || job->lacks;
+	g_autoptr(DiagSelection) selection = NULL;
+	g_autoptr(GArray) masks = masks_new();
+	Status status;
+
+	if (!matches)
+		return STATUS_UNKNOWN;
+	question_prepare(matches, &tool->settings);
+	selection = of_fabric ? select_fabric(tool, error) : tool_select(tool, error);
+	if (!selection ||
+	    !ports_add_masks(tool, selection, question_is_of_agent(matches), masks, error))
+		return STATUS_UNKNOWN;
+	if (!of_fabric && is_local(tool))
+		local_add_masks(NULL, selection->ports, masks);
+	else
+		g_array_set_size(masks, 0); /* the model has all of them */
+	status = question_answer(tool, matches, selection->ports, masks, job->lacks != NULL);
+	tool_report_missing(tool, selection->missing);
+	return status;
 }
 
 static gboolean check(const Tool *tool, const Job *job, GError **error)
@@ -79,15 +90,12 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	guint n_jobs = !!job->decode + !!job->capture + !!job->explain + job->list + job->diff +
 		       (job->all || job->has || job->lacks);
 
-	if (n_jobs > 1 || (job->has && job->lacks))
-		return usage_error(
-			error,
-			"give only one of --decode, --capture, --list, --explain, --diff, --has and --lacks");
-	/* The name leads to the bit that means on-demand paging, which would give a false yes. */
-	if (strcasestr(job->has ?: job->lacks ?: "", "jumbo"))
-		return usage_error(
-			error,
-			"no bit tells of jumbo MADs; ibcapdump with no target says what is known");
+	if (n_jobs > 1)
+		return usage_error(error,
+				   "give only one of --decode, --capture, --list, --explain, "
+				   "--diff, and --all, --has or --lacks");
+	if (job->has && job->lacks)
+		return usage_error(error, "give only one of --has and --lacks");
 	if (job->lacks && tool->n_operands)
 		return usage_error(error,
 				   "--lacks is about the whole fabric; for a target, use --has");
@@ -97,15 +105,15 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 static Status run(Tool *tool, gpointer data, GError **error)
 {
 	const Job *job = data;
-	const char *name = job->has ?: job->lacks ?: job->explain;
-	g_autoptr(GArray) matches = NULL;
 
-	if (!check(tool, job, error) || (name && !(matches = diag_cap_find(name, error))))
+	if (!check(tool, job, error))
 		return STATUS_UNKNOWN;
 	tool->settings.skip_links = TRUE;
-	tool->settings.read_fec = !(job->all || job->lacks) ||
-				  (matches && g_array_index(matches, DiagCapMatch, 0).set->field ==
-						      DIAG_FIELD_EXT_CAP_MASK);
+	tool->settings.read_fec = TRUE;
+	if (job->has || job->lacks)
+		return ask(tool, job, error);
+	if (job->all)
+		return show_groups(tool, error);
 	if (job->decode)
 		records_decode(tool, job->decode, job->decimal, error);
 	else if (job->capture)
@@ -113,12 +121,11 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	else if (job->list)
 		masks_print_list(tool->out, tool->operands, tool->verbose, error);
 	else if (job->explain)
-		masks_explain(tool->out, matches);
+		masks_explain(tool->out, job->explain, error);
 	else if (job->diff)
 		diff_print(tool, job->decimal, error);
 	else
-		return job->all || job->lacks ? run_all(tool, job, matches, error) :
-						run_ports(tool, matches, error);
+		return show_ports(tool, error);
 	return STATUS_OK;
 }
 

@@ -8,37 +8,53 @@ GArray *masks_new(void)
 void bit_describe(Output *out, const DiagCapSet *set, guint bit)
 {
 	const DiagCapBit *row = diag_cap_set_bit(set, bit);
-	gboolean code = set->kind == DIAG_CAPS_CODES;
 
-	out_number(out, code ? "code" : "bit", code ? "Code" : "Bit", bit);
+	out_number(out, "bit", set->kind == DIAG_CAPS_CODES ? "Code" : "Bit", bit);
 	out_text(out, "name", "Name", row ? row->name : NULL);
 	out_text(out, "meaning", "Meaning", row ? row->meaning : "undefined");
 }
 
-/* The bits in `value`, or with `defined` all that have a name. */
-static void print_bits(Output *out, const DiagCapSet *set, guint64 value, gboolean defined)
+/* Each bit that is set in `bits`. */
+static void print_bits(Output *out, const DiagCapSet *set, guint64 bits)
 {
 	out_list(out, "bits", OUT_TABLE);
 	for (guint bit = 0; bit < diag_cap_set_size(set); bit++) {
-		if (defined ? !diag_cap_set_bit(set, bit) : !(value >> bit & 1))
-			continue;
-		out_item(out);
-		bit_describe(out, set, bit);
-		out_end(out);
+		if (bits >> bit & 1) {
+			out_item(out);
+			bit_describe(out, set, bit);
+			out_end(out);
+		}
 	}
 	out_end(out);
 }
 
+static guint64 defined_bits(const DiagCapSet *set)
+{
+	guint64 bits = 0;
+
+	for (guint bit = 0; bit < diag_cap_set_size(set); bit++)
+		if (diag_cap_set_bit(set, bit))
+			bits |= G_GUINT64_CONSTANT(1) << bit;
+	return bits;
+}
+
+guint64 mask_bits(const DiagMask *mask)
+{
+	if (mask->set->kind == DIAG_CAPS_CODES)
+		return G_GUINT64_CONSTANT(1) << mask->value;
+	return mask->value;
+}
+
 static char *owner_of(const DiagMask *mask)
 {
-	g_autofree char *port = mask->port ? diag_port_label(mask->port) : NULL;
+	g_autofree char *port = NULL;
 
 	if (!mask->port)
 		return g_strdup("");
-	return g_strconcat(mask->set->kind == DIAG_CAPS_OF_DEVICE ?
-				   diag_node_label(diag_port_node(mask->port)) :
-				   port,
-			   ": ", NULL);
+	if (mask->set->kind == DIAG_CAPS_OF_DEVICE)
+		return g_strconcat(diag_node_label(diag_port_node(mask->port)), ": ", NULL);
+	port = diag_port_label(mask->port);
+	return g_strconcat(port, ": ", NULL);
 }
 
 static void print_mask(Output *out, const DiagMask *mask)
@@ -56,10 +72,7 @@ static void print_mask(Output *out, const DiagMask *mask)
 		 mask->set->title);
 	if (special)
 		out_text(out, "meaning", "Meaning", special);
-	if (mask->set->kind == DIAG_CAPS_CODES)
-		bit_describe(out, mask->set, mask->value);
-	print_bits(out, mask->set, special || mask->set->kind == DIAG_CAPS_CODES ? 0 : mask->value,
-		   FALSE);
+	print_bits(out, mask->set, special ? 0 : mask_bits(mask));
 	out_end(out);
 }
 
@@ -80,7 +93,7 @@ static void print_set(Output *out, const DiagCapSet *set, gboolean with_bits)
 	if (with_bits)
 		out_line(out, OUT_PLAIN, "%s (%s)", set->name, set->title);
 	if (with_bits || out_has_keys(out))
-		print_bits(out, set, 0, TRUE);
+		print_bits(out, set, defined_bits(set));
 	out_end(out);
 }
 
@@ -116,24 +129,30 @@ void masks_print_list(Output *out, char **names, gboolean with_bits, GError **er
 		print_kinds(out);
 }
 
-void masks_explain(Output *out, const GArray *matches)
+static void explain(Output *out, const DiagCapMatch *match)
 {
-	out_list(out, "bits", OUT_BLOCKS);
-	for (guint i = 0; i < matches->len; i++) {
-		const DiagCapMatch *match = &g_array_index(matches, DiagCapMatch, i);
-		gboolean code = match->set->kind == DIAG_CAPS_CODES;
-		DiagMask mask = { match->set, NULL, TRUE,
-				  code ? match->bit->bit :
-					 G_GUINT64_CONSTANT(1) << match->bit->bit };
+	DiagMask mask = { match->set, NULL, TRUE, match->bit->bit };
 
-		out_item(out);
-		out_line(out, OUT_PLAIN, "%s (%s)", match->set->name, match->set->title);
-		out_text(out, "set", NULL, match->set->name);
-		bit_describe(out, match->set, match->bit->bit);
-		out_take(out, "value", "Value", diag_mask_text(&mask));
-		out_text(out, "aliases", "Also called", match->bit->aliases);
-		out_end(out);
-	}
+	if (match->set->kind != DIAG_CAPS_CODES)
+		mask.value = G_GUINT64_CONSTANT(1) << match->bit->bit;
+	out_item(out);
+	out_line(out, OUT_PLAIN, "%s (%s)", match->set->name, match->set->title);
+	out_text(out, "set", NULL, match->set->name);
+	bit_describe(out, match->set, match->bit->bit);
+	out_take(out, "value", "Value", diag_mask_text(&mask));
+	out_text(out, "aliases", "Also called", match->bit->aliases);
+	out_end(out);
+}
+
+void masks_explain(Output *out, const char *name, GError **error)
+{
+	g_autoptr(GArray) matches = diag_cap_find(name, error);
+
+	if (!matches)
+		return;
+	out_list(out, "bits", OUT_BLOCKS);
+	for (guint i = 0; i < matches->len; i++)
+		explain(out, &g_array_index(matches, DiagCapMatch, i));
 	out_end(out);
 }
 
@@ -149,35 +168,5 @@ gboolean masks_parse(const char *text, gboolean decimal, GArray *masks, GError *
 	    !diag_cap_set_parse(mask.set, g_strstrip(parts[1]), decimal, &mask.value, error))
 		return FALSE;
 	g_array_append_val(masks, mask);
-	return TRUE;
-}
-
-static void note_silent_agent(Tool *tool, const DiagPort *end)
-{
-	g_autofree char *label = diag_port_label(end);
-
-	if (diag_record_state(diag_port_record(end, DIAG_ATTR_PM_CLASS)) == DIAG_RECORD_SILENT) {
-		tool_note("incomplete: %s: its performance agent gave no answer", label);
-		tool->incomplete = TRUE;
-	}
-}
-
-gboolean masks_of_ports(Tool *tool, const DiagSelection *selection, gboolean classes, GArray *masks,
-			GError **error)
-{
-	const DiagPort *last = NULL;
-
-	if (classes && !diag_source_read_classes(tool->source, selection, error))
-		return FALSE;
-	for (guint i = 0; i < selection->ports->len; i++) {
-		const DiagPort *port = selection->ports->pdata[i];
-
-		if (diag_port_end_port(port) == last)
-			continue;
-		last = diag_port_end_port(port);
-		diag_port_add_masks(port, masks);
-		if (classes)
-			note_silent_agent(tool, last);
-	}
 	return TRUE;
 }

@@ -32,11 +32,11 @@ static char *read_answer(int fd, const char *device)
 	while ((left = recv(fd, buffer, sizeof(buffer), MSG_DONTWAIT)) > 0) {
 		for (const struct nlmsghdr *message = buffer; NLMSG_OK(message, left);
 		     message = NLMSG_NEXT(message, left)) {
-			g_autofree char *name =
-				message->nlmsg_type >= NLMSG_MIN_TYPE ?
-					find_text(message, RDMA_NLDEV_ATTR_DEV_NAME) :
-					NULL;
+			g_autofree char *name = NULL;
 
+			if (message->nlmsg_type < NLMSG_MIN_TYPE) /* the end, or an error */
+				return NULL;
+			name = find_text(message, RDMA_NLDEV_ATTR_DEV_NAME);
 			if (!g_strcmp0(name, device))
 				return find_text(message, RDMA_NLDEV_ATTR_DEV_PROTOCOL);
 		}

@@ -9,11 +9,16 @@ static void describe_hex(Output *out, const char *key, const char *label, gboole
 			   NULL);
 }
 
+static void describe_code(Output *out, const char *key, const char *name_key, const char *label,
+			  guint code, const char *name)
+{
+	out_number(out, key, NULL, code);
+	out_text(out, name_key, NULL, name);
+	out_take(out, NULL, label, g_strdup_printf("%u (%s)", code, name ?: "undefined"));
+}
+
 void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row)
 {
-	gboolean rejects = message->type == DIAG_CM_REJ;
-	const char *reason = diag_cm_reason_name(message->reason);
-
 	out_text(out, "type", "Message", diag_cm_type_name(message->type));
 	describe_hex(out, "local_id", "Local ID", TRUE, 8, message->local_id);
 	describe_hex(out, "remote_id", "Remote ID", message->remote_id != 0, 8, message->remote_id);
@@ -25,12 +30,20 @@ void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row)
 	describe_hex(out, "ece_options", "ECE options", message->has_ece, 8, message->ece_options);
 	if (message->has_ece && !as_row)
 		out_flag(out, "ece", "Uses ECE", message->ece_vendor != 0);
-	if (!rejects)
-		return;
-	out_number(out, "reason", NULL, message->reason);
-	out_text(out, "reason_name", NULL, reason);
-	out_take(out, NULL, "Reason",
-		 g_strdup_printf("%u (%s)", message->reason, reason ?: "undefined"));
+	if (message->type == DIAG_CM_REJ)
+		describe_code(out, "reason", "reason_name", "Reason", message->reason,
+			      diag_cm_reason_name(message->reason));
+	if (message->type == DIAG_CM_SIDR_REP)
+		describe_code(out, "sidr_status", "sidr_status_name", "SIDR status",
+			      message->status, diag_cm_status_name(message->status));
+}
+
+const char *cm_caveat(const DiagCmMessage *message)
+{
+	if (message->ece_vendor || message->status ||
+	    (message->reason && message->reason != DIAG_CM_REJECTS_ECE))
+		return "the vendor ID's place and the codes' names are known from Linux alone";
+	return NULL;
 }
 
 static void describe_fact(Output *out, const DiagFact *fact)
@@ -50,6 +63,16 @@ static void describe_fact(Output *out, const DiagFact *fact)
 	out_text(out, NULL, fact->name, text->str);
 }
 
+static void describe_link(Output *out, const DiagPort *port)
+{
+	describe_field(out, "state", "State", port, DIAG_FIELD_STATE);
+	describe_field(out, "physical_state", "Physical", port, DIAG_FIELD_PHYS_STATE);
+	describe_rate(out, diag_port_rate(port), "Rate");
+	if (!diag_port_has(port, DIAG_FIELD_CAP_MASK))
+		out_text(out, "note", "Note",
+			 "it has no mask, as on a switch's external port; the masks are on port 0");
+}
+
 static void describe_record(const Tool *tool, const DiagDecoded *decoded)
 {
 	Output *out = tool->out;
@@ -59,18 +82,12 @@ static void describe_record(const Tool *tool, const DiagDecoded *decoded)
 	out_text(out, "layout", NULL, decoded->title);
 	for (guint i = 0; i < decoded->facts->len; i++)
 		describe_fact(out, &g_array_index(decoded->facts, DiagFact, i));
-	if (decoded->is_cm)
+	if (decoded->is_cm) {
 		cm_describe(out, &decoded->cm, FALSE);
-	if (decoded->port && diag_port_has(decoded->port, DIAG_FIELD_STATE)) {
-		describe_field(out, "state", "State", decoded->port, DIAG_FIELD_STATE);
-		describe_field(out, "physical_state", "Physical", decoded->port,
-			       DIAG_FIELD_PHYS_STATE);
-		describe_rate(out, diag_port_rate(decoded->port), "Rate");
-		if (!diag_port_has(decoded->port, DIAG_FIELD_CAP_MASK))
-			out_text(
-				out, "note", "Note",
-				"it has no mask, as on a switch's external port; the masks are on port 0");
+		out_text(out, "note", "Note", cm_caveat(&decoded->cm));
 	}
+	if (decoded->port && diag_port_has(decoded->port, DIAG_FIELD_STATE))
+		describe_link(out, decoded->port);
 	if (decoded->port)
 		describe_all_fields(out, decoded->port, tool->show_keys);
 	out_end(out);
@@ -100,9 +117,11 @@ gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GE
 		g_ptr_array_new_with_free_func((GDestroyNotify)diag_decoded_free);
 	g_autoptr(GArray) masks = masks_new();
 
-	for (guint i = 0; i < words->len + tool->n_operands; i++)
-		if (!decode_word(i < words->len ? words->pdata[i] : tool->operands[i - words->len],
-				 decimal, records, masks, error))
+	for (guint i = 0; i < words->len; i++)
+		if (!decode_word(words->pdata[i], decimal, records, masks, error))
+			return FALSE;
+	for (char **word = tool->operands; *word; word++)
+		if (!decode_word(*word, decimal, records, masks, error))
 			return FALSE;
 	if (records->len) {
 		out_list(tool->out, "records", OUT_BLOCKS);

@@ -55,10 +55,15 @@ static guint64 read_member(gconstpointer member, gsize size)
 	}
 }
 
-/* A newer library would write a group that these headers lack past the end of the struct. */
+/*
+ * The groups up to the last that holds a mask. Never all ones: a newer library would write a group
+ * that these headers lack past the end of the struct.
+ */
+#define GROUPS_ASKED (2 * (guint64)MLX5DV_CONTEXT_MASK_CRYPTO_OFFLOAD - 1)
+
 static char *add_mlx5(struct ibv_context *context, const DiagPort *port, GArray *masks)
 {
-	struct mlx5dv_context caps = { .comp_mask = 2 * MLX5DV_CONTEXT_MASK_CRYPTO_OFFLOAD - 1 };
+	struct mlx5dv_context caps = { .comp_mask = GROUPS_ASKED };
 	int cause = mlx5dv_is_supported(context->device) ? mlx5dv_query_device(context, &caps) :
 							   EOPNOTSUPP;
 
@@ -68,6 +73,7 @@ static char *add_mlx5(struct ibv_context *context, const DiagPort *port, GArray 
 		return g_strdup_printf("mlx5dv_query_device failed: %s", g_strerror(cause));
 	add(masks, port, "mlx5-flags", caps.flags);
 	add(masks, port, "mlx5-comp-mask", caps.comp_mask);
+	g_array_index(masks, DiagMask, masks->len - 1).unasked = ~GROUPS_ASKED;
 	for (guint i = 0; i < G_N_ELEMENTS(mlx5_masks); i++)
 		if (caps.comp_mask & mlx5_masks[i].group)
 			add(masks, port, mlx5_masks[i].set,
@@ -93,9 +99,13 @@ static void add_port(struct ibv_context *context, const DiagPort *port, GArray *
 	for (guint i = masks->len; i-- > 0;) {
 		DiagMask *mask = &g_array_index(masks, DiagMask, i);
 
-		if (mask->port == port && !mask->known && mask->set->field == DIAG_FIELD_CAP_MASK2)
+		if (mask->port != port)
+			continue;
+		/* A kernel that does not pass the second mask on leaves it 0. */
+		if (!mask->known && mask->set->field == DIAG_FIELD_CAP_MASK2 &&
+		    attributes.port_cap_flags2)
 			*mask = (DiagMask){ mask->set, port, TRUE, attributes.port_cap_flags2 };
-		else if (mask->port == port && mask->set->field == DIAG_FIELD_VERBS_PORT_FLAGS)
+		else if (mask->set->field == DIAG_FIELD_VERBS_PORT_FLAGS)
 			g_array_remove_index(masks, i);
 	}
 	add(masks, port, "verbs-port", attributes.port_cap_flags);
@@ -116,24 +126,36 @@ static char *add_device(struct ibv_context *context, const DiagNode *node, GArra
 	return add_mlx5(context, first, masks);
 }
 
-char *verbs_add_masks(const DiagNode *node, GArray *masks)
+static char *open_and_add(struct ibv_device *device, const DiagNode *node, GArray *masks)
 {
-	struct ibv_device **devices = ibv_get_device_list(NULL), **device = devices;
-	struct ibv_context *context;
+	struct ibv_context *context = ibv_open_device(device);
 	char *note;
 
-	while (device && *device &&
-	       g_strcmp0(ibv_get_device_name(*device), diag_node_text(node, DIAG_TEXT_DEVICE)) != 0)
-		device++;
-	context = device && *device ? ibv_open_device(*device) : NULL;
-	if (context)
-		note = add_device(context, node, masks);
-	else if (device && *device)
-		note = g_strdup_printf("verbs cannot open it: %s", g_strerror(errno));
+	if (!context)
+		return g_strdup_printf("verbs cannot open it: %s", g_strerror(errno));
+	note = add_device(context, node, masks);
+	ibv_close_device(context);
+	return note;
+}
+
+static struct ibv_device *find_device(struct ibv_device **devices, const char *name)
+{
+	for (; devices && *devices; devices++)
+		if (!g_strcmp0(ibv_get_device_name(*devices), name))
+			return *devices;
+	return NULL;
+}
+
+char *verbs_add_masks(const DiagNode *node, GArray *masks)
+{
+	struct ibv_device **devices = ibv_get_device_list(NULL);
+	struct ibv_device *device = find_device(devices, diag_node_text(node, DIAG_TEXT_DEVICE));
+	char *note;
+
+	if (device)
+		note = open_and_add(device, node, masks);
 	else
 		note = g_strdup("verbs does not list it; are ib_uverbs and its provider there?");
-	if (context)
-		ibv_close_device(context);
 	if (devices)
 		ibv_free_device_list(devices);
 	return note;

@@ -1,0 +1,62 @@
+/* The masks of the ports that were chosen, and why some are missing. */
+#include <src/ibcapdump/capdump.h>
+
+static void note_silence(Tool *tool, const DiagPort *end, DiagAttr attr, const char *agent)
+{
+	g_autofree char *label = NULL;
+
+	if (diag_record_state(diag_port_record(end, attr)) != DIAG_RECORD_SILENT)
+		return;
+	label = diag_port_label(end);
+	tool_note("incomplete: %s: its %s gave no answer", label, agent);
+	tool->incomplete = TRUE;
+}
+
+static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **error)
+{
+	gboolean asked = FALSE;
+
+	if (!diag_source_read_classes(tool->source, selection, error))
+		return FALSE;
+	for (guint i = 0; i < selection->ports->len; i++) {
+		const DiagPort *end = diag_port_end_port(selection->ports->pdata[i]);
+
+		asked |= diag_record_state(diag_port_record(end, DIAG_ATTR_PM_CLASS)) !=
+			 DIAG_RECORD_NOT_ASKED;
+		note_silence(tool, end, DIAG_ATTR_PM_CLASS, "performance agent");
+		note_silence(tool, end, DIAG_ATTR_SA_CLASS, "subnet administrator");
+	}
+	if (!asked && diag_source_is_live(tool->source) && !tool->json)
+		tool_note(
+			"no ClassPortInfo masks: they need a target that a subnet manager has given a LID");
+	return TRUE;
+}
+
+/* An adapter's own masks are kept with each of its ports. */
+static void drop_device_masks(GArray *masks, guint first)
+{
+	for (guint i = masks->len; i-- > first;)
+		if (g_array_index(masks, DiagMask, i).set->kind == DIAG_CAPS_OF_DEVICE)
+			g_array_remove_index(masks, i);
+}
+
+gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean agents, GArray *masks,
+			 GError **error)
+{
+	const DiagPort *last = NULL;
+
+	if (agents && !ask_agents(tool, selection, error))
+		return FALSE;
+	for (guint i = 0; i < selection->ports->len; i++) {
+		const DiagPort *port = selection->ports->pdata[i];
+		guint first = masks->len;
+
+		if (diag_port_end_port(port) == last)
+			continue;
+		diag_port_add_masks(port, masks);
+		if (last && diag_port_node(last) == diag_port_node(port))
+			drop_device_masks(masks, first);
+		last = diag_port_end_port(port);
+	}
+	return TRUE;
+}
