@@ -1,8 +1,8 @@
 /* The kernel's RDMA netlink, which would show real devices. STANDIN_PROTOCOL=NAME=opa fakes one. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -17,7 +17,6 @@ typedef struct {
 /* The far end stays open, so that the request can be sent; the answer is waiting already. */
 static int answer(const char *setting)
 {
-	const char *equals = strchrnul(setting, '=');
 	struct {
 		struct nlmsghdr header;
 		Attribute name, protocol;
@@ -28,9 +27,8 @@ static int answer(const char *setting)
 	};
 	int ends[2];
 
-	strncat(message.name.text, setting, (size_t)(equals - setting) % sizeof(message.name.text));
-	strncat(message.protocol.text, equals + !!*equals, sizeof(message.protocol.text) - 1);
-	if (socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) != 0)
+	if (sscanf(setting, "%31[^=]=%31s", message.name.text, message.protocol.text) != 2 ||
+	    socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) != 0)
 		return -1;
 	return write(ends[1], &message, sizeof(message)) < 0 ? -1 : ends[0];
 }
