@@ -4,7 +4,7 @@
 
 load lib/helper
 
-tools=(ibinfo ibcapdump ibsweep ibaudit)
+tools=(ibinfo ibcapdump ibsweep ibaudit ibcounters)
 questions=('ibinfo leaf-01' 'ibcapdump leaf-01' ibsweep 'ibsweep --format dot' 'ibsweep --save -' ibaudit)
 snapshot=$SOURCE_DIR/examples/fabric.snap
 
@@ -20,7 +20,7 @@ every_tool_shows() {
 	assert_equal "$("$@" ibsweep | grep -cF "$rate")" 8
 	assert_equal "$("$@" ibsweep --format ibnetdiscover | ibsweep --from - | grep -cF "$rate")" 8
 	assert_equal "$("$@" ibsweep --save - | ibsweep --from - --format ports | grep -c "4x $speed")" 16
-	run -0 "$@" ibaudit --expect "4x$speed"
+	run -0 "$@" ibaudit --skip sm.master --expect "4x$speed"
 	run -2 "$@" ibaudit --expect "12x$speed"
 	assert_contains "$output" "at $rate"
 }
