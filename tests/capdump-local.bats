@@ -4,9 +4,19 @@
 load lib/helper
 load lib/capdump
 
-setup_file() { fat_tree_up 4 1 XDR; }
-teardown_file() { fabric_down; }
+# Nothing here changes the fabric, so the cases share one.
+setup_file() {
+	fabric_up <(fat_tree 4 1 XDR)
+	export SHARED_FABRIC=$STANDIN_DIR
+}
+
+setup() {
+	test_begin
+	export STANDIN_DIR=$SHARED_FABRIC
+}
+
 teardown() { :; }
+teardown_file() { fabric_down; }
 
 # host STATUS DEVICES VERBS [NAME=VALUE...] [OPTION...]
 host() {

@@ -33,7 +33,15 @@ static DiagMask ethernet_mask(const DiagPort *port, const DiagCapSet *set)
 	return read_mask(port, set, set->field);
 }
 
-/* Port 0 has no cable, and its link fields say nothing of the switch. */
+/* A switch's port 0 has no cable, so what it says of links is nothing about the switch. */
+static gboolean is_of_external_ports(const DiagPort *port, const DiagCapSet *set)
+{
+	if (port->node->type != DIAG_NODE_SWITCH || port->number)
+		return FALSE;
+	return set->kind == DIAG_CAPS_OF_LINK ||
+	       (set->field == DIAG_FIELD_EXT_CAP_MASK && !diag_port_has(port, set->field));
+}
+
 static DiagMask switch_link_mask(const DiagPort *end, const DiagCapSet *set)
 {
 	DiagMask all = { set, end };
@@ -55,7 +63,7 @@ DiagMask diag_port_mask(const DiagPort *port, const DiagCapSet *set)
 		return (DiagMask){ set, port };
 	if (port->link_layer == DIAG_LAYER_ETHERNET)
 		return ethernet_mask(port, set);
-	if (set->kind == DIAG_CAPS_OF_LINK && port->node->type == DIAG_NODE_SWITCH && !port->number)
+	if (is_of_external_ports(port, set))
 		return switch_link_mask(port, set);
 	return read_mask(port, set, set->field);
 }

@@ -1,15 +1,22 @@
 /* The masks of the ports that were chosen, and why some are missing. */
 #include <src/ibcapdump/capdump.h>
 
-static void note_silence(Tool *tool, const DiagPort *end, DiagAttr attr, const char *agent)
+static gboolean is_silent(const DiagPort *end, DiagAttr attr)
 {
-	g_autofree char *label = NULL;
+	return diag_record_state(diag_port_record(end, attr)) == DIAG_RECORD_SILENT;
+}
 
-	if (diag_record_state(diag_port_record(end, attr)) != DIAG_RECORD_SILENT)
-		return;
-	label = diag_port_label(end);
-	tool_note("incomplete: %s: its %s gave no answer", label, agent);
-	tool->incomplete = TRUE;
+/* Every port has a performance agent; that a subnet administrator runs there is only inferred. */
+static void note_silence(Tool *tool, const DiagPort *end)
+{
+	g_autofree char *label = diag_port_label(end);
+
+	if (is_silent(end, DIAG_ATTR_PM_CLASS)) {
+		tool_note("incomplete: %s: its performance agent gave no answer", label);
+		tool->incomplete = TRUE;
+	}
+	if (is_silent(end, DIAG_ATTR_SA_CLASS))
+		tool_note("%s: no subnet administrator answered there", label);
 }
 
 static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **error)
@@ -23,8 +30,7 @@ static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **
 
 		asked |= diag_record_state(diag_port_record(end, DIAG_ATTR_PM_CLASS)) !=
 			 DIAG_RECORD_NOT_ASKED;
-		note_silence(tool, end, DIAG_ATTR_PM_CLASS, "performance agent");
-		note_silence(tool, end, DIAG_ATTR_SA_CLASS, "subnet administrator");
+		note_silence(tool, end);
 	}
 	if (!asked && diag_source_is_live(tool->source) && !tool->json)
 		tool_note(

@@ -38,8 +38,8 @@ void question_prepare(const GArray *matches, DiagSettings *settings)
 {
 	const DiagCapSet *set = subject(matches)->set;
 
-	settings->skip_links = set->kind != DIAG_CAPS_OF_LINK;
 	settings->read_fec = set->field == DIAG_FIELD_EXT_CAP_MASK;
+	settings->skip_links = set->kind != DIAG_CAPS_OF_LINK && !settings->read_fec;
 }
 
 gboolean question_is_of_agent(const GArray *matches)

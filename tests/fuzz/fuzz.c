@@ -150,11 +150,99 @@ static void fuzz_change(const Input *input)
 	diag_change_free(diag_change_parse((const char *const *)words, NULL));
 }
 
+static void describe_decoded(const DiagDecoded *decoded)
+{
+	for (guint i = 0; i < decoded->masks->len; i++)
+		g_free(diag_mask_text(&g_array_index(decoded->masks, DiagMask, i)));
+	if (!decoded->port)
+		return;
+	g_free(diag_rate_text(diag_port_rate(decoded->port)));
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+		if (diag_port_has(decoded->port, field))
+			g_free(diag_field_text(field, diag_port_get(decoded->port, field)));
+}
+
+static void decode_every_kind(const char *hex)
+{
+	/* That would wait for standard input. */
+	if (!strcmp(hex, "-"))
+		return;
+	for (guint i = 0; diag_record_kind_nth(i); i++) {
+		g_autoptr(DiagDecoded) decoded = diag_decode(diag_record_kind_nth(i), hex, NULL);
+
+		if (decoded)
+			describe_decoded(decoded);
+	}
+}
+
+static void fuzz_hex(const Input *input)
+{
+	decode_every_kind(input->bytes->str);
+}
+
+/* Text that is changed at random seldom keeps a record's length, so these bytes are given it. */
+static void fuzz_record(const Input *input)
+{
+	static const guint sizes[] = { 48, 56, 64, 256 };
+
+	for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
+		g_autoptr(GString) hex = g_string_new(NULL);
+
+		for (guint at = 0; at < sizes[i]; at++) {
+			guint8 byte = at < input->bytes->len ? input->bytes->str[at] : 0;
+
+			g_string_append_c(hex, "0123456789abcdef"[byte >> 4]);
+			g_string_append_c(hex, "0123456789abcdef"[byte & 0xf]);
+		}
+		decode_every_kind(hex->str);
+	}
+}
+
+/* Each frame follows a byte that gives its size, and is copied so that ASan sees its end. */
+static void add_frames(DiagCapture *capture, const GString *bytes)
+{
+	for (gsize at = 0, size; at < bytes->len; at += 1 + size) {
+		g_autofree guint8 *frame = NULL;
+
+		size = MIN((guint8)bytes->str[at], bytes->len - at - 1);
+		frame = g_memdup2(bytes->str + at + 1, size);
+		diag_capture_add_frame(capture, frame, size, size % 2);
+	}
+}
+
+static void fuzz_capture(const Input *input)
+{
+	static const int link_types[] = { 1, 113, 197, 247, 276 };
+
+	for (guint i = 0; i < G_N_ELEMENTS(link_types); i++) {
+		g_autoptr(DiagCapture) capture = diag_capture_new(link_types[i], NULL);
+		const DiagHandshake *handshake;
+
+		add_frames(capture, input->bytes);
+		for (guint n = 0; (handshake = diag_capture_handshake(capture, n)); n++)
+			fprintf(nowhere, "%s %s %s %s", handshake->client, handshake->server,
+				handshake->outcome, handshake->ece);
+	}
+}
+
+static void fuzz_capability(const Input *input)
+{
+	g_autoptr(GArray) matches = diag_cap_find(input->bytes->str, NULL);
+	const DiagCapSet *set;
+	guint64 value;
+
+	for (guint i = 0; (set = diag_cap_set_nth(i)); i++)
+		if (diag_cap_set_parse(set, input->bytes->str, i % 2, &value, NULL))
+			diag_cap_set_special(set, value);
+	if (matches)
+		fputs(g_array_index(matches, DiagCapMatch, 0).bit->name, nowhere);
+}
+
 /* clang-format off */
 static const struct {
 	const char *name;
 	void (*run)(const Input *input);
-	const char *seeds; /* globs from the top folder; each line of a .words file is a seed */
+	const char *seeds; /* globs from the top folder; each line of a .words or .hex file is a seed */
 } targets[] = {
 	{ "topology",   fuzz_import,     "tests/samples/ibnetdiscover*" },
 	{ "linkinfo",   fuzz_import,     "tests/samples/iblinkinfo*" },
@@ -171,6 +259,10 @@ static const struct {
 	{ "rate",       fuzz_rate,       "tests/fuzz/short.words" },
 	{ "target",     fuzz_target,     "tests/fuzz/short.words" },
 	{ "change",     fuzz_change,     "tests/fuzz/short.words" },
+	{ "hex",        fuzz_hex,        "tests/fuzz/*.dump" },
+	{ "record",     fuzz_record,     "tests/fuzz/records.hex" },
+	{ "capture",    fuzz_capture,    "tests/fuzz/frames.hex" },
+	{ "capability", fuzz_capability, "tests/fuzz/capability.words" },
 };
 /* clang-format on */
 
