@@ -97,20 +97,3 @@ capdump() {
 	capdump 0 --diff leaf-01 capmask2=0x1432
 	expect_json '[.differences[].bit, .not_compared]' '[12,[]]'
 }
-
-@test "--diff pairs the ports of two adapters by number" {
-	cat >pair <<-'END'
-		caguid=0x10
-		Ca	2 "H-0000000000000010"	# "left"
-		[1](11)	"H-0000000000000020"[1]	# lid 1 lmc 0 "right" lid 3 4xNDR
-		[2](12)	"H-0000000000000020"[2]	# lid 2 lmc 0 "right" lid 4 4xNDR
-
-		caguid=0x20
-		Ca	2 "H-0000000000000020"	# "right"
-		[1](21)	"H-0000000000000010"[1]	# lid 3 lmc 0 "left" lid 1 4xNDR
-		[2](22)	"H-0000000000000010"[2]	# lid 4 lmc 0 "left" lid 2 4xNDR
-	END
-	fabric_up pair <(echo 'right/2 patch=60:0x10:0x10')
-	capdump 0 -D --diff 0 0,1
-	expect_json '[.differences[] | .at.port, .only_in, .bit]' '[2,"0,1",12]'
-}

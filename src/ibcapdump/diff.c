@@ -72,9 +72,8 @@ static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **err
 /* How the masks of the two sides are paired. */
 typedef enum {
 	BY_SET,
-	BY_GUID,   /* one fabric at two times */
-	BY_NAME,   /* two hosts */
-	BY_NUMBER, /* two adapters of several ports */
+	BY_GUID, /* one fabric at two times */
+	BY_NAME, /* two hosts */
 } Pairing;
 
 typedef struct {
@@ -93,8 +92,7 @@ static char *key_of(const DiagMask *mask, Pairing pairing)
 	if (pairing == BY_GUID && diag_node_guid(node))
 		return g_strdup_printf("%s %u " DIAG_GUID_FORMAT, mask->set->name, number,
 				       diag_node_guid(node));
-	return g_strdup_printf("%s %u %s", mask->set->name, number,
-			       pairing == BY_NUMBER ? "" : diag_node_label(node));
+	return g_strdup_printf("%s %u %s", mask->set->name, number, diag_node_label(node));
 }
 
 /* Pairs each known mask of one side with the other's. By set, `each` may have many for one. */
@@ -122,20 +120,13 @@ static GArray *pair_up(const Side *a, const Side *b, Pairing pairing)
 	return pairs;
 }
 
-/* A value, or a target of one port, is what every port of the other side is held against. */
-static gboolean is_yardstick(const Side *side)
-{
-	return side->n_owners <= 1 && !side->file;
-}
-
+/* A value or a target is one port, and every port of a file is held against it. */
 static GArray *choose_pairs(const Side *a, const Side *b)
 {
 	g_autoptr(GArray) pairs = NULL;
 
-	if (is_yardstick(a) || is_yardstick(b) || MAX(a->n_owners, b->n_owners) <= 1)
+	if (!a->file || !b->file || MAX(a->n_owners, b->n_owners) == 1)
 		return pair_up(a, b, BY_SET);
-	if (!a->file && !b->file)
-		return pair_up(a, b, BY_NUMBER);
 	pairs = pair_up(a, b, BY_GUID);
 	return pairs->len ? g_steal_pointer(&pairs) : pair_up(a, b, BY_NAME);
 }

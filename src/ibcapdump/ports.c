@@ -34,7 +34,7 @@ static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **
 	}
 	if (!asked && diag_source_is_live(tool->source) && !tool->json)
 		tool_note(
-			"no ClassPortInfo masks: they need a target that a subnet manager has given a LID");
+			"no ClassPortInfo masks: they need a target that has a LID, and an Active local port");
 	return TRUE;
 }
 
