@@ -73,7 +73,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 
 @test "--list-rules, --rule and --skip" {
 	assert_equal "$(ibaudit --list-rules --json | jq -r '.rules[].rule' | sort)" \
-		"$(sed -n 's/^\.It Li \([a-z]*\.[a-z-]*\) Pq .*/\1/p' "$SOURCE_DIR/man/ibaudit.8" | sort)"
+		"$(sed -n 's/^\.It Li \([a-z]*\.[a-z-]*\) Pq .*/\1/p' "$SOURCE_DIR/man/ibaudit.1" | sort)"
 	run -1 ibaudit "${example[@]}" --json --rule 'link.*' --skip link.trained-low --skip '*.dis*,*.mis*'
 	assert_equal "$(findings <<<"$output")" "warning link.capped leaf-04/3 gpu03 mlx5_2/1"
 	run -0 ibaudit "${example[@]}" --rule id,sm
