@@ -25,8 +25,8 @@ by_bash() {
 # zsh's own functions need a terminal, so these stand in for them and print what is offered.
 by_zsh() {
 	# shellcheck disable=SC2016
-	zsh -fc 'compset() { :; }; _files() { print FILES; }; _describe() { print -l ${${(P)2}%%:*}; }
-		compadd() { print -l ${argv[${argv[(i)--]}+1,-1]}; }
+	zsh -fc 'compset() { :; }; _files() { print FILES; }; _describe() { print -l -- ${${(P)2}%%:*}; }
+		compadd() { print -l -- ${argv[${argv[(i)--]}+1,-1]}; }
 		file=$1; shift; words=("$@") CURRENT=$# PREFIX=$argv[-1]; () { source $file; }' \
 		- "$COMPLETION/_ibdiagkit" "$@" | sed 's/=$//' | sort
 }
