@@ -31,11 +31,11 @@ use_standin() {
 	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=98
 }
 
-# wait_until PID COMMAND...: fails if the process ends first, or after a minute or two.
+# wait_until PID COMMAND...: fails if the process ends first, or after START_LIMIT (60) seconds or more.
 wait_until() {
 	local pid=$1 try
 	shift
-	for ((try = 0; try < 6000; try++)); do
+	for ((try = 0; try < 100 * ${START_LIMIT:-60}; try++)); do
 		"$@" && return
 		kill -0 "$pid" 2>/dev/null || return
 		sleep 0.01
