@@ -22,9 +22,9 @@ ports() {
 
 # Standard error must stay empty.
 assert_complete() {
-	local complaints
-	complaints=$(ibsweep --json "$@" 2>&1 >/dev/null) && [[ -z $complaints ]] ||
-		fail "expected a complete result, got: $complaints"
+	local complaints status=0
+	complaints=$(ibsweep --json "$@" 2>&1 >/dev/null) || status=$?
+	assert_equal "status $status: $complaints" "status 0: "
 }
 
 # assert_incomplete WORDS OPTION...
