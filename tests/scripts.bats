@@ -81,6 +81,14 @@ UPDATE='<update><NodeName=gpu01>'
 	done
 }
 
+@test "health: finds the tools beside itself when it is given no environment" {
+	[[ -z $(env -i sh -c 'command -v ibaudit') ]] || skip "an installed ibaudit would be found first"
+	mock ibaudit 'echo "OK: from the mock"'
+	cp "$SOURCE_DIR/scripts/ibdiagkit-health" mocks
+	run -0 env -i mocks/ibdiagkit-health
+	assert_equal "$output" "OK: from the mock"
+}
+
 # nightly STATUS DAY [OPTION...]: on that day of January.
 nightly() {
 	mock date "echo 202701$2T030000Z"
