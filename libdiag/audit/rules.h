@@ -13,7 +13,12 @@ typedef struct {
 	GPtrArray *ports; /* the InfiniBand ports to judge */
 	GPtrArray *links; /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
-	GHashTable *explained;
+
+	/* What earlier rules have reported, so that one fault is not told again by its effects. */
+	GHashTable *explained; /* see diag_audit_explain_trunk() */
+	GHashTable *slowed;    /* the first ends of links */
+	gboolean unmanaged;
+
 	const DiagRule *rule;
 	DiagReport *report;
 	GArray *verdicts;	    /* of DiagVerdict, for each of `links` */
