@@ -24,9 +24,8 @@ changes() { ibaudit --rule change --json "$@" | findings; }
 	fabric_up "$SOURCE_DIR/tests/fabrics/mixed.topo"
 	fabric_route
 	save_all old
-	fabric_console Unlink '"S-0002c90300c00050"[7]'
-	fabric_console Unlink '"S-0002c90300c00060"[12]'
-	fabric_console Link '"S-0002c90300c00060"[11]' '"H-0002c90300c00030"[2]'
+	fabric_up <(sed '/^\[7\]/d; s/\[12\]/[11]/' "$SOURCE_DIR/tests/fabrics/mixed.topo")
+	fabric_route
 	save_all new
 	for old in old/*; do
 		for new in new/*; do

@@ -32,7 +32,7 @@ reports() {
 	assert_contains "$output" "at leaf-00-01/2 and node00007 mlx5_0 at leaf-00-02/2"
 	fabric_console Guid "$(host 7)" 0x2c90400000070
 	fabric_console Guid "$(leaf 2)" 0x2c903000000d0
-	reports 2 "critical id.duplicate-guid leaf-00-01/1 leaf-00-02/1"
+	reports 2 "critical id.duplicate-guid leaf-00-01/0 leaf-00-02/0"
 }
 
 @test "a duplicate LID" {

@@ -6,17 +6,21 @@ enum {
 };
 
 /*
- * A port that shows where the node is plugged in. Adapters listed without links are left out:
- * virtual functions share GUIDs and LIDs, and a ticket may hold hosts of several fabrics.
+ * The port that an end port's node is plugged into, on a switch if there is one. NULL for adapters
+ * listed without links: virtual functions share GUIDs and LIDs, and a ticket may hold hosts of
+ * several fabrics.
  */
-static const DiagPort *anchor_of(const DiagPort *end)
+static const DiagPort *place_of(const DiagPort *end)
 {
+	const DiagPort *place = NULL;
+
 	if (end->node->unrecorded || diag_port_is_external(end))
 		return NULL;
 	DIAG_FOR_EACH_PORT(port, end->node)
-		if (port->peer && diag_port_end_port(port) == end)
-			return port;
-	return NULL;
+		if (port->peer && diag_port_end_port(port) == end &&
+		    (!place || !diag_port_is_external(place)))
+			place = port->peer;
+	return place;
 }
 
 static char *places_of(const GPtrArray *ports)
@@ -25,7 +29,7 @@ static char *places_of(const GPtrArray *ports)
 
 	for (guint i = 0; i < MIN(ports->len, MAX_PLACES_SHOWN); i++) {
 		const DiagPort *port = ports->pdata[i];
-		g_autofree char *place = diag_port_label(port->peer);
+		g_autofree char *place = diag_port_label(place_of(port));
 
 		diag_text_add(text, i + 1 == ports->len ? " and " : ", ", "%s at %s",
 			      diag_node_name(port->node) ?: diag_node_label(port->node), place);
@@ -102,12 +106,12 @@ static void report_group(DiagAudit *audit, const Group *group, const char *what,
 }
 
 /* A node may use one GUID for itself and for its ports. */
-static void add_guid(Groups *groups, guint64 guid, const DiagPort *anchor)
+static void add_guid(Groups *groups, guint64 guid, const DiagPort *port)
 {
-	GPtrArray *ports = guid && anchor ? groups_get(groups, guid) : NULL;
+	GPtrArray *ports = guid ? groups_get(groups, guid) : NULL;
 
-	if (ports && (!ports->len || diag_port_node(ports->pdata[ports->len - 1]) != anchor->node))
-		g_ptr_array_add(ports, (gpointer)anchor);
+	if (ports && (!ports->len || diag_port_node(ports->pdata[ports->len - 1]) != port->node))
+		g_ptr_array_add(ports, (gpointer)port);
 }
 
 /* Nodes with one GUID are one fault, even if their ports' GUIDs are alike too. */
@@ -129,10 +133,10 @@ gboolean diag_check_duplicate_guid(DiagAudit *audit)
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
 		DIAG_FOR_EACH_PORT(port, node) {
-			const DiagPort *anchor = anchor_of(port);
-
-			add_guid(&groups, node->guid, anchor);
-			add_guid(&groups, port->guid, anchor);
+			if (!place_of(port))
+				continue;
+			add_guid(&groups, node->guid, port);
+			add_guid(&groups, port->guid, port);
 		}
 	}
 	for (guint i = 0; i < groups.all->len; i++)
@@ -144,14 +148,15 @@ gboolean diag_check_duplicate_guid(DiagAudit *audit)
 static void add_lids(Groups *groups, guint16 *group_of, const DiagPort *port)
 {
 	guint base = diag_port_get(port, DIAG_FIELD_LID), group = base, end = base;
-	const DiagPort *anchor = anchor_of(port);
 
-	for (; anchor && end <= DIAG_MAX_LID && diag_port_owns_lid(port, end); end++)
+	if (!place_of(port))
+		return;
+	for (; end <= DIAG_MAX_LID && diag_port_owns_lid(port, end); end++)
 		group = group_of[end] ?: group;
 	for (guint lid = base; lid < end; lid++)
 		group_of[lid] = group;
 	if (end > base)
-		g_ptr_array_add(groups_get(groups, group), (gpointer)anchor);
+		g_ptr_array_add(groups_get(groups, group), (gpointer)port);
 }
 
 /* Ports with one GUID are the planes of one port, or else id.duplicate-guid's. */

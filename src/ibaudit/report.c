@@ -44,27 +44,32 @@ static void print_finding(Output *out, const DiagFinding *finding, gboolean in_t
 	out_line(out, OUT_PLAIN, "%10s%s", "", finding->advice);
 }
 
-/* "spine-01/3,4 spine-02/3,4", for as long as a line or two allows. */
+static void add_place(GString *text, const DiagPort *port, const DiagNode *last)
+{
+	const DiagNode *node = diag_port_node(port);
+
+	if (node != last)
+		g_string_append_printf(text, "%s%s", last ? ", " : ", at ", diag_node_label(node));
+	if (diag_port_number(port))
+		g_string_append_printf(text, "%c%u", node == last ? ',' : '/',
+				       diag_port_number(port));
+}
+
+/* ", at spine-01/3,4, spine-02/3,4", for as long as a line or two allows. */
 static char *places_of(DiagFinding *const *findings, guint count)
 {
 	GString *text = g_string_new(NULL);
 	const DiagNode *last = NULL;
 
 	for (guint i = 0; i < count; i++) {
-		const DiagPort *port =
-			findings[i]->ports->len ? findings[i]->ports->pdata[0] : NULL;
+		const GPtrArray *ports = findings[i]->ports;
 
-		if (text->len > PLACES_LENGTH) {
-			g_string_append(text, " ...");
-			break;
+		if (text->len > PLACES_LENGTH)
+			return g_string_free(g_string_append(text, " ..."), FALSE);
+		if (ports->len) {
+			add_place(text, ports->pdata[0], last);
+			last = diag_port_node(ports->pdata[0]);
 		}
-		if (port && diag_port_node(port) == last)
-			g_string_append_printf(text, ",%u", diag_port_number(port));
-		else if (port)
-			g_string_append_printf(text, "%s%s/%u", last ? ", " : ", at ",
-					       diag_node_label(diag_port_node(port)),
-					       diag_port_number(port));
-		last = port ? diag_port_node(port) : last;
 	}
 	return g_string_free(text, FALSE);
 }

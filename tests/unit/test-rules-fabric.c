@@ -50,7 +50,7 @@ static void test_duplicate_lid(void)
 	set(fabric, "spine1/0", DIAG_FIELD_LID, 104);
 	CHECK_AUDIT(fabric, NULL, "ok");
 	set(fabric, "spine1/0", DIAG_FIELD_LID, 103);
-	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-lid h2/1 spine1/1");
+	CHECK_AUDIT(fabric, NULL, "critical, id.duplicate-lid h2/1 spine1/0");
 	check_message(fabric, "LID 103 belongs to h2 at leaf1/2 and spine1 at leaf1/7",
 		      "opensm -r");
 	set(fabric, "h2", DIAG_FIELD_LMC, 0);
