@@ -62,6 +62,12 @@ warning change.moved right/11 host-b mlx5_0/2"
 	run -3 ibaudit --plan plan.csv --from ibstat.txt
 }
 
+@test "topology text shows a lost cable by leaving it out" {
+	fat_tree 4 1 >old
+	grep -vF -e '"S-0002c90300000050"[2]' -e '"S-0002c90300000070"[4]' old >new
+	assert_equal "$(changes --baseline old --from new)" "critical change.lost leaf-00-01/4 spine-00-01/2"
+}
+
 @test "healthy fat trees are quiet" {
 	local shape
 	for shape in '2 1' '4 1' '4 2' '6 3' '8 8' '16 4'; do

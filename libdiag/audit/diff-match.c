@@ -119,6 +119,22 @@ static void match_by_device(DiagDiff *diff)
 	}
 }
 
+/* A source that gives only port GUIDs shows an adapter with two ports as two adapters. */
+static void match_halves(DiagDiffSide *side, DiagDiffSide *other, GHashTable *own,
+			 GHashTable *others)
+{
+	DIAG_FOR_EACH_NODE(node, side->fabric) {
+		const DiagPort *port = diag_node_port_from(node, 1);
+		const DiagNode *whole = find_by_guid(own, others, node);
+		const DiagPort *same = port && whole ? diag_node_port(whole, port->number) : NULL;
+
+		if (same && is_free(side, node)) {
+			g_hash_table_insert(side->counterparts, node, (gpointer)whole);
+			g_hash_table_insert(other->ports, (gpointer)same, (gpointer)port);
+		}
+	}
+}
+
 void diag_diff_match_by_guid(DiagDiff *diff)
 {
 	g_autoptr(GHashTable) old_guids = index_guids(diff->old.fabric);
@@ -130,6 +146,8 @@ void diag_diff_match_by_guid(DiagDiff *diff)
 		if (is_free(&diff->new, now))
 			pair(diff, node, now);
 	}
+	match_halves(&diff->old, &diff->new, old_guids, new_guids);
+	match_halves(&diff->new, &diff->old, new_guids, old_guids);
 	match_by_place(diff);
 	match_by_device(diff);
 }

@@ -65,7 +65,7 @@ static gboolean is_certain(const DiagDiff *diff, const DiagDiffSide *side, const
 	if (island->edge->len)
 		return other->has_links;
 	/* With no way in, it could be anywhere that the other side did not see. */
-	if (other->fabric->swept)
+	if (other->whole)
 		return other->mapped && has_link(island->chief);
 	return other->mapped && !other->has_links && island->chief->texts[DIAG_TEXT_DEVICE];
 }

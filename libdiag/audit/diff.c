@@ -10,7 +10,9 @@ DiagPort *diag_diff_counterpart(const DiagDiffSide *side, const DiagPort *port)
 {
 	const DiagNode *node = port ? diag_diff_node(side, port->node) : NULL;
 
-	return node ? diag_node_port(node, port->number) : NULL;
+	if (!node)
+		return NULL;
+	return diag_node_port(node, port->number) ?: g_hash_table_lookup(side->ports, port);
 }
 
 gboolean diag_diff_is_unrelated(const DiagDiff *diff)
@@ -157,12 +159,24 @@ static void compare_links(DiagDiff *diff, const DiagDiffSide *side,
 				compare(diff, port);
 }
 
+/* An excerpt mentions nodes that it does not list. */
+static gboolean is_closed(const DiagFabric *fabric)
+{
+	DIAG_FOR_EACH_NODE(node, fabric)
+		if (node->unrecorded)
+			return FALSE;
+	return TRUE;
+}
+
 static DiagDiffSide side_of(const DiagFabric *fabric)
 {
 	g_autoptr(GPtrArray) links = diag_fabric_links(fabric);
+	gboolean covers = fabric->swept || (links->len && is_closed(fabric));
 
-	return (DiagDiffSide){ fabric, g_hash_table_new(NULL, NULL),
-			       .whole = fabric->swept && !fabric->gaps->len,
+	return (DiagDiffSide){ fabric,
+			       g_hash_table_new(NULL, NULL),
+			       g_hash_table_new(NULL, NULL),
+			       .whole = covers && !fabric->gaps->len,
 			       .mapped = diag_fabric_is_mapped(fabric),
 			       .has_links = links->len > 0 };
 }
@@ -195,6 +209,8 @@ void diag_diff_free(DiagDiff *diff)
 		return;
 	g_hash_table_unref(diff->old.counterparts);
 	g_hash_table_unref(diff->new.counterparts);
+	g_hash_table_unref(diff->old.ports);
+	g_hash_table_unref(diff->new.ports);
 	g_hash_table_unref(diff->accounted);
 	g_array_unref(diff->differences);
 	g_free(diff);

@@ -27,7 +27,8 @@ typedef struct {
 typedef struct {
 	const DiagFabric *fabric;
 	GHashTable *counterparts;
-	gboolean whole;	    /* a port that it does not list is down */
+	GHashTable *ports;  /* where a port's counterpart is not on that of its node */
+	gboolean whole;	    /* it lists every link of its subnet */
 	gboolean mapped;    /* nothing is hidden behind a port that gave no answer */
 	gboolean has_links; /* not so in a list of adapters */
 } DiagDiffSide;

@@ -14,7 +14,7 @@ typedef enum {
 
 /* The kinds that are passed over with a note. */
 static const char *const notes[N_ROW_KINDS] = {
-	[ROW_WORDS] = "no node and port",
+	[ROW_WORDS] = "no link",
 	[ROW_ONE_END] = "a port but no far end",
 	[ROW_NOT_DATA] = "a LinkType other than Data",
 };
@@ -104,15 +104,17 @@ static gboolean read_link(Reader *reader, const Cells *cells, guint line, GError
 /* NVIDIA's files also list console and management cables, which use no switch's data port. */
 static gboolean is_other_cable(const Reader *reader, const Cells *cells)
 {
+	if (!*cells->type || !g_ascii_strcasecmp(cells->type, "Data"))
+		return FALSE;
 	for (guint i = 0; i < 2; i++)
 		if (diag_plan_names_is_switch(reader->names, cells->names[i]) &&
 		    diag_plan_is_port(cells->ports[i]))
 			return FALSE;
-	return *cells->type && g_ascii_strcasecmp(cells->type, "Data") != 0;
+	return TRUE;
 }
 
-/* Whether, cut at any of the separators, the text has a node's name and two ports. */
-static gboolean has_parts_of_link(const Reader *reader, const char *text, const char *separators)
+/* How many names of nodes and ports the text has, cut at those separators; 0 if it has no name. */
+static guint count_parts(const Reader *reader, const char *text, const char *separators)
 {
 	g_auto(GStrv) words = g_strsplit_set(text, separators, -1);
 	guint n_names = 0, n_ports = 0;
@@ -120,42 +122,54 @@ static gboolean has_parts_of_link(const Reader *reader, const char *text, const 
 	for (char **word = words; *word; word++) {
 		if (diag_plan_is_port(g_strstrip(*word)))
 			n_ports++;
-		else if (**word)
+		else
 			n_names += diag_plan_names_knows(reader->names, *word);
 	}
-	return n_names && n_names + n_ports >= 3;
+	return n_names ? n_names + n_ports : 0;
 }
 
-static gboolean is_garbled(const Reader *reader, const DiagPlanRow *row)
+/* A title may well name a switch and a number. In the table's own columns, that is too close. */
+static gboolean is_garbled(const Reader *reader, const DiagPlanRow *row, gboolean in_table)
 {
-	return has_parts_of_link(reader, row->text, ",;\t\"") ||
-	       has_parts_of_link(reader, row->text, ",;\t\"| ");
+	return count_parts(reader, row->text, ",;\t\"") >= (in_table ? 2 : 3) ||
+	       count_parts(reader, row->text, ",;\t\"| ") >= 3;
 }
 
 /* A row with a typo must not pass for a title, so any sign of a link makes it one. */
+static gboolean is_link(const Reader *reader, const Cells *cells)
+{
+	for (guint i = 0; i < 2 && (*cells->names[1] || *cells->ports[1]); i++)
+		if (diag_plan_is_port(cells->ports[i]) ||
+		    diag_plan_names_knows(reader->names, cells->names[i]))
+			return TRUE;
+	return FALSE;
+}
+
+static gboolean is_empty_port(const Reader *reader, const DiagPlanRow *row, const Cells *cells)
+{
+	return diag_plan_names_knows(reader->names, cells->names[0]) &&
+	       diag_plan_is_port(cells->ports[0]) &&
+	       row->cells->len > reader->table->columns[DIAG_PLAN_END_DEVICE];
+}
+
 static RowKind classify(const Reader *reader, const DiagPlanRow *row, const Cells *cells)
 {
-	gboolean has_far_end = *cells->names[1] || *cells->ports[1];
-	gboolean has_port = diag_plan_is_port(cells->ports[0]);
-	gboolean known = diag_plan_names_knows(reader->names, cells->names[0]);
+	guint header = reader->table->header_line;
+	gboolean started = reader->counts[ROW_LINK] || (header && row->line > header);
 
-	if (*cells->names[0] == '#' && !known)
+	if (*cells->names[0] == '#' && !diag_plan_names_knows(reader->names, cells->names[0]))
 		return ROW_BLANK;
-	if (row->line <= reader->table->header_line && !is_garbled(reader, row))
+	if (row->line <= header && !is_garbled(reader, row, FALSE))
 		return ROW_BLANK;
-	if (has_far_end && (has_port || known || diag_plan_is_port(cells->ports[1]) ||
-			    diag_plan_names_knows(reader->names, cells->names[1])))
+	if (is_link(reader, cells))
 		return is_other_cable(reader, cells) ? ROW_NOT_DATA : ROW_LINK;
-	if (known && has_port && row->cells->len > reader->table->columns[DIAG_PLAN_END_DEVICE])
+	if (is_empty_port(reader, row, cells))
 		return ROW_ONE_END;
 	if (*row->text == '#' || diag_plan_row_is_header(row))
 		return ROW_BLANK;
-	if ((known && *cells->ports[0]) || is_garbled(reader, row))
+	if (is_garbled(reader, row, started && *cells->ports[0]))
 		return ROW_GARBLED;
-	/* Titles stand above the first link. */
-	if (!reader->counts[ROW_LINK] || !row->text[strspn(row->text, ",;\t\" ")])
-		return ROW_BLANK;
-	return ROW_WORDS;
+	return started && row->text[strspn(row->text, ",;\t\" ")] ? ROW_WORDS : ROW_BLANK;
 }
 
 static gboolean read_row(Reader *reader, const DiagPlanRow *row, GError **error)
