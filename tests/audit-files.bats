@@ -24,9 +24,8 @@ changes() { ibaudit --rule change --json "$@" | findings; }
 	fabric_up "$SOURCE_DIR/tests/fabrics/mixed.topo"
 	fabric_route
 	save_all old
-	fabric_console Unlink '"S-0002c90300c00050"[7]'
-	fabric_console Unlink '"S-0002c90300c00060"[12]'
-	fabric_console Link '"S-0002c90300c00060"[11]' '"H-0002c90300c00030"[2]'
+	fabric_up <(sed '/^\[7\]/d; s/\[12\]/[11]/' "$SOURCE_DIR/tests/fabrics/mixed.topo")
+	fabric_route
 	save_all new
 	for old in old/*; do
 		for new in new/*; do
@@ -61,6 +60,12 @@ warning change.moved right/11 host-b mlx5_0/2"
 	ibstat >ibstat.txt
 	run -3 ibaudit --plan plan.csv --from leaf.txt --skip sweep,plan.missing,link
 	run -3 ibaudit --plan plan.csv --from ibstat.txt
+}
+
+@test "topology text shows a lost cable by leaving it out" {
+	fat_tree 4 1 >old
+	grep -vF -e '"S-0002c90300000050"[2]' -e '"S-0002c90300000070"[4]' old >new
+	assert_equal "$(changes --baseline old --from new)" "critical change.lost leaf-00-01/4 spine-00-01/2"
 }
 
 @test "healthy fat trees are quiet" {
