@@ -13,12 +13,12 @@ port_info() {
 decode() { run -0 ibcapdump --json --decode "$@"; }
 
 @test "portinfo: smpdump's bytes give what smpquery reads" {
-	local expected
+	local expected mask mask2
 	example_up
 	on_standin smpdump -D 0 0x15 1 >host
 	decode portinfo=- <host
-	# shellcheck disable=SC2046
-	expected=$(printf 'capmask=0x%08x capmask2=0x%04x' $(port_field 0 1 CapMask CapabilityMask2 | tr / ' '))
+	IFS=/ read -r mask mask2 < <(port_field 0 1 CapMask CapabilityMask2)
+	expected=$(printf 'capmask=0x%08x capmask2=0x%04x' "$mask" "$mask2")
 	assert_equal "$(masks <<<"$output")" "$expected"
 	expect_json '.records[0] | [.state, .width, .speed, .gbps]' '["Active","4X","NDR",400]'
 	assert_equal "$(jq -r '.records[0].attributes.PortInfo.LID' <<<"$output")" "$(port_field 0 1 Lid)"
