@@ -16,7 +16,8 @@ links() {
 # ports FILTER OPTION...: a line for each port but a switch's own, with what the jq filter gives.
 ports() {
 	ibinfo --json "${@:2}" |
-		jq -r ".ports[] | select(.port != 0) | [$1] | map(tostring) | join(\" \")" |
+		jq -r ".ports[] | select(.port != 0) | [$1] | map(if type == \"array\" then join(\", \") else tostring end) |
+			join(\" \")" |
 		or_else "no ports: ${*:2}"
 }
 
