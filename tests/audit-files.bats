@@ -56,6 +56,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 	fat_tree_up 4 1
 	ibsweep --format plan >plan.csv
 	run -0 ibaudit --plan plan.csv
+	assert_equal "${lines[1]}" "Compared with the plan plan.csv"
 	on_sim iblinkinfo -D 0,1 >leaf.txt
 	ibstat >ibstat.txt
 	run -3 ibaudit --plan plan.csv --from leaf.txt --skip sweep,plan.missing,link
@@ -101,7 +102,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 	assert_contains "${lines[-1]}" "OK: 1 info; 4 ignored"
 	assert_equal "$stderr" \
 		"ibaudit: ignore:5: no link.capped finding at 'leaf-01'; correct the entry, or remove it"
-	printf 'Known faults;;;\r\nRule;Node;Port;Comment\r\nlink.trained-low;leaf-0[23];13;"a; b"\r\n' >ignore
+	printf 'Known faults;;;\r\nComment;Rule;Node;Port\r\n"a; b";link.trained-low;leaf-0[23];13.0\r\n' >ignore
 	run -2 ibaudit "${example[@]}" --ignore ignore --json
 	assert_equal "$(jq -r '.ignored[] | "\(.ports[0].name) \(.comment)"' <<<"$output")" "leaf-02 a; b"
 	printf 'link.capped,leaf-04,3\nlink.caped,leaf-04,3\n' >ignore

@@ -105,9 +105,8 @@ char *diag_report_tally(const DiagReport *report)
 				      plural ? "s" : "");
 	}
 	if (!text->len)
-		g_string_append(text, report->complete || report->ignored->len ?
-					      "no findings" :
-					      "there was too little to judge");
+		g_string_append(text, report->complete ? "no findings" :
+							 "no findings in what could be judged");
 	add_count(text, report->ignored->len, "", "ignored");
 	if (report->complete)
 		add_count(text, report->skipped->len, "rule", "skipped");

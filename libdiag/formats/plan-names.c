@@ -251,7 +251,8 @@ static DiagNode *planned_node(DiagPlanNames *names, const char *name, const Diag
 	return node;
 }
 
-static guint resolve_number(const DiagNode *actual, const char *digits, GError **error)
+static guint resolve_number(const char *name, const DiagNode *actual, const char *digits,
+			    GError **error)
 {
 	const DiagRecord *info = actual ? diag_node_record(actual, DIAG_ATTR_NODE_INFO) : NULL;
 	guint most = diag_record_get(info, DIAG_FIELD_NUM_PORTS) ?: DIAG_MAX_PORT;
@@ -259,7 +260,7 @@ static guint resolve_number(const DiagNode *actual, const char *digits, GError *
 
 	if (!g_ascii_string_to_unsigned(digits, 10, 1, MIN(most, DIAG_MAX_PORT), &number, NULL))
 		diag_fail(error, DIAG_ERROR_FORMAT, "%s has no port %s; its ports are 1 to %u",
-			  actual ? diag_node_label(actual) : "a node", digits, most);
+			  name, digits, most);
 	return number;
 }
 
@@ -285,7 +286,7 @@ DiagPort *diag_plan_port(DiagPlanNames *names, const char *name, const char *cel
 	}
 	node = planned_node(names, full, actual);
 	number = strchr(parts.number, '/') ? resolve_label(node, actual, parts.number, error) :
-					     resolve_number(actual, parts.number, error);
+					     resolve_number(full, actual, parts.number, error);
 	if (number && strchr(parts.number, '/'))
 		diag_port_set_panel(diag_node_add_port(node, number), parts.number);
 	return number ? diag_node_add_port(node, number) : NULL;

@@ -138,6 +138,9 @@ static gboolean is_garbled(const Reader *reader, const DiagPlanRow *row, gboolea
 /* A row with a typo must not pass for a title, so any sign of a link makes it one. */
 static gboolean is_link(const Reader *reader, const Cells *cells)
 {
+	/* A spreadsheet's last row may add up the port numbers. */
+	if (!*cells->names[1] && !g_ascii_strncasecmp(cells->names[0], "total", strlen("total")))
+		return FALSE;
 	for (guint i = 0; i < 2 && (*cells->names[1] || *cells->ports[1]); i++)
 		if (diag_plan_is_port(cells->ports[i]) ||
 		    diag_plan_names_knows(reader->names, cells->names[i]))

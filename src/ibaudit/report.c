@@ -124,14 +124,20 @@ static void print_ignored(Output *out, const GPtrArray *ignored, gboolean verbos
 	out_end(out);
 }
 
-static void print_scope(Output *out, const DiagFabric *fabric, const DiagReport *report)
+static void print_scope(Output *out, const Audited *audited)
 {
+	const DiagFabric *fabric = audited->fabric;
+	const DiagReport *report = audited->report;
 	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
 	g_autoptr(GString) skipped = g_string_new(NULL);
 
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
 	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,
 		 diag_fabric_source(fabric), time ? " at " : "", time ?: "");
+	if (audited->baseline)
+		out_line(out, OUT_PLAIN, "Compared with the baseline %s", audited->baseline);
+	if (audited->plan)
+		out_line(out, OUT_PLAIN, "Compared with the plan %s", audited->plan);
 	out_list(out, "skipped", OUT_INLINE);
 	for (guint i = 0; i < report->skipped->len; i++) {
 		const DiagRule *rule = report->skipped->pdata[i];
@@ -172,7 +178,7 @@ void report_print(Output *out, const Audited *audited, gboolean verbose)
 	if (!report)
 		return;
 	out_text(out, "status", NULL, diag_severity_name(report->status));
-	print_scope(out, audited->fabric, report);
+	print_scope(out, audited);
 	print_findings(out, report->findings, verbose);
 	print_ignored(out, report->ignored, verbose);
 	out_gap(out);

@@ -10,6 +10,7 @@ typedef struct {
 	const DiagFabric *fabric;
 	const DiagReport *report;
 	const GError *error;
+	const char *baseline, *plan; /* the files, if any */
 } Audited;
 
 Status report_status(const Audited *audited);

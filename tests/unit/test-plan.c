@@ -35,7 +35,7 @@ static const Case forms[] = {
 	{ HEADER ",LinkType\nleaf,1,a,1,Dtaa\n" REST, "ok" },
 	{ "leaf,1,a,1\n" REST "leaf,Port 8,,,Disabled,Disconnected\nleaf,9,,\n",
 	  "plan:4: passed over 2 rows with a port but no far end" },
-	{ "leaf,1,a,1\n" REST "Total,3\n", "plan:4: passed over 1 row with no link" },
+	{ "leaf,1,a,1\n" REST "Total,14,,3\n", "plan:4: passed over 1 row with no link" },
 	{ "leaf,1,a,1,4x NDR\n" REST, "ok" },
 	{ "leaf,1,a,1,XDR\n" REST, "critical, link.below-expected leaf/1 a mlx5_0/1" },
 	{ "From,Port,To,Port,Metres,Speed\nleaf,1,a,1,3,800\n" REST, "critical, link.below-expected leaf/1" },
