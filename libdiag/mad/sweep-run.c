@@ -31,6 +31,11 @@ static void run(DiagSweep *sweep)
 			break;
 		sweep->brief = FALSE;
 	}
+	if (!error && !sweep->found) {
+		sweep->brief = TRUE;
+		diag_sweep_check_switches(sweep);
+		diag_engine_run(sweep->engine, &error);
+	}
 	sweep->stopped = error || sweep->found;
 	if (error)
 		diag_fabric_add_gap(sweep->fabric, "the sweep did not finish: %s", error->message);

@@ -47,6 +47,14 @@ void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *r
 		diag_sweep_ask(sweep, port, DIAG_ATTR_NODE_INFO, route, on_route_check);
 }
 
+void diag_sweep_check_switches(DiagSweep *sweep)
+{
+	DIAG_FOR_EACH_NODE(node, sweep->fabric)
+		if (node->type == DIAG_NODE_SWITCH && node->ports[0]->route->n_hops)
+			diag_sweep_ask(sweep, node->ports[0], DIAG_ATTR_NODE_INFO,
+				       node->ports[0]->route, on_route_check);
+}
+
 static void on_identity(const DiagRequest *request, const DiagReply *reply)
 {
 	g_autoptr(DiagRecord) info = diag_node_info_new(reply);

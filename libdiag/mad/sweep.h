@@ -59,6 +59,9 @@ void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port);
 /* PortInfo tells by which port it came in. If that is a surprise, another node may have sent it. */
 void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *route);
 
+/* A cable that moved on the way to a switch has had another node answer in its name. */
+void diag_sweep_check_switches(DiagSweep *sweep);
+
 /* These run when the engine is idle, and return whether they did or asked anything. */
 gboolean diag_sweep_settle(DiagSweep *sweep);
 gboolean diag_sweep_retry(DiagSweep *sweep);

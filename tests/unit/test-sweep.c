@@ -126,7 +126,13 @@ static void test_twin_switches(void)
 	}
 }
 
-/* Takes one end of a cable to a free port. Only a port of another number gives itself away. */
+/* An adapter is not asked twice who it is, so only another port number gives its stand-in away. */
+static gboolean is_undetectable(const Net *net, NetEnd from, NetEnd to)
+{
+	return net->nodes[from.node].type == DIAG_NODE_CA && from.port == to.port;
+}
+
+/* Takes one end of a cable to a free port. */
 static void move_cable(Net *net)
 {
 	g_autoptr(GRand) rand = g_rand_new_with_seed(net->change_at);
@@ -136,7 +142,7 @@ static void move_cable(Net *net)
 		end = (NetEnd){ g_rand_int_range(rand, 1, net->n_nodes),
 				g_rand_int_range(rand, 1, NET_PORTS + 1) };
 	while (!net->nodes[end.node].peers[end.port].port ||
-	       net->nodes[end.node].peers[end.port].port == to.port);
+	       is_undetectable(net, net->nodes[end.node].peers[end.port], to));
 	net_plug(net, end, to);
 }
 
@@ -145,11 +151,11 @@ static gboolean has_twins(const DiagFabric *fabric)
 	return g_hash_table_size(fabric->by_guid) != fabric->nodes->len;
 }
 
-/* A move must never pass for a shared GUID, nor leave a link that never was in a complete result.
- */
+/* A move must not pass for a shared GUID, nor put a link that never was in a complete result. */
 static void test_moving_cable(void)
 {
-	for (guint seed = 0; seed < 12; seed++) {
+	/* 83 and 92 move the cable by which a switch is being read. */
+	for (guint seed = 80; seed < (g_test_thorough() ? 80 + N_SEEDS : 100); seed++) {
 		g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
 		const Net before = random_net(rand);
 		Net net = { 0 };
