@@ -199,7 +199,7 @@ void report_print_brief(Output *out, const Audited *audited)
 	}
 	if (count > SHOWN_OF_KIND)
 		g_string_append_printf(text, "; and %u more", count - SHOWN_OF_KIND);
-	if (!text->len) {
+	if (audited->report && !text->len) {
 		g_autofree char *tally = diag_report_tally(audited->report);
 
 		g_string_printf(text, "%s, %s", audited->report->scope, tally);
