@@ -152,7 +152,8 @@ static void add_lids(Groups *groups, guint16 *group_of, const DiagPort *port)
 	if (!place_of(port))
 		return;
 	for (; end <= DIAG_MAX_LID && diag_port_owns_lid(port, end); end++)
-		group = group_of[end] ?: group;
+		if (group_of[end])
+			group = group_of[end];
 	for (guint lid = base; lid < end; lid++)
 		group_of[lid] = group;
 	if (end > base)
