@@ -173,18 +173,25 @@ DiagVerdict diag_link_verdict(const DiagPort *port)
 	return verdict;
 }
 
+/* An end may also leave out the best common rate, and enable a higher one that is of no use. */
+static void add_cap(GString *text, const DiagPort *end, DiagRate supported)
+{
+	DiagRate best = diag_modes_best(diag_port_enabled(end));
+	gboolean lower = diag_rate_is_below(best, supported);
+	g_autofree char *label = diag_port_label(end);
+	g_autofree char *rate = diag_rate_name(lower ? best : supported);
+
+	diag_text_add(text, " and ", "%s %s %s", label,
+		      lower ? "enables at most" : "does not enable", rate);
+}
+
 char *diag_verdict_capped_text(const DiagVerdict *verdict)
 {
 	g_autofree char *supported = diag_rate_name(verdict->supported);
 	GString *text = g_string_new(NULL);
 
-	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++) {
-		g_autofree char *label = diag_port_label(verdict->capped_by[i]);
-		g_autofree char *most =
-			diag_rate_name(diag_modes_best(diag_port_enabled(verdict->capped_by[i])));
-
-		diag_text_add(text, " and ", "%s enables at most %s", label, most);
-	}
+	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++)
+		add_cap(text, verdict->capped_by[i], verdict->supported);
 	g_string_append_printf(text, ", though both ends support %s", supported);
 	return g_string_free(text, FALSE);
 }

@@ -106,6 +106,17 @@ static void test_words(Pair *pair, gconstpointer data G_GNUC_UNUSED)
 		"limited by hardware: host/1 supports at most 4X HDR, and the other end 4X NDR");
 }
 
+static void test_only_a_higher_speed(Pair *pair, gconstpointer data G_GNUC_UNUSED)
+{
+	build_modes(pair->host, "4xHDR", "4xHDR");
+	build_link(pair->leaf, pair->host, "4xQDR");
+	diag_port_set(pair->leaf, DIAG_FIELD_SPEED_EXT_ENABLED, 8);
+	check_verdict(
+		pair->leaf,
+		"capped: leaf/21 does not enable 4X HDR, though both ends support 4X HDR; "
+		"limited by hardware: host/1 supports at most 4X HDR, and the other end 4X NDR");
+}
+
 static void test_extended_speeds_off(Pair *pair, gconstpointer data G_GNUC_UNUSED)
 {
 	build_link(pair->leaf, pair->host, "4xQDR");
@@ -198,6 +209,7 @@ int main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	add("/link/causes", test_causes);
 	add("/link/words", test_words);
+	add("/link/only-a-higher-speed", test_only_a_higher_speed);
 	add("/link/extended-speeds-off", test_extended_speeds_off);
 	add("/link/narrow-among-wide-is-no-plane", test_narrow_among_wide_is_no_plane);
 	add("/link/ends-disagree", test_ends_disagree);
