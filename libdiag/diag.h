@@ -3,6 +3,10 @@
  *
  * Include this header, and build with `pkg-config --cflags --libs libdiag`. The library never
  * prints or exits, and has no global state; use each object from one thread at a time.
+ *
+ * Unless a function says otherwise, its arguments stay the caller's and may not be NULL, what it
+ * returns as const stays its owner's, and it cannot fail if it takes no GError. One that takes a
+ * GError, which may be NULL, fails by returning FALSE or NULL. "Static" means never to be freed.
  */
 #pragma once
 

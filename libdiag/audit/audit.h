@@ -30,10 +30,7 @@ typedef struct {
 /* Each rule in turn; NULL past the last. Static. */
 const DiagRule *diag_rule_nth(guint index);
 
-/* Whether the pattern, such as "link.*" or just "link", fits the rule. */
-gboolean diag_rule_matches(const DiagRule *rule, const char *pattern);
-
-/* Fails with DIAG_ERROR_INVALID if the pattern fits no rule. */
+/* Fails with DIAG_ERROR_INVALID if a pattern, such as "link.*" or "link", fits no rule. */
 gboolean diag_rule_pattern_check(const char *pattern, GError **error);
 
 typedef struct {

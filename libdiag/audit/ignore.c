@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 
 #include <libdiag/audit/ignore-private.h>
+#include <libdiag/audit/rules.h>
 
 typedef struct {
 	const DiagIgnoreList *list;

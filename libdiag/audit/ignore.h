@@ -12,9 +12,6 @@ G_BEGIN_DECLS
 DiagIgnoreList *diag_ignore_list_read(const char *path, GError **error);
 void diag_ignore_list_free(DiagIgnoreList *list);
 
-/* The comment of the entry that covers the finding, or NULL. The list owns it, and may be NULL. */
-const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding);
-
 /*
  * The entries that covered nothing although their rule ran, each in words that start with its line.
  * There are none if the audit was incomplete, or the list is NULL. Free with g_strfreev().

@@ -36,6 +36,12 @@ typedef struct {
 const DiagRuleRow *diag_rule_row(guint index);
 gboolean diag_rule_is_chosen(const DiagRuleRow *row, const DiagAuditOptions *options);
 
+/* Whether the pattern, such as "link.*" or just "link", fits the rule. */
+gboolean diag_rule_matches(const DiagRule *rule, const char *pattern);
+
+/* The comment of the entry that covers the finding, or NULL. The list owns it, and may be NULL. */
+const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding);
+
 DiagReport *diag_report_new(void);
 
 /*

@@ -81,8 +81,7 @@ DiagSelection *diag_source_select_adapters(DiagSource *source, const char *devic
 /* Every InfiniBand end port of the whole fabric. Fails as diag_source_fabric() does. */
 DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
 
-/* Asks the agents of the ports' nodes for their masks, where LIDs lead to them. Fails only if
- * stopped. */
+/* Asks the nodes' agents for their masks, where LIDs lead to them. Fails only if stopped. */
 gboolean diag_source_read_classes(DiagSource *source, const DiagSelection *selection,
 				  GError **error);
 
