@@ -4,6 +4,8 @@
 set -euo pipefail
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# Once the source folder itself is configured, autoconf allows no other.
+[[ ! -f $SOURCE_DIR/config.status ]] || BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR}
 BUILD_DIR=$(realpath -m "${BUILD_DIR:-$SOURCE_DIR/build}")
 export BUILD_DIR
 

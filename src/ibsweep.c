@@ -73,13 +73,14 @@ static void write_snapshot(FILE *file, gconstpointer fabric)
 static gboolean check(const Tool *tool, const Job *job, GError **error)
 {
 	g_autoptr(GString) names = g_string_new("table");
-	gboolean saves_to_stdout = !g_strcmp0(job->save, "-");
+	gboolean saves_to_stdout = job->save && save_is_stdout(job->save);
 
 	for (guint i = 0; diag_writer_nth(i); i++)
 		diag_text_add(names, ", ", "%s", diag_writer_nth(i)->name);
 	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0)
-		return usage_error(error, "there is no format '%s'; the formats are %s",
-				   job->format, names->str);
+		return usage_error(
+			error, "there is no format '%s'; the formats are %s, and --json gives JSON",
+			job->format, names->str);
 	if (job->counters && !job->save && g_strcmp0(job->format, "snapshot") != 0)
 		return usage_error(error,
 				   "--counters is for a snapshot: add --save, or use ibcounters");
@@ -116,8 +117,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		print_unreachable(tool->out, fabric);
 	}
 	summary = diag_fabric_summary(fabric);
-	if (!tool->json && !writer)
-		tool_note("%s%s", job->save ? "saved " : "", summary);
+	if (!writer)
+		tool_remark(tool, "%s%s", job->save ? "saved " : "", summary);
 	missing = diag_fabric_missing(fabric);
 	tool_report_missing(tool, missing);
 	return STATUS_OK;

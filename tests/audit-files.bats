@@ -143,3 +143,32 @@ need_real() {
 	assert_equal "$(jq -r '.findings[] | select(.rule == "topo.uplinks").ports[0].guid' <<<"$output" | sort)" \
 		"$expected"
 }
+
+@test "a plan's rates are found under any heading, and get the advice that --expect gets" {
+	local snapshot=$SOURCE_DIR/examples/fabric.snap
+	ibsweep --from "$snapshot" --format plan | sed '1s/Rate/Link/; 2,$s/[^,]*$/4xNDR/' >plan.csv
+	advice() { ibaudit --from "$snapshot" --json --rule link.below-expected "$@" | jq -r '.findings[].advice'; }
+	assert_equal "$(advice --plan plan.csv)" "$(advice --expect 4xNDR)"
+	assert_contains "$(advice --plan plan.csv)" "ibportstate leaf-02 13 reset"
+	printf '%s\n' From,Port,To,Port leaf-09,1O,node77,l "$(sed 1d plan.csv)" >typo.csv
+	run -3 ibaudit --from "$snapshot" --plan typo.csv
+	assert_contains "$output" typo.csv:2:
+}
+
+@test "what was asked for, or looks slow, and could not be judged does not pass" {
+	local samples=$SOURCE_DIR/tests/samples
+	run -3 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --rule sm.master,change.lost
+	sed '0,/4xNDR$/!{/"H-0002c90300b00020"/s/4xNDR/4x???/}; /^\[1\](2c90300b00021)/s/4xNDR/4x???/' \
+		"$SOURCE_DIR/examples/fabric.topo" >one-unknown
+	run -3 ibaudit --from one-unknown
+	assert_contains "$output" "gpu01 mlx5_2/1: its rate is unknown"
+	sed 's/^\(LinkWidthActive:\.*\).*/\11X/' "$samples/smpquery.txt" >narrow
+	run -3 ibaudit --from narrow
+	assert_contains "$output" "the far end is unknown"
+}
+
+@test "sources that give one port two rates are not merged in silence" {
+	sed 's/4xNDR/1xNDR/' "$SOURCE_DIR/examples/fabric.topo" >slow
+	run -0 ibsweep --from slow --from "$SOURCE_DIR/examples/fabric.topo"
+	assert_contains "$output" "is given at 4X NDR (400 Gb/s), and earlier at 1X NDR"
+}

@@ -160,3 +160,27 @@ describe_as() {
 	run -0 on_standin ibaudit
 	refute_contains "$output" $'\e'
 }
+
+@test "a second value for a question is refused, and a port may be written as reports write it" {
+	local snapshot=$SOURCE_DIR/examples/fabric.snap
+	run -3 ibcapdump --from "$snapshot" --lacks ndr --lacks hdr
+	assert_contains "$output" "--lacks is given twice"
+	run -3 ibsweep --from "$snapshot" --save --counters
+	[[ ! -e --counters ]]
+	run -0 ibinfo --from "$snapshot" leaf-03/7
+	assert_equal "$output" "$(ibinfo --from "$snapshot" leaf-03 7)"
+}
+
+@test "saving replaces no input, no log behind standard output, and no owner" {
+	cp "$SOURCE_DIR/examples/fabric.snap" .
+	run -3 ibaudit --from fabric.snap --format html --output ./fabric.snap
+	cmp fabric.snap "$SOURCE_DIR/examples/fabric.snap"
+	run -3 ibaudit --from fabric.snap --json --format prometheus --output -
+	echo earlier >log
+	ibsweep --from fabric.snap --save /dev/stdout >>log
+	assert_equal "$(head -n 1 log)" earlier
+	((EUID == 0)) || skip "only root can give a file away"
+	chown 1:1 log
+	ibsweep --from fabric.snap --save log
+	assert_equal "$(stat -c %u:%g log)" 1:1
+}

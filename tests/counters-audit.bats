@@ -96,3 +96,15 @@ judge() {
 	run -3 on_standin ibaudit --thresholds nowhere
 	assert_contains "$output" "nowhere: No such file"
 }
+
+@test "a baseline with other counters, or a newer one, shows no rise and does not pass" {
+	ibsweep --counters --save before
+	ibsweep --counters --save after
+	run -3 ibaudit --from before --baseline after
+	assert_contains "$output" "the wrong way round"
+	jq -c 'if .description == "leaf-03" then del(.ports[].PortCounters) else . end' before >partial
+	run -3 ibaudit --from after --baseline partial --rule counter.errors
+	assert_contains "$output" "the rise at leaf-03/7 is unknown"
+	run -3 ibcounters --from after --baseline partial
+	assert_contains "$output" "leaf-03/7: its rise is unknown"
+}

@@ -67,7 +67,7 @@ check_values() {
 	done
 	check_values by_bash
 	assert_equal "$(by_bash ibportstate 3 1 speed HDR,N)" HDR,NDR
-	assert_equal "$(by_bash ibsweep --format = do)" dot
+	assert_equal "$(by_bash ibsweep --format = "do")" dot
 }
 
 @test "zsh completes the same" {
@@ -81,6 +81,7 @@ check_values() {
 
 @test "the README shows what its command prints" {
 	local shown
+	# shellcheck disable=SC2016
 	shown=$(sed -n '/^```console/,/^```$/p' "$SOURCE_DIR/README.md" | sed '1d;$d')
 	cd "$SOURCE_DIR"
 	run -2 bash -c "$(sed -n '1s/^\$ //p' <<<"$shown")"

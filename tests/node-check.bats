@@ -121,3 +121,14 @@ need_real() {
 		2 ibstatus --ports 8 --expect 4xNDR
 	END
 }
+
+@test "a named adapter that is gone, and a port whose link layer is not given, do not pass" {
+	sysfs_device mlx5_0
+	check 3 "UNKNOWN: there is no InfiniBand port that fits mlx5_9" --device mlx5_0,mlx5_9
+	sysfs_device efa_0 link_layer=Unknown
+	check 0 "OK: 1 InfiniBand port, no findings"
+	sysfs_device mlx5_1 'rate=100 Gb/sec (1X NDR)'
+	rm host/sys/class/infiniband/mlx5_1/ports/1/link_layer
+	check 3 "UNKNOWN: mlx5_1/1: its link layer is not given, so it was not judged" --expect 4xNDR
+	run -3 ibaudit --ports 2
+}

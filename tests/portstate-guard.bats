@@ -150,3 +150,10 @@ take_advice() {
 	try 0 0 "does not say where it was taken from; judged from spine-01" \
 		--from "$SOURCE_DIR/examples/fabric.topo" --dry-run leaf-01 1 disable
 }
+
+@test "the last Active uplink, where the others only wait for a subnet manager" {
+	example_up
+	fabric_ports 'leaf-04/14 state=init' 'leaf-04/15 state=init'
+	try 2 0 "only links that are not Active would lead to switch leaf-04" leaf-04 13 disable
+	try 0 1 Disabled leaf-04 14 disable
+}

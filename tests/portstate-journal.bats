@@ -47,7 +47,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	try 0 1 "" leaf-04 16 disable --reason "found so"
 	# An enable that failed, or may have, leaves the reason.
 	try 2 1 "" STANDIN_IGNORE_SETS=1 leaf-03 7 enable
-	try 3 1 "outcome unknown" STANDIN_FAULTS='mod=0x80000007 nth=3 times=all drop' 27 7 enable
+	try 3 1 "outcome unknown" STANDIN_FAULTS='guid=0x2c90300a001b0 mod=0x80000007 nth=4 times=all drop' 27 7 enable
 	try 0 0 "" --disabled --json
 	assert_equal "$(reasons)" "leaf-03/7:câble usé leaf-04/16:found so"
 	try 0 1 "" leaf-03 7 enable

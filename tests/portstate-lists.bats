@@ -112,3 +112,10 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	list 'leaf-01 '{2..11}
 	try 0 10 "" --ports-from list reset
 }
+
+@test "an incomplete audit's links are retrained, and the result stays incomplete" {
+	example_up
+	STANDIN_FAULTS='guid=0x0002c90300a001b0 drop' ibaudit --json >report || true
+	try 3 1 "the audit was incomplete" --ports-from report reset --wait
+	assert_contains "$output" "leaf-02/13"
+}

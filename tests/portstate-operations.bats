@@ -118,7 +118,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	fat_tree_up 4 1 XDR
 	# Active and supported are 0x28 of byte 56.
 	try 0 1 "4X XDR (800 Gb/s)" -D 0,1 2 speed XDR
-	assert_set 1 56=29
+	assert_set 1 56=29 35=?0 63=00
 	try 0 1 "" -D 0,1 2 espeed 32
 	assert_set 1 56=29 63=00
 	try 0 1 "" -D 0,1 2 speed all
@@ -187,4 +187,32 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	assert_set 1 16=00000000
 	assert_set 2 16=12341234 33=20
 	assert_equal "$(port_field 0 1 PhysLinkState)" LinkUp
+}
+
+@test "an option is never taken for a value, and a key is never repeated" {
+	example_up
+	try 3 0 "--reason needs a value, but an option follows" leaf-01 2 disable --reason --dry-run
+	try 3 0 "--reason has taken the operation" leaf-01 2 --reason disable
+	try 3 0 "'mkey' is no operation" 25 0 mkey=0xfeedface
+	refute_contains "$stderr" feedface
+	try 3 0 "they are SDR, DDR" leaf-01 2 speed 4xHDR
+	try 0 1 Disabled leaf-01/2 disable --reason=--dry-run
+}
+
+@test "it says when reset switches a port on, and when a number leaves faster speeds on" {
+	example_up
+	try 0 1 "it is Disabled, and 'reset' switches it on" leaf-04 16 reset
+	try 0 1 "NDR stays enabled" leaf-01 2 speed 1
+}
+
+@test "ports with no LID get a placeholder each, and a list cannot share a LID" {
+	unmanaged_up
+	list '"node00001 mlx5_0" 1' '"node00002 mlx5_0" 1'
+	try 0 0 "gets a placeholder" --ports-from list width 4x --dry-run
+	try 2 0 "several ports cannot have one LID" --ports-from list lid 77
+	try 0 4 "placeholder 0x1235" --ports-from list width 4x
+	assert_set 2 16=1234
+	assert_set 4 16=1235
+	try 0 1 "node00001 mlx5_0 has LID 4660 too" "node00002 mlx5_0" 1 lid 0x1234
+	try 0 2 placeholder "node00003 mlx5_0" 1 reset
 }

@@ -64,12 +64,12 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	try 2 1 "rejected with status 0x1c" STANDIN_FAULTS='method=2 status=0x1c' 25 3 disable
 	try 0 1 "rejected with status 0x1c, yet a Get shows" STANDIN_FAULTS='method=2 status=0x1c' 25 3 mtu 5
 	try 0 2 Disabled STANDIN_FAULTS='method=2 nth=1 busy' 25 3 disable
-	# The port is read twice before the Set.
-	try 3 1 "outcome unknown" STANDIN_FAULTS='mod=0x80000004 nth=3 times=all drop-reply' \
+	# The port is read by the sweep, and twice more before the Set.
+	try 3 1 "outcome unknown" STANDIN_FAULTS='guid=0x2c90300a00190 mod=0x80000004 nth=4 times=all drop-reply' \
 		--json 25 4 mtu 3
 	assert_equal "$(json '[.outcome, .changed, .complete, .after.state]')" '["unknown",null,false,null]'
 	assert_equal "$(tail -n 1 "$IBDIAGKIT_JOURNAL" | jq -r .outcome)" unknown
-	try 3 0 "no Set was sent" STANDIN_FAULTS='mod=0x80000004 nth=2 times=all drop' 25 4 mtu 2
+	try 3 0 "no Set was sent" STANDIN_FAULTS='guid=0x2c90300a00190 mod=0x80000004 nth=3 times=all drop' 25 4 mtu 2
 }
 
 @test "Ctrl-C sends nothing more, and a change that has begun is seen through" {
@@ -160,4 +160,10 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	run -1 grep -iE "5ec2e70|$((old))|$((new))" shown "$IBDIAGKIT_JOURNAL"
 	try 0 0 "" -K 3 1
 	assert_contains "$output" 0x000000005ec2e702
+}
+
+@test "a Set that stays BUSY is not blamed on the M_Key" {
+	example_up
+	run -2 on_standin STANDIN_FAULTS='method=2 busy' ibportstate 25 2 width 4x
+	assert_contains "$output" "only ever answered with BUSY"
 }

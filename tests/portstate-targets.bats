@@ -141,10 +141,40 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	local split=STANDIN_DEVICES=mlx5_0=gsi,smi1=smi
 	fabric_up "$SOURCE_DIR/examples/fabric.topo"
 	fabric_manage
-	try 0 1 "leaf-03/2" "$split" -C mlx5_0 -G 0x2c90300a001b0 2 mtu 4
+	try 0 0 "leaf-03/2" "$split" -C mlx5_0 -G 0x2c90300a001b0 2
 	assert_equal "$(cut -d' ' -f1,2 "$STANDIN_LOG" | sort -u | paste -sd' ')" \
 		"device=mlx5_0 class=0x3 device=smi1 class=0x81"
 	try 0 1 Disabled "$split" -D 0 1 disable
 	try 0 1 Polling "$split" mlx5_0 1 enable
 	assert_equal "$(sets_logged device)" smi1
+}
+
+@test "a host's name does not lead to the healthy adapter while the other is hung" {
+	example_up
+	try 3 0 "part of the fabric is silent" STANDIN_FAULTS='guid=0x2c90300b00180 drop' --peer gpu12 1 disable
+	try 0 1 Disabled STANDIN_FAULTS='guid=0x2c90300b00180 drop' --peer "gpu12 mlx5_0" 1 disable
+}
+
+@test "no change goes to a LID that two nodes share" {
+	example_up
+	fabric_console Baselid '"H-0002c90300b00180"[1]' 3
+	try 3 0 "'3' fits 2 nodes" 3 1 width 1x
+	try 3 0 "'3' fits 2 nodes" 3 1 reset
+	run -3 on_standin ibcounters 3 --clear
+	assert_no_sets
+}
+
+@test "no change goes to a GUID that two switches share" {
+	fabric_up <(sed 's/^switchguid=0x[0-9a-f]*a001c0.*/switchguid=0x2c90300a001b0(2c90300a001b0)/' \
+		"$SOURCE_DIR/examples/fabric.topo") /dev/null -I
+	run -3 on_wire ibportstate -G 0x2c90300a001b0 2 disable
+	assert_contains "$output" "fits 2 nodes"
+	assert_no_sets
+}
+
+@test "a LID still leads past a switch that forwards and does not answer" {
+	example_up
+	local silent='guid=0x2c90300a00190 drop'
+	try 0 1 "" STANDIN_FAULTS="$silent" 27 2 width 4x
+	try 2 0 "refused" STANDIN_FAULTS="$silent" 27 2 disable
 }

@@ -148,3 +148,15 @@ assert_baseline() { cmp 'my snapshots/baseline.snap' "my snapshots/nightly-20270
 	assert_equal "$(cd 'my snapshots' && printf '%s\n' * | LC_ALL=C sort | xargs)" \
 		"$(echo baseline.snap monday.snap nightly-{20200101T000000Z.snap.bak,2027010{2,3}T030000Z.snap,keep.snap})"
 }
+
+@test "health: a typo drains nothing, and a closed output does not stop a drain" {
+	sysfs_device mlx5_0
+	health 0 IDLE
+	run -3 ibdiagkit-health --drain --prots 1
+	run -3 ibdiagkit-health --drain --expect 4xNRD
+	run -3 ibdiagkit-health --drain --json
+	assert_equal "$(<updates)" ""
+	run -3 bash -c 'ibdiagkit-health >/dev/full'
+	run -2 bash -c 'ibdiagkit-health --drain --ports 2 >&-'
+	assert_contains "$(<updates)" State=DRAIN
+}

@@ -149,7 +149,7 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	assert_contains "$output" interrupted
 }
 
-@test "a sound fabric gets 8 SMPs at a time, 2 for a node, and no more than ibnetdiscover sends" {
+@test "a sound fabric gets 8 SMPs at a time, 2 for a node, and one a switch more than ibnetdiscover sends" {
 	local theirs service
 	fabric_up <(fat_tree 16 4)
 	on_wire ibnetdiscover >/dev/null
@@ -157,7 +157,7 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	for service in 55 20000; do
 		on_wire WIRE_SERVICE_US=$service ibsweep --save snapshot
 		assert_equal "$(wire_stat peak) $(wire_stat overruns)" "8 0"
-		(($(wire_stat mads) <= theirs))
+		(($(wire_stat mads) <= theirs + 80))
 	done
 	# A lone switch is the only node to ask, however wide the window.
 	fabric_up <(printf 'switchguid=0x2c90300000010\nSwitch\t64 "S-0002c90300000010"\n')

@@ -66,6 +66,15 @@ static void pick_ports(DiagAudit *audit)
 			g_ptr_array_remove_index(audit->ports, i);
 }
 
+static void pick_untyped(DiagAudit *audit)
+{
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->link_layer == DIAG_LAYER_UNKNOWN &&
+			    is_picked(audit->options, node->texts[DIAG_TEXT_DEVICE]))
+				g_ptr_array_add(audit->untyped, port);
+}
+
 /* Some sources give a rate, a state or counters, but no peer. */
 static gboolean stands_for_link(const DiagPort *port)
 {
@@ -95,6 +104,7 @@ static void prepare(DiagAudit *audit)
 	gboolean sees = !diag_fabric_is_isolated(audit->fabric);
 
 	pick_ports(audit);
+	pick_untyped(audit);
 	for (guint i = 0; i < audit->ports->len; i++)
 		if (stands_for_link(audit->ports->pdata[i]))
 			g_ptr_array_add(audit->links, audit->ports->pdata[i]);
@@ -121,11 +131,9 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	return judged;
 }
 
-/* Returns whether there is any evidence of health, which names and silence are not. */
-static gboolean run_rules(DiagAudit *audit)
+static void run_rules(DiagAudit *audit)
 {
 	const DiagAuditOptions *options = audit->options;
-	gboolean evidence = FALSE;
 	const DiagRuleRow *row;
 
 	for (guint i = 0; (row = diag_rule_row(i)); i++) {
@@ -136,10 +144,34 @@ static gboolean run_rules(DiagAudit *audit)
 		ran = applies && run_rule(audit, row);
 		g_ptr_array_add(ran ? audit->report->ran : audit->report->skipped,
 				(gpointer)&row->rule);
-		evidence |= ran && (options->only || (row->rule.severity != DIAG_SEVERITY_UNKNOWN &&
-						      row->rule.severity != DIAG_SEVERITY_INFO));
 	}
-	return evidence;
+}
+
+/* Names and silence are no evidence of health, unless the pattern asks for nothing else. */
+static gboolean has_evidence(const DiagReport *report, const char *pattern)
+{
+	gboolean chosen[2] = { 0 }, ran[2] = { 0 };
+
+	for (guint i = 0; i < report->ran->len + report->skipped->len; i++) {
+		gboolean did_run = i < report->ran->len;
+		const DiagRule *rule = did_run ? report->ran->pdata[i] :
+						 report->skipped->pdata[i - report->ran->len];
+		gboolean weighty = rule->severity == DIAG_SEVERITY_WARNING ||
+				   rule->severity == DIAG_SEVERITY_CRITICAL;
+
+		chosen[weighty] |= diag_rule_matches(rule, pattern);
+		ran[weighty] |= did_run && diag_rule_matches(rule, pattern);
+	}
+	return chosen[TRUE] ? ran[TRUE] : ran[FALSE] || !chosen[FALSE];
+}
+
+/* Each thing that was asked for by name needs evidence of its own. */
+static gboolean is_answered(const DiagReport *report, const char *const *patterns)
+{
+	for (const char *const *pattern = patterns; pattern && *pattern; pattern++)
+		if (!has_evidence(report, *pattern))
+			return FALSE;
+	return report->ran->len && (patterns || has_evidence(report, "*"));
 }
 
 static int worst_first(gconstpointer a, gconstpointer b)
@@ -183,18 +215,21 @@ static gboolean is_complete(const DiagAudit *audit)
 	for (char **what = missing; *what; what++)
 		if (diag_audit_minds_gap(audit, *what))
 			return FALSE;
-	return is_compared(audit->changes) && is_compared(audit->deviations);
+	return !audit->untyped->len && is_compared(audit->changes) &&
+	       is_compared(audit->deviations);
 }
 
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
 {
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	g_autoptr(GPtrArray) untyped = g_ptr_array_new();
 	g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) slowed = g_hash_table_new(NULL, NULL);
 	DiagReport *report = diag_report_new();
 	DiagAudit audit = { fabric,
 			    options,
 			    .ports = ports,
+			    .untyped = untyped,
 			    .links = report->links,
 			    .explained = explained,
 			    .slowed = slowed,
@@ -203,7 +238,8 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	prepare(&audit);
 	report->scope = options->local ? diag_text_count(ports->len, "InfiniBand port") :
 					 diag_fabric_summary(fabric);
-	report->complete = run_rules(&audit) && is_complete(&audit);
+	run_rules(&audit);
+	report->complete = is_answered(report, options->only) && is_complete(&audit);
 	sum_up(report, options->ignore);
 	g_array_unref(audit.verdicts);
 	diag_diff_free(audit.changes);

@@ -101,10 +101,24 @@ static DiagFinding *add_old_link(DiagAudit *audit, const DiagDiff *diff, const D
 	return finding;
 }
 
+/* A link that was switched off needs no look at its cable. */
+static void advise_on_gone(DiagFinding *finding, const DiagPort *port, const char *advice)
+{
+	for (guint i = 0; i < finding->ports->len; i++) {
+		const DiagPort *end = finding->ports->pdata[i];
+
+		if (diag_port_is_disabled(end)) {
+			port = end;
+			advice = "it is Disabled; to bring it back: ibportstate {} enable --wait";
+		}
+	}
+	diag_finding_advise(finding, port, advice);
+}
+
 static void report_link_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
 {
-	diag_finding_advise(add_old_link(audit, diff, gone->was, words_for(diff)->link_gone),
-			    todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
+	advise_on_gone(add_old_link(audit, diff, gone->was, words_for(diff)->link_gone),
+		       todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
 }
 
 static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
@@ -121,8 +135,7 @@ static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const Diag
 	}
 	text = g_strdup_printf("%s %s", diag_node_label(was->node), words->node_gone);
 	advice = g_strdup_printf("%s: ibinfo {}", words->check_node);
-	diag_finding_advise(add_old_link(audit, diff, was->peer, text), todays(diff, was->peer),
-			    advice);
+	advise_on_gone(add_old_link(audit, diff, was->peer, text), todays(diff, was->peer), advice);
 }
 
 static void report_swap(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *swap)
@@ -219,6 +232,9 @@ static void report_replaced(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff
 static void report_misnamed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 			    const DiagDifference *misnamed)
 {
+	/* sweep.unreachable tells of a node that did not give its name. */
+	if (diag_record_failed(diag_node_record(misnamed->now->node, DIAG_ATTR_NODE_DESC)))
+		return;
 	diag_audit_add(audit, first_end(misnamed->now), "%s is where the plan has '%s'",
 		       diag_node_label(misnamed->now->node), diag_node_label(misnamed->was->node))
 		->advice = g_strdup("if it is the right node, correct its name or the plan");

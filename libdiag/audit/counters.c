@@ -35,24 +35,36 @@ static void add_rise(Rises *rises, const DiagPort *port, const DiagCounter *coun
 	}
 }
 
-static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const DiagPort *end)
+static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const DiagPort *end,
+				gboolean failed)
 {
 	g_autofree char *label = diag_port_label(end);
-	DiagFinding *finding = diag_audit_add(
-		audit, link, "the rise at %s is unknown, because its earlier reading failed",
-		label);
+	DiagFinding *finding =
+		diag_audit_add(audit, link, "the rise at %s is unknown, because %s", label,
+			       failed ? "its earlier reading failed" :
+					"there is no earlier reading of the same counters");
 
 	finding->severity = DIAG_SEVERITY_UNKNOWN;
 	diag_finding_advise(finding, end, "watch it again: ibcounters {} --interval 10");
+}
+
+/* A link or a node that has come since the baseline is the change.* rules' to tell of. */
+static gboolean is_new(const DiagAudit *audit, const DiagPort *end)
+{
+	const DiagPort *was =
+		audit->changes ? diag_diff_counterpart(&audit->changes->new, end) : NULL;
+
+	return audit->changes && audit->changes->old.whole && audit->changes->old.mapped &&
+	       (!was || (end->peer && !was->peer) || was->node->guid != end->node->guid);
 }
 
 static void add_rises(DiagAudit *audit, const DiagPort *link, const DiagPort *end, Rises *rises)
 {
 	DiagCounts counts = diag_port_counts(end, audit->options->earlier);
 
-	if (counts.earlier_failed && counts.has_errors)
-		report_unknown_rise(audit, link, end);
-	rises->judged |= counts.any_delta;
+	if (counts.has_errors && !counts.errors_compared && !is_new(audit, end))
+		report_unknown_rise(audit, link, end, counts.earlier_failed);
+	rises->judged |= counts.errors_compared;
 	rises->seconds = MAX(rises->seconds, counts.seconds);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
 		DiagSeverity severity = severity_of(&audit->thresholds, i, counts.of[i].delta);

@@ -136,8 +136,10 @@ void diag_diff_nodes(DiagDiff *diff, const DiagDiffSide *side)
 
 		if (diag_diff_node(side, node) || !g_hash_table_add(visited, node))
 			continue;
-		island.nodes = nodes = g_ptr_array_new();
-		island.edge = edge = g_ptr_array_new();
+		nodes = g_ptr_array_new();
+		edge = g_ptr_array_new();
+		island.nodes = nodes;
+		island.edge = edge;
 		explore(side, node, visited, &island);
 		if (island.chief && side == &diff->old)
 			judge_old(diff, &island);

@@ -48,6 +48,8 @@ static void search_port(Search *search, const DiagPort *port)
 		host = diag_description_host(name, &length);
 		search_name(search, g_ascii_strdown(name, -1), port->number);
 		search_name(search, g_ascii_strdown(host, length), port->number);
+		search_name(search, g_ascii_strdown(host, MIN(length, strcspn(host, "."))),
+			    port->number);
 	}
 }
 

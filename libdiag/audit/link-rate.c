@@ -93,16 +93,8 @@ void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 		diag_finding_advise(finding, port, RETRAIN);
 }
 
-static gboolean could_reach(const DiagAudit *audit)
-{
-	for (guint i = 0; i < audit->options->n_expect; i++)
-		if (reaches(audit->verdict->supported, audit->options->expect[i]) != DIAG_NO)
-			return TRUE;
-	return !audit->verdict->judged;
-}
-
 static void report_below(DiagAudit *audit, const DiagPort *port, const char *expected,
-			 gboolean certain)
+			 gboolean certain, gboolean within_reach)
 {
 	g_autofree char *active = diag_rate_text(diag_link_rate(port));
 	g_autofree char *name = diag_rate_name(diag_link_rate(port));
@@ -112,7 +104,7 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	if (certain) {
 		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
 		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
-		if (could_reach(audit))
+		if (within_reach)
 			diag_advise_on_slow_link(finding, port);
 		else
 			finding->advice = g_strdup(
@@ -131,7 +123,7 @@ static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRa
 {
 	g_autoptr(GString) expected = NULL;
 	DiagRate rate = diag_link_rate(port);
-	gboolean certain = TRUE;
+	gboolean certain = TRUE, within_reach = !audit->verdict->judged;
 
 	for (guint i = 0; i < count; i++)
 		if (reaches(rate, rates[i]) == DIAG_YES)
@@ -142,9 +134,10 @@ static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRa
 
 		diag_text_add(expected, " or ", "%s", name);
 		certain &= reaches(rate, rates[i]) == DIAG_NO;
+		within_reach |= reaches(audit->verdict->supported, rates[i]) != DIAG_NO;
 	}
 	if (count)
-		report_below(audit, port, expected->str, certain);
+		report_below(audit, port, expected->str, certain, within_reach);
 	return !count;
 }
 

@@ -117,14 +117,15 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 
 gboolean diag_check_disabled(DiagAudit *audit)
 {
-	gboolean judged = FALSE;
+	gboolean judged = FALSE,
+		 shows = audit->links->len && diag_fabric_shows_disabled(audit->fabric);
 
 	for (guint i = 0; i < audit->ports->len; i++) {
 		const DiagPort *port = audit->ports->pdata[i];
 
 		/* Empty ports alone are no evidence of health. */
 		judged |= diag_port_is_disabled(port) ||
-			  (audit->links->len && diag_port_has(port, DIAG_FIELD_PHYS_STATE));
+			  (shows && diag_port_has(port, DIAG_FIELD_PHYS_STATE));
 		if (diag_port_is_disabled(port))
 			report_disabled(audit, port);
 	}

@@ -1,4 +1,6 @@
 /* The node.* rules: one host's adapters. */
+#include <fnmatch.h>
+
 #include <libdiag/audit/rules.h>
 
 #define MISSING_ADVICE "an adapter is missing, or is set to Ethernet; see lspci and dmesg"
@@ -17,7 +19,7 @@ static void report_no_port(DiagAudit *audit)
 		g_string_append_printf(text, ", expected %u", options->n_ports);
 	finding = diag_audit_add(audit, NULL, "%s", text->str);
 	finding->advice = g_strdup(MISSING_ADVICE);
-	if (!options->n_ports)
+	if (audit->untyped->len >= options->n_ports)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
 }
 
@@ -44,7 +46,7 @@ static void report_too_few(DiagAudit *audit, guint n_active, guint wanted)
 {
 	g_autoptr(GPtrArray) idle = idle_ports(audit);
 	g_autoptr(GString) states = g_string_new(NULL);
-	guint n_unknown = 0;
+	guint n_unknown = audit->untyped->len;
 	DiagFinding *finding;
 
 	for (guint i = 0; i < idle->len; i++) {
@@ -62,6 +64,30 @@ static void report_too_few(DiagAudit *audit, guint n_active, guint wanted)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
 }
 
+static gboolean fits_a_port(const DiagAudit *audit, const char *pattern)
+{
+	for (guint i = 0; i < audit->ports->len; i++)
+		if (!fnmatch(pattern,
+			     diag_port_node(audit->ports->pdata[i])->texts[DIAG_TEXT_DEVICE], 0))
+			return TRUE;
+	return FALSE;
+}
+
+/* With --ports the patterns are alternatives, and the count decides. */
+static void report_absent_devices(DiagAudit *audit)
+{
+	for (const char *const *pattern = audit->options->devices; pattern && *pattern; pattern++) {
+		DiagFinding *finding;
+
+		if (fits_a_port(audit, *pattern))
+			continue;
+		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port that fits %s",
+					 *pattern);
+		finding->advice = g_strdup(MISSING_ADVICE);
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+	}
+}
+
 gboolean diag_check_ports(DiagAudit *audit)
 {
 	guint wanted = audit->options->n_ports ?: audit->ports->len;
@@ -71,6 +97,8 @@ gboolean diag_check_ports(DiagAudit *audit)
 		report_no_port(audit);
 	else if (n_active < wanted)
 		report_too_few(audit, n_active, wanted);
+	if (audit->ports->len && !audit->options->n_ports)
+		report_absent_devices(audit);
 	return TRUE;
 }
 

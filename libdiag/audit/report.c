@@ -77,6 +77,10 @@ void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char 
 	} else if (port) {
 		g_string_replace(text, "{}", operands, 1);
 	}
+	/* A ticket's "mlx5_0" is not the reader's. */
+	if (port && port->node->texts[DIAG_TEXT_DEVICE] && !port->node->fabric->of_this_host &&
+	    strcmp(text->str, advice) != 0)
+		g_string_prepend(text, "on that host, ");
 	g_free(finding->advice);
 	finding->advice = g_string_free(text, FALSE);
 }

@@ -10,8 +10,9 @@ typedef struct {
 	const DiagFabric *fabric;
 	const DiagAuditOptions *options;
 	DiagThresholds thresholds;
-	GPtrArray *ports; /* the InfiniBand ports to judge */
-	GPtrArray *links; /* each cabled link once, and each port that is up with no known peer */
+	GPtrArray *ports;   /* the InfiniBand ports to judge */
+	GPtrArray *untyped; /* those that may be such, for all that the source says */
+	GPtrArray *links;   /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
 
 	/* What earlier rules have reported, so that one fault is not told again by its effects. */

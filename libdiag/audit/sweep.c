@@ -42,6 +42,42 @@ static void report_attributes(DiagAudit *audit, const DiagNode *node)
 	}
 }
 
+static gboolean any_link_has_rate(const DiagAudit *audit)
+{
+	for (guint i = 0; i < audit->verdicts->len; i++)
+		if (g_array_index(audit->verdicts, DiagVerdict, i).active.gbps > 0)
+			return TRUE;
+	return FALSE;
+}
+
+/* The link.* rules pass over these links, though they run on the others or this one looks slow. */
+static void report_unjudged(DiagAudit *audit)
+{
+	gboolean has_rates = any_link_has_rate(audit);
+
+	for (guint i = 0; i < audit->links->len; i++) {
+		const DiagVerdict *verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
+		const DiagPort *port = audit->links->pdata[i];
+		g_autofree char *failure = verdict->judged ? NULL : diag_port_failure(port);
+		g_autofree char *rate = NULL, *doubt = NULL;
+
+		if (verdict->judged || verdict->trained_low || failure ||
+		    diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
+			continue;
+		rate = diag_rate_text(verdict->active);
+		doubt = port->peer ? NULL : diag_link_verdict_text(port);
+		if (doubt)
+			diag_finding_advise(
+				diag_audit_add(audit, port, "runs at %s; %s", rate, doubt), port,
+				"read both ends on the fabric: ibinfo {}");
+		else if (has_rates && port->peer && verdict->active.gbps <= 0 &&
+			 !verdict->active.undefined_value &&
+			 !diag_audit_runs(audit->options, "link.below-expected"))
+			diag_finding_advise(diag_audit_add(audit, port, "its rate is unknown"),
+					    port, "read it on the fabric: ibinfo {}");
+	}
+}
+
 gboolean diag_check_unreachable(DiagAudit *audit)
 {
 	const char *gap;
@@ -57,6 +93,12 @@ gboolean diag_check_unreachable(DiagAudit *audit)
 			if (port->far_silent)
 				report_far_end(audit, port);
 	}
+	for (guint i = 0; i < audit->untyped->len; i++)
+		diag_finding_advise(
+			diag_audit_add(audit, audit->untyped->pdata[i],
+				       "its link layer is not given, so it was not judged"),
+			NULL, "it may be InfiniBand or Ethernet; collect the data again, in full");
+	report_unjudged(audit);
 	return TRUE;
 }
 

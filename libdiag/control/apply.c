@@ -51,7 +51,7 @@ static DiagReply send_set(DiagEngine *engine, DiagTask *task, DiagAttr attr)
 	reply = diag_engine_call(engine, request, diag_port_route(task->port), payload, data, NULL);
 	if (reply.outcome == DIAG_REPLY_OK && attr == DIAG_ATTR_PORT_INFO)
 		task->dropped |= shows_drop(task, &reply);
-	return (DiagReply){ reply.outcome, reply.status };
+	return (DiagReply){ reply.outcome, reply.status, .busy = reply.busy };
 }
 
 static gboolean state_is_reached(const DiagTask *task)
@@ -70,13 +70,33 @@ static gboolean state_is_reached(const DiagTask *task)
 	return diag_port_get(task->port, DIAG_FIELD_STATE) >= state;
 }
 
+static guint placeholder_for(const DiagPort *port, DiagField field)
+{
+	guint lid = PLACEHOLDER_LID;
+
+	while (field == DIAG_FIELD_LID && lid < DIAG_MAX_LID && diag_other_lid_owner(port, lid))
+		lid++;
+	return lid;
+}
+
+/* A rejection came back over the link, so there is no drop to wait for. */
+static gboolean look_after_rejection(DiagControl *control, DiagTask *task)
+{
+	gboolean crosses = task->crosses, answered;
+
+	task->crosses = FALSE;
+	answered = diag_task_look(control, task);
+	task->crosses = crosses;
+	return answered;
+}
+
 /* An end port refuses LID 0 even as it read it, so one that has none could never be enabled. */
 static gboolean put_placeholders(DiagControl *control, DiagTask *task)
 {
 	g_autofree char *unheld = NULL;
 	gboolean put = FALSE;
 
-	if (diag_port_is_external(task->port) || !diag_task_look(control, task))
+	if (diag_port_is_external(task->port) || !look_after_rejection(control, task))
 		return FALSE;
 	/* A Set that is rejected may have been applied all the same. */
 	unheld = diag_task_unheld(task);
@@ -85,7 +105,7 @@ static gboolean put_placeholders(DiagControl *control, DiagTask *task)
 	for (guint i = 0; i < G_N_ELEMENTS(lid_fields); i++) {
 		DiagFieldChange change = { lid_fields[i], TRUE,
 					   diag_port_get(task->port, lid_fields[i]),
-					   PLACEHOLDER_LID };
+					   placeholder_for(task->port, lid_fields[i]) };
 
 		if (task->edit.has[change.field] || diag_lid_is_assigned(change.from))
 			continue;
@@ -94,7 +114,7 @@ static gboolean put_placeholders(DiagControl *control, DiagTask *task)
 		diag_task_note(
 			task,
 			"it has no %s and rejected the Set, so the placeholder 0x%x was sent; a subnet manager may keep it",
-			diag_field_info(change.field)->name, PLACEHOLDER_LID);
+			diag_field_info(change.field)->name, (guint)change.to);
 		put = TRUE;
 	}
 	return put;
@@ -139,6 +159,8 @@ static char *describe_reply(DiagReply reply)
 {
 	if (reply.outcome == DIAG_REPLY_REJECTED)
 		return g_strdup_printf("the Set was rejected with status 0x%02x", reply.status);
+	if (reply.busy)
+		return g_strdup("the Set was only ever answered with BUSY");
 	return g_strdup(reply.outcome == DIAG_REPLY_OK ?
 				"the Set was accepted" :
 				"the Set got no answer (a wrong M_Key is a likely cause; see -y)");

@@ -39,14 +39,15 @@ static gboolean read_names(const char *text, gboolean widths, guint *set, GError
 		if (!member)
 			break;
 	}
-	return *set || diag_fail(error, DIAG_ERROR_INVALID, "'%s' is not a %s; they are %s, or all",
-				 text, widths ? "width" : "speed", known);
+	return *set || diag_fail(error, DIAG_ERROR_INVALID,
+				 "'%s' is not a %s; they are %s, all, or a mask up to %d", text,
+				 widths ? "width" : "speed", known, widths ? 31 : 15);
 }
 
 static gboolean read_speed(DiagChange *change, const Row *row, const char *text, GError **error)
 {
-	return g_ascii_isdigit(*text) ? read_number(change, row, text, error) :
-					read_names(text, FALSE, &change->names.speeds, error);
+	return read_number(change, row, text, NULL) ||
+	       read_names(text, FALSE, &change->names.speeds, error);
 }
 
 /* infiniband-diags counts LinkSpeedExtEnabled2 on from the five bits of LinkSpeedExtEnabled. */
@@ -201,13 +202,13 @@ static gboolean check_together(const DiagChange *change, GError **error)
 
 static void fail_word(const char *word, const Row *row, GError **error)
 {
-	/* A stray number is not repeated: it may be a key. */
+	/* A stray number, or what follows "=", is not repeated: it may be a key. */
 	if (g_ascii_isdigit(*word))
 		diag_fail(
 			error, DIAG_ERROR_INVALID,
 			"a number stands where an operation belongs; a time to wait is written --wait=30");
 	else
-		diag_fail(error, DIAG_ERROR_INVALID, "'%s' is %s", word,
+		diag_fail(error, DIAG_ERROR_INVALID, "'%.*s' is %s", (int)strcspn(word, "=:"), word,
 			  row ? "given twice" : "no operation; --help lists them");
 }
 

@@ -34,6 +34,7 @@ DiagControl *diag_control_new(DiagSource *source, const DiagChange *change,
 
 	control->source = source;
 	control->change = change;
+	source->settings.certain |= !diag_change_is_query(change);
 	control->options = *options;
 	control->options.dry_run |= !source->live;
 	control->journal_path =
@@ -68,18 +69,6 @@ void diag_task_note(DiagTask *task, const char *format, ...)
 	va_start(args, format);
 	g_ptr_array_add(task->result.notes, g_strdup_vprintf(format, args));
 	va_end(args);
-}
-
-void diag_control_advise(GError **error, const char *format, ...)
-{
-	g_autofree char *message = (*error)->message;
-	g_autofree char *advice = NULL;
-	va_list args;
-
-	va_start(args, format);
-	advice = g_strdup_vprintf(format, args);
-	va_end(args);
-	(*error)->message = g_strconcat(message, "; ", advice, NULL);
 }
 
 static void fail(DiagTask *task, DiagOutcome outcome, GError *error)

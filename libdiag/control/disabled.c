@@ -20,28 +20,18 @@ static void add_disabled(GPtrArray *ports, const DiagFabric *fabric, const DiagF
 				g_ptr_array_add(ports, port);
 }
 
-static gboolean has_states(const DiagFabric *fabric)
-{
-	DIAG_FOR_EACH_NODE(node, fabric)
-		DIAG_FOR_EACH_PORT(port, node)
-			if (diag_port_has(port, DIAG_FIELD_PHYS_STATE))
-				return TRUE;
-	return FALSE;
-}
-
 DiagSelection *diag_disabled_ports(DiagSource *source, const DiagJournal *journal, GError **error)
 {
 	DiagFabric *fabric = diag_source_fabric(source, error);
 	const DiagFabric *adapters = fabric ? diag_source_adapters(source, NULL) : NULL;
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	DiagSelection *selection;
 
 	if (!adapters)
 		return NULL;
-	if (!has_states(fabric))
+	if (!source->live && !diag_fabric_shows_disabled(fabric))
 		diag_fabric_add_gap(fabric, "the source does not say which ports are Disabled");
-	selection = g_new0(DiagSelection, 1);
-	selection->ports = g_ptr_array_new();
-	selection->missing = diag_fabric_missing(fabric);
+	selection = diag_selection_new(source, fabric, ports, TRUE);
 	add_disabled(selection->ports, fabric, NULL);
 	if (source->live)
 		add_disabled(selection->ports, adapters, fabric);

@@ -53,7 +53,7 @@ gboolean diag_edit_sets(const DiagEdit *edit, DiagField field)
 	return edit->has[field];
 }
 
-static guint64 meaning(const DiagPort *port, DiagField field, guint64 value)
+static guint64 effective_value(const DiagPort *port, DiagField field, guint64 value)
 {
 	Limit limit;
 
@@ -65,7 +65,8 @@ static guint64 meaning(const DiagPort *port, DiagField field, guint64 value)
 gboolean diag_port_holds(const DiagPort *port, DiagField field, guint64 value)
 {
 	return diag_port_has(port, field) &&
-	       meaning(port, field, diag_port_get(port, field)) == meaning(port, field, value);
+	       effective_value(port, field, diag_port_get(port, field)) ==
+		       effective_value(port, field, value);
 }
 
 static gboolean has_family(const DiagPort *port, DiagSpeedFamily family)
@@ -158,6 +159,10 @@ static gboolean put_speeds(DiagEdit *edit, const DiagPort *port, guint speeds, G
 {
 	if (!resolve_names(&speeds, diag_port_supported(port).speeds, diag_speeds_text, error))
 		return FALSE;
+	/* What the older fields must hold for XDR is unknown, so for it alone they are left as they
+	 * are. */
+	if (!(speeds & ~diag_speeds_from_codes(DIAG_SPEEDS_EXT2, G_MAXUINT)))
+		return put_family(edit, port, DIAG_SPEEDS_EXT2, speeds, error);
 	/* SDR cannot be switched off, and FDR10 is negotiated from QDR. */
 	speeds |= 1U << DIAG_SPEED_SDR;
 	if (speeds & 1U << DIAG_SPEED_FDR10)

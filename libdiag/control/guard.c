@@ -42,7 +42,7 @@ static gboolean is_master(const Guard *guard, const DiagPort *end)
 }
 
 /* What lies on the lost side of the task's link. */
-static void list_cut_off(const Guard *guard, DiagTask *task)
+static void list_cut_off(const Guard *guard, const DiagTask *task, GPtrArray *lost)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) queue = g_ptr_array_new();
@@ -56,7 +56,7 @@ static void list_cut_off(const Guard *guard, DiagTask *task)
 		    g_hash_table_contains(guard->after, end) || !g_hash_table_add(seen, end))
 			continue;
 		if (!diag_node_is_aggregation(end->node))
-			g_ptr_array_add(task->result.cut_off, end);
+			g_ptr_array_add(lost, end);
 		DIAG_FOR_EACH_PORT(port, end->node)
 			if (diag_port_is_external(port))
 				g_ptr_array_add(queue, port->peer);
@@ -64,13 +64,13 @@ static void list_cut_off(const Guard *guard, DiagTask *task)
 }
 
 /* What must not be lost among that, in words. */
-static char *vital_losses(const Guard *guard, const DiagTask *task)
+static char *vital_losses(const Guard *guard, const GPtrArray *lost)
 {
 	GString *text = g_string_new(NULL);
 	guint n_switches = 0, n_others = 0;
 
-	for (guint i = 0; i < task->result.cut_off->len; i++) {
-		const DiagPort *end = task->result.cut_off->pdata[i];
+	for (guint i = 0; i < lost->len; i++) {
+		const DiagPort *end = lost->pdata[i];
 		const char *label = diag_node_label(end->node);
 
 		if (is_master(guard, end))
@@ -115,8 +115,8 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	g_autofree char *vital = NULL;
 	g_autofree char *safe = NULL;
 
-	list_cut_off(guard, task);
-	vital = vital_losses(guard, task);
+	list_cut_off(guard, task, task->result.cut_off);
+	vital = vital_losses(guard, task->result.cut_off);
 	safe = safe_command(guard, task, vital != NULL);
 	if (!port->number)
 		diag_task_refuse(
@@ -138,6 +138,43 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	else if (vital && !is_local(port))
 		diag_task_refuse(guard->control, task, "%sit would cut off %s", guard->together,
 				 vital);
+}
+
+static void add_inactive_ports(GHashTable *ports, const DiagFabric *fabric)
+{
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->peer && diag_port_has(port, DIAG_FIELD_STATE) &&
+			    diag_port_get(port, DIAG_FIELD_STATE) < DIAG_STATE_ACTIVE)
+				g_hash_table_add(ports, port);
+}
+
+/* A link that is up but not Active carries our requests, and no data. */
+static void check_data_paths(Guard guard, GHashTable *cut)
+{
+	g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+	DiagTask *task;
+
+	add_inactive_ports(idle, guard.root->node->fabric);
+	add_inactive_ports(cut, guard.root->node->fabric);
+	guard.before = diag_reach(guard.root, idle, FALSE);
+	guard.after = diag_reach(guard.root, cut, FALSE);
+	FOR_EACH_TASK(task, guard.control) {
+		g_autoptr(GPtrArray) lost = g_ptr_array_new();
+		g_autofree char *vital = NULL;
+
+		if (!task->cuts || task->result.error || task->result.cut_off->len ||
+		    is_local(task->port) || g_hash_table_contains(idle, task->port))
+			continue;
+		list_cut_off(&guard, task, lost);
+		vital = vital_losses(&guard, lost);
+		if (vital)
+			diag_task_refuse(guard.control, task,
+					 "%sonly links that are not Active would lead to %s",
+					 guard.together, vital);
+	}
+	g_hash_table_unref(guard.before);
+	g_hash_table_unref(guard.after);
 }
 
 /* A file may not say where it was taken from. A core switch then stands in for this host. */
@@ -183,6 +220,8 @@ static void check_cuts(DiagControl *control)
 		if (task->cuts && !task->result.error)
 			check_cut(&guard, task);
 	}
+	if (guard.root)
+		check_data_paths(guard, cut);
 	g_hash_table_unref(guard.before);
 	g_hash_table_unref(guard.after);
 }

@@ -69,6 +69,8 @@ static void plan_action(const DiagControl *control, DiagTask *task)
 			task->edit = (DiagEdit){ 0 };
 		return;
 	}
+	if (action == DIAG_ACTION_RESET && diag_port_is_disabled(task->port))
+		diag_task_note(task, "it is Disabled, and 'reset' switches it on");
 	if (orders[action].state)
 		diag_edit_put(&task->edit, DIAG_FIELD_STATE, orders[action].state);
 	if (orders[action].physical)
@@ -120,7 +122,7 @@ static void share_retraining(const DiagControl *control, DiagTask *task)
 {
 	DiagTask *other = diag_control_task_of(control, task->port->peer);
 
-	if (!other || !other->retrains || !task->retrains || other->result.error)
+	if (!other || other == task || !other->retrains || !task->retrains || other->result.error)
 		return;
 	if (diag_port_route_crosses(other->port))
 		task = other;
@@ -129,6 +131,23 @@ static void share_retraining(const DiagControl *control, DiagTask *task)
 	task->edit.has[DIAG_FIELD_STATE] = task->edit.has[DIAG_FIELD_PHYS_STATE] = FALSE;
 	task->edit.values[DIAG_FIELD_STATE] = task->edit.values[DIAG_FIELD_PHYS_STATE] = 0;
 	diag_task_note(task, "its link is retrained from the other end");
+}
+
+/* A number sets the oldest field alone, which surprises whoever wants to slow a link down. */
+static void note_faster_speeds(const DiagControl *control, DiagTask *task)
+{
+	const DiagEdit *numbers = &control->change->numbers;
+	DiagSpeed best = diag_modes_best(diag_port_enabled(task->planned)).speed;
+
+	if (diag_edit_sets(numbers, DIAG_FIELD_SPEED_ENABLED) &&
+	    !numbers->has[DIAG_FIELD_SPEED_EXT_ENABLED] &&
+	    numbers->values[DIAG_FIELD_SPEED_ENABLED] !=
+		    diag_speed_family_row(DIAG_SPEEDS_BASE)->all &&
+	    best > DIAG_SPEED_QDR)
+		diag_task_note(
+			task,
+			"%s stays enabled, since a number covers only SDR to QDR; a name, such as 'speed EDR', covers all",
+			diag_speed_name(best));
 }
 
 static void plan_edit(DiagControl *control, DiagTask *task)
@@ -143,8 +162,34 @@ static void plan_edit(DiagControl *control, DiagTask *task)
 	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
 		if (diag_edit_sets(&task->edit, field))
 			diag_port_set(task->planned, field, task->edit.values[field]);
+	note_faster_speeds(control, task);
 	plan_action(control, task);
 	share_retraining(control, task);
+}
+
+const DiagPort *diag_other_lid_owner(const DiagPort *port, guint lid)
+{
+	DIAG_FOR_EACH_NODE(node, port->node->fabric)
+		DIAG_FOR_EACH_PORT(other, node)
+			if (other != port && !diag_port_is_external(other) &&
+			    diag_port_owns_lid(other, lid))
+				return other;
+	return NULL;
+}
+
+static void note_lid(const DiagControl *control, DiagTask *task)
+{
+	const DiagPort *port = task->port;
+	guint lid = task->edit.values[DIAG_FIELD_LID];
+	const DiagPort *owner = lid ? diag_other_lid_owner(port, lid) : NULL;
+
+	if (owner)
+		diag_task_note(task, "WARNING: %s has LID %u too", diag_node_label(owner->node),
+			       lid);
+	else if (control->options.dry_run && !lid && !diag_port_is_external(port) &&
+		 diag_port_has(port, DIAG_FIELD_LID) &&
+		 !diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
+		diag_task_note(task, "it has no LID, and gets a placeholder if it rejects the Set");
 }
 
 static void settle_plan(const DiagControl *control, DiagTask *task)
@@ -156,6 +201,11 @@ static void settle_plan(const DiagControl *control, DiagTask *task)
 		task->result.outcome = DIAG_OUTCOME_UNCHANGED;
 	else if (!check_key(control, task, &error))
 		diag_task_fail_unsent(task, error);
+	else if (task->edit.has[DIAG_FIELD_LID] && control->tasks->len > 1)
+		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
+				"several ports cannot have one LID");
+	else
+		note_lid(control, task);
 }
 
 void diag_control_plan(DiagControl *control)

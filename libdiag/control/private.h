@@ -71,9 +71,6 @@ struct DiagControl {
 DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port);
 void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Adds to the end of an error's message. */
-void diag_control_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 /* Before any Set: the task is refused or not tried, as the error says. Takes the error. */
 void diag_task_fail_unsent(DiagTask *task, GError *error);
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
@@ -106,6 +103,9 @@ GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr a
 /* plan.c: what is to be sent to each port, if anything. */
 void diag_control_plan(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
+
+/* Another end port that is known to have the LID, or NULL. */
+const DiagPort *diag_other_lid_owner(const DiagPort *port, guint lid);
 
 /* reach.c: where requests can still go. */
 

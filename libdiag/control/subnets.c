@@ -96,8 +96,8 @@ void diag_control_suggest_subnet(DiagControl *control, GError **error)
 		control->elsewhere = list_elsewhere(source);
 	other = control->elsewhere->len ? control->elsewhere->pdata[0] : NULL;
 	if (other)
-		diag_control_advise(error, "this host is on another subnet too: try -C %s -P %u",
-				    diag_node_name(other->node), other->number);
+		diag_advise(error, "this host is on another subnet too: try -C %s -P %u",
+			    diag_node_name(other->node), other->number);
 }
 
 gboolean diag_control_check_subnets(DiagControl *control, const DiagTarget *target, GError **error)

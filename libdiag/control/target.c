@@ -39,6 +39,14 @@ static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint
 	DiagSource *source = control->source;
 	DiagPort *end = diag_source_find(source, target, error);
 
+	if (end && !number && target->kind == DIAG_TARGET_NAME &&
+	    !diag_change_is_query(control->change) && end->node->type != DIAG_NODE_SWITCH &&
+	    diag_port_get(end, DIAG_FIELD_NUM_PORTS) > 1) {
+		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
+			  "%s has several ports, and 0 names none of them",
+			  diag_node_label(end->node));
+		return NULL;
+	}
 	/* The other port of an adapter has to be reached by a route of its own. */
 	if (end && source->live && !diag_change_is_query(control->change) && number &&
 	    end->node->type != DIAG_NODE_SWITCH && number != end->number && !source->whole)
@@ -148,10 +156,9 @@ static void explain_absence(DiagControl *control, const DiagTarget *target, guin
 	g_autofree char *label = far ? diag_port_label(far) : NULL;
 
 	if (far && diag_journal_find(control->journal, far))
-		diag_control_advise(
-			error,
-			"the journal has its link as switched off at %s, which --peer acts on",
-			label);
+		diag_advise(error,
+			    "the journal has its link as switched off at %s, which --peer acts on",
+			    label);
 	else if (target->kind != DIAG_TARGET_NAME || diag_change_is_query(control->change))
 		diag_control_suggest_subnet(control, error);
 }
@@ -182,10 +189,6 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *named, gu
 
 	if (source->live && !diag_change_is_query(control->change) &&
 	    !diag_control_check_subnets(control, target, error))
-		return NULL;
-	/* The guard needs a sweep anyway, and with one a LID that two ports share is noticed. */
-	if (target->kind == DIAG_TARGET_LID && diag_change_disables(control->change) &&
-	    !diag_source_fabric(source, error))
 		return NULL;
 	return control->options.peer ? find_far_end(control, target, number, error) :
 				       find_named(control, target, number, error);

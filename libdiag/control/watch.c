@@ -7,7 +7,7 @@ enum {
 
 gboolean diag_control_is_stopped(const DiagControl *control)
 {
-	return control->source->settings.stop && *control->source->settings.stop;
+	return diag_is_stopped(&control->source->settings);
 }
 
 static gboolean read_with_key(DiagEngine *engine, const DiagTask *task, guint64 key)

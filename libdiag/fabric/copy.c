@@ -9,7 +9,7 @@ static DiagPort *copy_port(DiagNode *node, const DiagPort *port)
 	if (port->route)
 		diag_port_set_route(copy, port->route);
 	if (port->stated)
-		diag_port_state_rate(copy, *port->stated);
+		diag_port_set_stated_rate(copy, *port->stated);
 	diag_port_set_panel(copy, port->panel);
 	copy->guid = port->guid;
 	copy->unnumbered = port->unnumbered;

@@ -96,6 +96,8 @@ static DiagCount count_of(const Sample *now, const Sample *before, guint index)
 	guint64 raw = now->values[index];
 	DiagCount count = { TRUE, is_saturated(now, index), in_units(index, raw) };
 
+	/* The most bytes that can be shown are a maximum too. */
+	count.saturated |= count.value == G_MAXUINT64;
 	/* A counter that was already stuck has not stood still, and twins need not agree. */
 	if (!before || before->widths[index] != now->widths[index] ||
 	    (count.saturated && is_saturated(before, index)))
@@ -121,6 +123,7 @@ DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier)
 {
 	const Sample *before = sample_before(port, earlier);
 	DiagCounts counts = { .earlier_failed = before && before->failed };
+	gboolean comparable = !counts.earlier_failed;
 	Sample now;
 
 	counts.any_known = take_sample(port, &now);
@@ -129,8 +132,12 @@ DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier)
 			continue;
 		counts.of[i] = count_of(&now, before, i);
 		counts.any_delta |= counts.of[i].has_delta;
-		counts.has_errors |= diag_counter_nth(i)->kind == DIAG_COUNTS_ERRORS;
+		if (diag_counter_nth(i)->kind != DIAG_COUNTS_ERRORS)
+			continue;
+		counts.has_errors = TRUE;
+		comparable &= before && before->widths[i] == now.widths[i];
 	}
+	counts.errors_compared = counts.has_errors && comparable;
 	if (counts.any_delta && before && before->time && now.time)
 		counts.seconds = (double)(now.time - before->time) / G_USEC_PER_SEC;
 	return counts;

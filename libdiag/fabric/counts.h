@@ -19,9 +19,10 @@ typedef struct {
 typedef struct {
 	DiagCount of[DIAG_N_COUNTERS]; /* in the order of diag_counter_nth() */
 	gboolean any_known, any_delta;
-	gboolean has_errors;	 /* some error counter is known, if only as 0 */
-	gboolean earlier_failed; /* the earlier reading asked for them in vain */
-	double seconds;		 /* since the earlier reading; 0 if unknown */
+	gboolean has_errors;	  /* some error counter is known, if only as 0 */
+	gboolean errors_compared; /* the earlier reading has each of those too */
+	gboolean earlier_failed;  /* the earlier reading asked for them in vain */
+	double seconds;		  /* since the earlier reading; 0 if unknown */
 } DiagCounts;
 
 /* The counters of a fabric's ports at one time. It stays as it is when they are read again. */

@@ -89,11 +89,6 @@ const char *diag_fabric_gap(const DiagFabric *fabric, guint index)
 	return index < fabric->gaps->len ? fabric->gaps->pdata[index] : NULL;
 }
 
-DiagPort *diag_fabric_origin(const DiagFabric *fabric)
-{
-	return fabric->origin;
-}
-
 const char *diag_fabric_source(const DiagFabric *fabric)
 {
 	return fabric->source;
@@ -148,6 +143,27 @@ gboolean diag_fabric_is_mapped(const DiagFabric *fabric)
 			    diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO)))
 				return FALSE;
 	return !fabric->gaps->len && !diag_fabric_is_isolated(fabric);
+}
+
+gboolean diag_fabric_shows_disabled(const DiagFabric *fabric)
+{
+	gboolean any_state = FALSE, any_down = FALSE, any_untold = FALSE;
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		guint n_told = 0;
+
+		DIAG_FOR_EACH_PORT(port, node) {
+			gboolean has_state = diag_port_has(port, DIAG_FIELD_PHYS_STATE);
+
+			any_state |= has_state;
+			any_down |= has_state && diag_port_is_down(port);
+			n_told += port->number && (has_state || port->peer);
+		}
+		any_untold |= node->type == DIAG_NODE_SWITCH &&
+			      n_told < diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO),
+						       DIAG_FIELD_NUM_PORTS);
+	}
+	return any_state && (any_down || !any_untold);
 }
 
 gboolean diag_port_is_first_end(const DiagPort *port)

@@ -33,9 +33,6 @@ GPtrArray *diag_fabric_links(const DiagFabric *fabric);
 /* What it holds, in words: "6 switches, 24 adapters, 39 links". Free with g_free(). */
 char *diag_fabric_summary(const DiagFabric *fabric);
 
-/* The local port that the fabric was seen from, or NULL. */
-DiagPort *diag_fabric_origin(const DiagFabric *fabric);
-
 /* Where the facts came from, in words: "login1 mlx5_0/1". NULL if unknown. */
 const char *diag_fabric_source(const DiagFabric *fabric);
 
@@ -66,6 +63,9 @@ const char *diag_fabric_gap(const DiagFabric *fabric, guint index);
  * those, a host name. NULL with DIAG_ERROR_NOT_FOUND or DIAG_ERROR_AMBIGUOUS.
  */
 DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, GError **error);
+
+/* For hash tables whose keys point to GUIDs; they compare with g_int64_equal(). */
+guint diag_guid_hash(gconstpointer guid);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagFabric, diag_fabric_free)
 

@@ -35,14 +35,6 @@ gboolean diag_link_is_cabled(const DiagPort *port)
 	       !(port->peer && diag_node_is_aggregation(port->peer->node));
 }
 
-char *diag_link_label(const DiagPort *port)
-{
-	g_autofree char *near = diag_port_label(port);
-	g_autofree char *far = port->peer ? diag_port_label(port->peer) : NULL;
-
-	return g_strjoin(" - ", near, far, NULL);
-}
-
 static gboolean has_wider_xdr(const DiagNode *node)
 {
 	DIAG_FOR_EACH_PORT(port, node) {
@@ -171,87 +163,4 @@ DiagVerdict diag_link_verdict(const DiagPort *port)
 			verdict.capped_by[n_capped++] = ends[i];
 	verdict.limited_by = verdict.plane ? NULL : weaker_end(port);
 	return verdict;
-}
-
-/* An end may also leave out the best common rate, and enable a higher one that is of no use. */
-static void add_cap(GString *text, const DiagPort *end, DiagRate supported)
-{
-	DiagRate best = diag_modes_best(diag_port_enabled(end));
-	gboolean lower = diag_rate_is_below(best, supported);
-	g_autofree char *label = diag_port_label(end);
-	g_autofree char *rate = diag_rate_name(lower ? best : supported);
-
-	diag_text_add(text, " and ", "%s %s %s", label,
-		      lower ? "enables at most" : "does not enable", rate);
-}
-
-char *diag_verdict_capped_text(const DiagVerdict *verdict)
-{
-	g_autofree char *supported = diag_rate_name(verdict->supported);
-	GString *text = g_string_new(NULL);
-
-	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++)
-		add_cap(text, verdict->capped_by[i], verdict->supported);
-	g_string_append_printf(text, ", though both ends support %s", supported);
-	return g_string_free(text, FALSE);
-}
-
-char *diag_verdict_limited_text(const DiagVerdict *verdict)
-{
-	const DiagPort *weak = verdict->limited_by;
-	g_autofree char *label = diag_port_label(weak);
-	g_autofree char *most = diag_rate_name(diag_modes_best(diag_port_supported(weak)));
-	g_autofree char *other = diag_rate_name(diag_modes_best(diag_port_supported(weak->peer)));
-
-	return g_strdup_printf("%s supports at most %s, and the other end %s", label, most, other);
-}
-
-/* What can be said without the masks of both ends. */
-static char *partial_verdict_text(const DiagPort *port, const DiagVerdict *verdict)
-{
-	DiagRate enabled = diag_modes_best(diag_port_enabled(port));
-	DiagRate supported = diag_modes_best(diag_port_supported(port));
-	g_autofree char *could_be = diag_rate_name(verdict->enabled);
-	g_autofree char *enables = diag_rate_name(enabled);
-	g_autofree char *supports = diag_rate_name(supported);
-	GString *text = g_string_new(NULL);
-
-	if (verdict->trained_low)
-		g_string_printf(text, "trained low or capped: it could be %s", could_be);
-	else if (port->number && diag_rate_is_below(verdict->active, supported) &&
-		 !diag_link_is_plane(port))
-		g_string_printf(text, "this end supports %s and enables %s; the far end is unknown",
-				supports, enables);
-	return g_string_free(text, text->len == 0);
-}
-
-char *diag_link_verdict_text(const DiagPort *port)
-{
-	DiagVerdict verdict = diag_link_verdict(port);
-	g_autofree char *enabled = diag_rate_name(verdict.enabled);
-	GString *text;
-
-	if (!verdict.judged)
-		return partial_verdict_text(port, &verdict);
-	text = g_string_new(NULL);
-	if (verdict.trained_low)
-		diag_text_add(text, "; ", "trained low: both ends enable %s", enabled);
-	if (verdict.capped_by[0]) {
-		g_autofree char *cause = diag_verdict_capped_text(&verdict);
-
-		diag_text_add(text, "; ", "capped: %s", cause);
-	}
-	if (verdict.limited_by) {
-		g_autofree char *cause = diag_verdict_limited_text(&verdict);
-
-		diag_text_add(text, "; ", "limited by hardware: %s", cause);
-	}
-	if (verdict.plane && verdict.supported.width > DIAG_WIDTH_1X)
-		g_string_append(text, "taken for one plane of a multi-plane port");
-	if (!text->len && verdict.active.could_also_be &&
-	    verdict.active.speed < verdict.enabled.speed)
-		g_string_printf(text, "cannot tell whether it reached %s", enabled);
-	if (!text->len)
-		g_string_append(text, "at its best");
-	return g_string_free(text, FALSE);
 }

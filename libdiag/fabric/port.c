@@ -56,7 +56,7 @@ DiagLinkLayer diag_port_link_layer(const DiagPort *port)
 
 const char *diag_link_layer_name(DiagLinkLayer layer)
 {
-	static const char *const names[] = { "InfiniBand", "Ethernet", NULL };
+	static const char *const names[] = { "InfiniBand", "Ethernet", NULL, NULL };
 
 	return names[layer];
 }
@@ -69,6 +69,10 @@ void diag_port_set_link_layer(DiagPort *port, const char *name)
 		port->link_layer = DIAG_LAYER_INFINIBAND;
 	else if (name && !g_ascii_strcasecmp(name, "Ethernet"))
 		port->link_layer = DIAG_LAYER_ETHERNET;
+	else if (name &&
+		 g_strv_contains((const char *const[]){ "Unknown", "Unspecified", "other", NULL },
+				 name))
+		port->link_layer = DIAG_LAYER_OTHER;
 	else
 		port->link_layer = DIAG_LAYER_UNKNOWN;
 }
@@ -112,12 +116,12 @@ void diag_port_link(DiagPort *port, DiagPort *peer)
 
 const DiagRoute *diag_port_route(const DiagPort *port)
 {
-	const DiagRoute *route = diag_port_end_port(port)->route;
-
+	if (diag_port_end_port(port)->route)
+		return diag_port_end_port(port)->route;
 	DIAG_FOR_EACH_PORT(other, port->node)
-		if (!route)
-			route = other->route;
-	return route;
+		if (other->route)
+			return other->route;
+	return NULL;
 }
 
 void diag_port_set_route(DiagPort *port, const DiagRoute *route)
@@ -237,13 +241,13 @@ DiagLinkRecords diag_port_link_records(const DiagPort *port)
 	};
 }
 
-void diag_port_state_rate(DiagPort *port, DiagRate rate)
+void diag_port_set_stated_rate(DiagPort *port, DiagRate rate)
 {
 	g_free(port->stated);
 	port->stated = g_memdup2(&rate, sizeof(rate));
 }
 
-void diag_port_state_could_be(DiagPort *port, DiagRate rate)
+void diag_port_set_could_be(DiagPort *port, DiagRate rate)
 {
 	g_free(port->could_be);
 	port->could_be = g_memdup2(&rate, sizeof(rate));

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
 typedef enum {
 	DIAG_LAYER_INFINIBAND,
 	DIAG_LAYER_ETHERNET,
+	DIAG_LAYER_OTHER, /* the driver says that it is neither */
 	DIAG_LAYER_UNKNOWN,
 } DiagLinkLayer;
 
@@ -33,7 +34,7 @@ guint64 diag_port_guid(const DiagPort *port);
 
 DiagLinkLayer diag_port_link_layer(const DiagPort *port);
 
-/* "InfiniBand" or "Ethernet"; NULL for unknown. Static. */
+/* "InfiniBand" or "Ethernet"; NULL for the others. Static. */
 const char *diag_link_layer_name(DiagLinkLayer layer);
 
 /* An attribute exactly as the port gave it. NULL if it was not asked for. */

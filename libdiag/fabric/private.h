@@ -17,7 +17,8 @@ struct DiagFabric {
 	DiagPort *origin;
 	char *source;
 	gint64 time;
-	gboolean swept; /* the source set out to list the whole subnet */
+	gboolean swept;	       /* the source set out to list the whole subnet */
+	gboolean of_this_host; /* its own adapters, read just now */
 	GPtrArray *gaps;
 };
 
@@ -73,6 +74,9 @@ GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric);
 /* Whether every node and link is known, whatever else could not be read. */
 gboolean diag_fabric_is_mapped(const DiagFabric *fabric);
 
+/* Not so if the source gives no states, or leaves out the ports that are down. */
+gboolean diag_fabric_shows_disabled(const DiagFabric *fabric);
+
 void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /*
@@ -80,9 +84,6 @@ void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRI
  * pointers to guint64, to names; it may be NULL.
  */
 void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases);
-
-/* For hash tables whose keys point to GUIDs; they compare with g_int64_equal(). */
-guint diag_guid_hash(gconstpointer guid);
 
 /* The host name within a description, which is not terminated. */
 const char *diag_description_host(const char *description, gsize *length);
@@ -120,8 +121,8 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value);
 
 void diag_port_free(DiagPort *port);
 void diag_port_set_route(DiagPort *port, const DiagRoute *route);
-void diag_port_state_rate(DiagPort *port, DiagRate rate);
-void diag_port_state_could_be(DiagPort *port, DiagRate rate);
+void diag_port_set_stated_rate(DiagPort *port, DiagRate rate);
+void diag_port_set_could_be(DiagPort *port, DiagRate rate);
 void diag_port_set_panel(DiagPort *port, const char *label);
 
 /* Sets the GID prefix and the port GUID from a GID's text, if it is one. */

@@ -75,14 +75,14 @@ static gboolean read_gid(DiagListing *listing, G_GNUC_UNUSED const Row *row, con
 	g_autofree char *gid = g_strndup(text, strcspn(text, ", "));
 
 	diag_port_set_gid(listing->port, gid);
-	return diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !strcmp(gid, "unknown");
+	return diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !*gid ||
+	       !strcmp(gid, "unknown");
 }
 
 static gboolean read_layer(DiagListing *listing, G_GNUC_UNUSED const Row *row, const char *text)
 {
 	diag_port_set_link_layer(listing->port, text);
-	return listing->port->link_layer != DIAG_LAYER_UNKNOWN ||
-	       !g_ascii_strcasecmp(text, "Unknown") || !strcmp(text, "Unspecified");
+	return listing->port->link_layer != DIAG_LAYER_UNKNOWN;
 }
 
 /* ibstat gives a figure alone, which old versions round down, and marks FDR10. */
@@ -112,7 +112,7 @@ static gboolean read_rate(DiagListing *listing, G_GNUC_UNUSED const Row *row, co
 	if (!of_sysfs &&
 	    (diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !parse_figure(text, &rate)))
 		return FALSE;
-	diag_port_state_rate(listing->port, rate);
+	diag_port_set_stated_rate(listing->port, rate);
 	/* The kernel names the width of any rate but 0. */
 	return !of_sysfs || rate.gbps <= 0 || (rate.width && rate.speed);
 }
@@ -135,7 +135,7 @@ static gboolean read_verbs_speed(DiagListing *listing, G_GNUC_UNUSED const Row *
 	    diag_port_get(port, DIAG_FIELD_CAP_MASK2) >> diag_speed_row(DIAG_SPEED_XDR)->mask2_bit &
 		    1)
 		rate.could_also_be = 1U << DIAG_SPEED_XDR;
-	diag_port_state_rate(port, rate);
+	diag_port_set_stated_rate(port, rate);
 	return TRUE;
 }
 

@@ -63,7 +63,7 @@ static DiagNode *node_for(DiagImport *import, const DiagNode *read)
 	return diag_import_node(import, &mention);
 }
 
-static void merge_port(DiagPort *port, const DiagPort *read)
+static void merge_port(DiagImport *import, DiagPort *port, const DiagPort *read)
 {
 	diag_port_merge(port, read->records);
 	port->guid = read->guid ?: port->guid;
@@ -73,7 +73,7 @@ static void merge_port(DiagPort *port, const DiagPort *read)
 	/* ibstat's figure adds nothing to a width and a speed that make it. */
 	if (read->stated &&
 	    (read->stated->speed || read->stated->gbps != diag_port_rate(port).gbps))
-		diag_port_state_rate(port, *read->stated);
+		diag_import_state_rate(import, port, *read->stated);
 }
 
 /* A whole record lists every port, unless the tool was asked for a later one alone. */
@@ -106,7 +106,7 @@ static void end_device(DiagImport *import)
 		diag_node_set_text(node, which, read->texts[which] ?: node->texts[which]);
 	diag_records_merge(&node->records, read->records);
 	DIAG_FOR_EACH_PORT(port, read)
-		merge_port(diag_node_add_port(node, port->number), port);
+		merge_port(import, diag_node_add_port(node, port->number), port);
 	diag_fabric_free(listing->scratch);
 	*listing = (DiagListing){ .last_parts = listing->last_parts,
 				  .last_needed = listing->last_needed };

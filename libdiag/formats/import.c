@@ -40,6 +40,7 @@ void diag_import_free(DiagImport *import)
 	g_hash_table_unref(import->listed);
 	g_hash_table_unref(import->nodes);
 	diag_fabric_free(import->fabric);
+	g_free(import->restated);
 	g_free(import);
 }
 
@@ -174,8 +175,14 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 	g_auto(DiagLines) lines = { 0 };
 	g_autoptr(GError) not_text = NULL;
 
-	if (!diag_lines_init(&lines, name, bytes, &not_text))
-		return fail_unknown(name, not_text->message, error);
+	if (!diag_lines_init(&lines, name, bytes, &not_text)) {
+		fail_unknown(name, not_text->message, error);
+		if (error)
+			diag_advise(
+				error,
+				"unpack an archive first, and give a capture to ibcapdump --capture");
+		return FALSE;
+	}
 	import->lines = &lines;
 	import->found = import->follows_data = FALSE;
 	while (diag_import_check_size(import) && (import->line = diag_lines_next(&lines))) {

@@ -19,6 +19,7 @@ typedef struct {
 	GHashTable *nodes;  /* by each key that the input has named them by */
 	GHashTable *listed; /* "FILE:LINE", by each linked port that had a line of its own */
 	GHashTable *regexes;
+	char *restated; /* tells of the first port whose rate a later line has changed */
 	GError *fatal;	/* set by a format to refuse the whole file */
 	gboolean found; /* the file has named a node */
 
@@ -95,6 +96,9 @@ guint64 diag_import_number(DiagImport *import, const char *group, guint base, gu
 
 /* A group such as "Switch", "SW", "Rt" or "CA". */
 DiagNodeType diag_import_type(DiagImport *import, const char *group);
+
+/* Gives the port a rate, and notes if that contradicts an earlier line. */
+void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate);
 
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);

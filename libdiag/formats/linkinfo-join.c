@@ -136,10 +136,10 @@ static void add_port(Join *join, DiagLinkRow *row, const DiagLinkRow *previous)
 		return;
 	diag_port_set(port, DIAG_FIELD_STATE, row->state);
 	diag_port_set(port, DIAG_FIELD_PHYS_STATE, row->physical);
-	diag_port_state_rate(port, row->rate);
+	diag_import_state_rate(join->import, port, row->rate);
 	g_clear_pointer(&port->could_be, g_free);
 	if (row->could_be.width || row->could_be.speed)
-		diag_port_state_could_be(port, row->could_be);
+		diag_port_set_could_be(port, row->could_be);
 	port->far_silent = !row->linked && diag_port_is_up(port);
 	if (row->linked)
 		g_hash_table_insert(join->by_link, link_key(&row->near, &row->far), row);

@@ -74,6 +74,23 @@ DiagNodeType diag_import_type(DiagImport *import, const char *group)
 	return *word == 'R' ? DIAG_NODE_ROUTER : DIAG_NODE_CA;
 }
 
+void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate)
+{
+	DiagRate old = diag_port_rate(port);
+
+	if (!import->restated && old.gbps > 0 && rate.gbps > 0 && old.gbps != rate.gbps &&
+	    !old.could_also_be && !rate.could_also_be) {
+		g_autofree char *before = diag_rate_text(old);
+		g_autofree char *now = diag_rate_text(rate);
+
+		import->restated = g_strdup_printf(
+			"%s:%u: port %u of %s is given at %s, and earlier at %s; the last counts, here and wherever they differ",
+			import->lines->name, import->number, port->number,
+			diag_node_label(port->node), now, before);
+	}
+	diag_port_set_stated_rate(port, rate);
+}
+
 void diag_import_rate(DiagImport *import, DiagPort *port)
 {
 	const char *width = diag_import_capture(import, "width");
@@ -83,7 +100,7 @@ void diag_import_rate(DiagImport *import, DiagPort *port)
 	if (!width)
 		return;
 	rate = diag_rate_make(diag_width_from_name(width), diag_speed_from_name(speed));
-	diag_port_state_rate(port, rate);
+	diag_import_state_rate(import, port, rate);
 	import->bad |= (!rate.width && *width != '?') || (!rate.speed && *speed != '?');
 }
 

@@ -74,9 +74,9 @@ static void add_totals(const Map *map, const char *file, GPtrArray *warnings)
 	if (map->n_conflicts)
 		g_ptr_array_add(
 			warnings,
-			g_strdup_printf("%s:%u: a GUID gets another name, here and on %u more "
-					"lines; its first name is used",
-					file, map->first_conflict, map->n_conflicts - 1));
+			g_strdup_printf("%s:%u: a GUID gets another name%s; its first name is used",
+					file, map->first_conflict,
+					map->n_conflicts > 1 ? ", here and on later lines" : ""));
 }
 
 GHashTable *diag_name_map_read(DiagLines *lines, GPtrArray *warnings, GError **error)

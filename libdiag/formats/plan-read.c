@@ -68,8 +68,8 @@ static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GErro
 		       stated->gbps != rate.gbps))
 		return diag_fail(error, DIAG_ERROR_AMBIGUOUS,
 				 "line %u gives this link another rate", line_of(reader, port));
-	diag_port_state_rate(port, rate);
-	diag_port_state_rate(port->peer, rate);
+	diag_port_set_stated_rate(port, rate);
+	diag_port_set_stated_rate(port->peer, rate);
 	reader->plan->has_rates = TRUE;
 	return TRUE;
 }
@@ -141,6 +141,8 @@ static gboolean is_link(const Reader *reader, const Cells *cells)
 	/* A spreadsheet's last row may add up the port numbers. */
 	if (!*cells->names[1] && !g_ascii_strncasecmp(cells->names[0], "total", strlen("total")))
 		return FALSE;
+	if (*cells->names[1] && *cells->ports[1] && g_ascii_isdigit(*cells->ports[0]))
+		return TRUE;
 	for (guint i = 0; i < 2 && (*cells->names[1] || *cells->ports[1]); i++)
 		if (diag_plan_is_port(cells->ports[i]) ||
 		    diag_plan_names_knows(reader->names, cells->names[i]))
@@ -216,8 +218,7 @@ static gboolean read_rows(Reader *reader, DiagLines *lines, GError **error)
 			 lines->name);
 }
 
-/* A plan does not say what a node is that the fabric lacks, but no adapter has more than 2 links.
- */
+/* Of a node that the fabric lacks, a plan gives no type; but no adapter has 3 links. */
 static void guess_switches(DiagFabric *planned)
 {
 	DIAG_FOR_EACH_NODE(node, planned) {

@@ -12,12 +12,13 @@ enum {
 };
 
 /* Headings count by their letters alone. NVIDIA's first one may start with "#" or "#Fields:". */
-static const char *const headings[DIAG_PLAN_N_COLUMNS][7] = {
+static const char *const headings[DIAG_PLAN_N_COLUMNS][11] = {
 	{ "startdevice", "fieldsstartdevice" },
 	{ "startport" },
 	{ "enddevice" },
 	{ "endport" },
-	{ "rate", "speed", "expectedrate", "expectedspeed", "linkrate", "linkspeed" },
+	{ "rate", "speed", "expectedrate", "expectedspeed", "linkrate", "linkspeed", "gbps", "gbs",
+	  "rategbps", "speedgbps" },
 	{ "linktype" },
 };
 
@@ -134,6 +135,25 @@ gboolean diag_plan_row_is_header(const DiagPlanRow *row)
 	return TRUE;
 }
 
+/* Without a heading, a bare number after the ports could be a length as well as a rate. */
+static guint find_rates(const DiagPlanTable *table)
+{
+	guint next = table->columns[DIAG_PLAN_END_PORT] + 1;
+
+	for (guint i = 0; i < table->rows->len; i++) {
+		const DiagPlanRow *row = table->rows->pdata[i];
+		guint headed = i < ROWS_SAMPLED ? find_heading(row, DIAG_PLAN_RATE) : NO_COLUMN;
+		const char *cell = cell_at(row, next);
+		DiagRate rate;
+
+		if (headed != NO_COLUMN && headed >= next)
+			return headed;
+		if (strpbrk(cell, "xXgGrR") && diag_rate_parse(cell, &rate, NULL))
+			return next;
+	}
+	return NO_COLUMN;
+}
+
 static gboolean find_by_headings(DiagPlanTable *table)
 {
 	for (guint i = 0; i < MIN(table->rows->len, ROWS_SAMPLED); i++) {
@@ -144,6 +164,8 @@ static gboolean find_by_headings(DiagPlanTable *table)
 		table->header_line = row->line;
 		for (DiagPlanColumn column = 0; column < DIAG_PLAN_N_COLUMNS; column++)
 			table->columns[column] = find_heading(row, column);
+		if (table->columns[DIAG_PLAN_RATE] == NO_COLUMN)
+			table->columns[DIAG_PLAN_RATE] = find_rates(table);
 		return TRUE;
 	}
 	return FALSE;
@@ -177,25 +199,6 @@ static guint take_best(guint *scores, guint *column)
 	score = scores[*column];
 	scores[*column] = 0;
 	return score;
-}
-
-/* Without a heading, a bare number after the ports could be a length as well as a rate. */
-static guint find_rates(const DiagPlanTable *table)
-{
-	guint next = table->columns[DIAG_PLAN_END_PORT] + 1;
-
-	for (guint i = 0; i < table->rows->len; i++) {
-		const DiagPlanRow *row = table->rows->pdata[i];
-		guint headed = i < ROWS_SAMPLED ? find_heading(row, DIAG_PLAN_RATE) : NO_COLUMN;
-		const char *cell = cell_at(row, next);
-		DiagRate rate;
-
-		if (headed != NO_COLUMN && headed >= next)
-			return headed;
-		if (strpbrk(cell, "xXgGrR") && diag_rate_parse(cell, &rate, NULL))
-			return next;
-	}
-	return NO_COLUMN;
 }
 
 static gboolean find_by_contents(DiagPlanTable *table, const DiagPlanNames *names, GError **error)

@@ -92,7 +92,8 @@ static gboolean read_finding(GPtrArray *list, json_object *finding, char *place,
 	return TRUE;
 }
 
-static gboolean read_report(GPtrArray *list, DiagLines *lines, const char *line, GError **error)
+static gboolean read_report(GPtrArray *list, DiagLines *lines, const char *line, gboolean *partial,
+			    GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autoptr(json_object) report = NULL;
@@ -105,6 +106,8 @@ static gboolean read_report(GPtrArray *list, DiagLines *lines, const char *line,
 	if (!findings)
 		return diag_fail(error, DIAG_ERROR_FORMAT,
 				 "%s: not a whole report from ibaudit --json", lines->name);
+	*partial = diag_json_get(report, "complete", json_type_boolean) &&
+		   !diag_json_flag(report, "complete");
 	for (gsize i = 0; i < diag_json_length(findings); i++) {
 		json_object *finding = json_object_array_get_idx(findings, i);
 		g_autofree char *place = g_strdup_printf("%s: finding %zu", lines->name, i + 1);
@@ -116,12 +119,14 @@ static gboolean read_report(GPtrArray *list, DiagLines *lines, const char *line,
 	return TRUE;
 }
 
-GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, GError **error)
+GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, gboolean *partial,
+			       GError **error)
 {
 	g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_listed);
 	g_auto(DiagLines) lines = { 0 };
 	const char *first;
 
+	*partial = FALSE;
 	if (!diag_lines_open(&lines, path, error))
 		return NULL;
 	first = diag_lines_next(&lines);
@@ -129,7 +134,7 @@ GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, GError **e
 		diag_fail(error, DIAG_ERROR_FORMAT, "%s is empty", lines.name);
 		return NULL;
 	}
-	if (*first == '{' ? read_report(list, &lines, first, error) :
+	if (*first == '{' ? read_report(list, &lines, first, partial, error) :
 			    read_lines(list, &lines, first, kind, error))
 		return g_steal_pointer(&list);
 	return NULL;

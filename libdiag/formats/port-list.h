@@ -15,8 +15,10 @@ typedef struct {
 /*
  * Reads "TARGET PORT" lines, or the link.trained-low findings in ibaudit's JSON, from a file or
  * "-". `kind` is as for diag_target_parse(). Fails with DIAG_ERROR_IO, _FORMAT or _INVALID.
- * Returns DiagListedPorts; free the array with g_ptr_array_unref().
+ * `partial` tells whether the audit was incomplete. Returns DiagListedPorts; free the array with
+ * g_ptr_array_unref().
  */
-GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, GError **error);
+GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, gboolean *partial,
+			       GError **error);
 
 G_END_DECLS

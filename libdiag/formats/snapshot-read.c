@@ -86,9 +86,9 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 	if (diag_json_flag(object, "origin"))
 		import->fabric->origin = port;
 	if (rate)
-		diag_port_state_rate(port, diag_snapshot_rate(rate));
+		diag_port_set_stated_rate(port, diag_snapshot_rate(rate));
 	if (could_be)
-		diag_port_state_could_be(port, diag_snapshot_rate(could_be));
+		diag_port_set_could_be(port, diag_snapshot_rate(could_be));
 	port->unnumbered = diag_json_flag(object, "unnumbered");
 	port->counted_at = diag_json_time(object, "counted_at");
 	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {

@@ -36,7 +36,9 @@ static json_object *port_object(const DiagPort *port)
 	diag_json_add_text(object, "label", port->panel);
 	if (port->link_layer != DIAG_LAYER_INFINIBAND)
 		diag_json_add_text(object, "link_layer",
-				   diag_link_layer_name(port->link_layer) ?: "unknown");
+				   diag_link_layer_name(port->link_layer)	?:
+					   port->link_layer == DIAG_LAYER_OTHER ? "other" :
+										  "unknown");
 	/* A link is written at its later end, so that a reader has seen the other. */
 	if (port->peer && port->peer->node->index <= port->node->index) {
 		diag_json_add_number(object, "peer_node", port->peer->node->index);

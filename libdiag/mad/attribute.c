@@ -4,14 +4,21 @@
 /* Without it a port may withhold its extended speeds, and ignores them in a Set. */
 #define SM_SUPPORTS_EXTENDED_SPEEDS (1U << 31)
 
+static void store(const DiagRequest *request, const DiagReply *reply)
+{
+	diag_attr_store(request, reply);
+}
+
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 {
-	DiagRequest request = { .subject = port,
+	DiagRequest request = { .done = store,
+				.subject = port,
 				.attr_id = diag_attr_row(attr)->id,
 				.service = diag_attr_row(attr)->service };
 	const DiagRecord *masks = diag_port_link_records(port).masks;
 
-	if (attr >= DIAG_ATTR_PORT_INFO && attr <= DIAG_ATTR_VENDOR_PORT)
+	if (attr == DIAG_ATTR_PORT_INFO || attr == DIAG_ATTR_PORT_EXT ||
+	    attr == DIAG_ATTR_VENDOR_PORT)
 		request.modifier = port->number;
 	if (attr == DIAG_ATTR_PORT_INFO &&
 	    (diag_speed_family_valid(masks, DIAG_SPEEDS_EXT) == DIAG_YES ||
@@ -81,7 +88,7 @@ DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRout
 	return port;
 }
 
-DiagPort *diag_fabric_add_met(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route)
+DiagPort *diag_fabric_add_from_info(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route)
 {
 	DiagNode *node = diag_fabric_add_node(fabric, diag_record_get(info, DIAG_FIELD_NODE_GUID),
 					      diag_record_get(info, DIAG_FIELD_NODE_TYPE));

@@ -99,7 +99,7 @@ static void ask(Counting *counting, DiagPort *port, DiagAttr attr, DiagReplyFunc
 	DiagRequest request = diag_attr_request(port, attr);
 	g_autoptr(GBytes) selection = NULL;
 
-	request.done = done;
+	request.done = done ?: request.done;
 	request.owner = counting;
 	if (attr != DIAG_ATTR_PM_CLASS) {
 		request.set = counting->clear;
@@ -128,11 +128,6 @@ static void on_counters(const DiagRequest *request, const DiagReply *reply)
 	}
 }
 
-static void on_class(const DiagRequest *request, const DiagReply *reply)
-{
-	diag_attr_store(request, reply);
-}
-
 static gboolean is_barred(const DiagPort *port)
 {
 	return diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) >= DIAG_RECORD_NO_LID;
@@ -147,7 +142,7 @@ static gboolean read_classes(Counting *counting, const GPtrArray *ports, GError 
 
 		if (!is_barred(ports->pdata[i]) && !diag_port_has(end, DIAG_FIELD_PM_CAP_MASK) &&
 		    g_hash_table_add(asked, end))
-			ask(counting, end, DIAG_ATTR_PM_CLASS, on_class);
+			ask(counting, end, DIAG_ATTR_PM_CLASS, NULL);
 	}
 	return diag_engine_run(counting->engine, error);
 }

@@ -134,7 +134,7 @@ static void cancel_jobs(DiagEngine *engine)
 
 static gboolean is_stopped(const DiagEngine *engine)
 {
-	return !engine->held && engine->settings->stop && *engine->settings->stop;
+	return !engine->held && diag_is_stopped(engine->settings);
 }
 
 gboolean diag_engine_run(DiagEngine *engine, GError **error)

@@ -24,6 +24,7 @@ typedef struct {
 	const guint8 *data; /* the attribute, if the outcome is OK */
 	gsize size;
 	const DiagRoute *route;
+	gboolean busy; /* it counts as silent because the node stayed BUSY */
 } DiagReply;
 
 /* Called exactly once for each request. It may submit more. */
@@ -34,6 +35,7 @@ struct DiagRequest {
 	gpointer owner, subject; /* for `done` */
 	guint32 modifier;
 	guint16 attr_id;
+	guint16 sa_components; /* which fields of an SA query's record must match */
 	guint8 service;
 	guint8 set : 1;	   /* sent once only, since a lost reply does not mean a lost request */
 	guint8 onward : 1; /* it only passes through its node, whose fault its loss is not */
@@ -65,8 +67,7 @@ DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRo
 typedef struct {
 	guint64 m_key;
 	guint64 sa_key;
-	guint64 sa_components; /* which fields of an SA query's record must match */
-	guint16 local_lid;     /* for a route that starts at a LID and goes on by hops */
+	guint16 local_lid; /* for a route that starts at a LID and goes on by hops */
 } DiagHeader;
 
 DiagHeader *diag_engine_header(DiagEngine *engine);

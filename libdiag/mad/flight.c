@@ -164,7 +164,7 @@ static void note_busy(DiagEngine *engine, DiagFlight *flight, gint64 now)
 	job->queue->n_missed += !job->request.onward;
 	flight->n_tries--;
 	if (flight->n_busy >= (is_hopeless(job) ? FEW_TRIES : MAX_BUSY)) {
-		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT });
+		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT, .busy = TRUE });
 		return;
 	}
 	/* The pause keeps the node's slot, which gives that node a rest. */

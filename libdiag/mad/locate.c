@@ -77,7 +77,7 @@ guint diag_locate_guid(DiagEngine *engine, const DiagPort *local, guint sm_lid, 
 	put_gid(record, PATH_DGID, prefix, guid);
 	put_gid(record, PATH_SGID, prefix, local->guid);
 	query = g_bytes_new(record, IB_SA_PR_RECSZ);
-	diag_engine_header(engine)->sa_components = MATCH_DGID_SGID_NUMB_PATH;
+	request.sa_components = MATCH_DGID_SGID_NUMB_PATH;
 	if (diag_engine_call(engine, request, &route, query, record, NULL).outcome != DIAG_REPLY_OK)
 		return 0;
 	return diag_bits_get(record, PATH_DLID * 8, 16);

@@ -77,7 +77,7 @@ void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const Dia
 		.attr = { request->attr_id, request->modifier },
 		.mkey = smp ? header->m_key : 0,
 		.trid = tid,
-		.mask = header->sa_components,
+		.mask = request->sa_components,
 	};
 	ib_dr_path_t path = {
 		.cnt = route->n_hops,

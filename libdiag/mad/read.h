@@ -7,7 +7,7 @@
 
 /* attribute.c: single attributes. */
 
-/* The request for an attribute of the port, or of its node. The caller adds `done`. */
+/* The request for an attribute of the port, or of its node. Its `done` stores the reply. */
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr);
 
 /* Stores the reply to that request, or why there was none. TRUE if there is data. */
@@ -20,7 +20,7 @@ gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr);
 DiagRecord *diag_node_info_new(const DiagReply *reply);
 
 /* Adds the node that NodeInfo describes, and takes the record. Returns the port entered by. */
-DiagPort *diag_fabric_add_met(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route);
+DiagPort *diag_fabric_add_from_info(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route);
 
 /* Notes that a known node was entered by NodeInfo's port, and returns that port. */
 DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route);

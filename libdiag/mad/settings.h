@@ -33,6 +33,7 @@ typedef struct {
 	gboolean skip_vendor_info; /* sweeps do not ask for the attribute that reveals FDR10 */
 	gboolean skip_links;	   /* a selection holds end ports only, without their far ends */
 	gboolean read_fec; /* also read PortInfoExtended, which costs one request for each port */
+	gboolean certain;  /* for changes: sweep, and refuse a target that may mean two nodes */
 	const char *name_map; /* a node name map's path, or NULL */
 
 	/* Once this is not 0, reading stops and what is known is marked incomplete. May be NULL. */

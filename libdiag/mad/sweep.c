@@ -132,7 +132,7 @@ void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info, con
 		from->far_silent = TRUE;
 		return;
 	}
-	entry = diag_fabric_add_met(sweep->fabric, info, route);
+	entry = diag_fabric_add_from_info(sweep->fabric, info, route);
 	diag_sweep_link(sweep, from, entry);
 	explore(sweep, entry, route);
 }
@@ -251,7 +251,7 @@ gboolean diag_sweep_start(DiagSweep *sweep, GError **error)
 		g_prefix_error(error, "the local port does not answer: ");
 		return FALSE;
 	}
-	sweep->fabric->origin = diag_fabric_add_met(sweep->fabric, info, &here);
+	sweep->fabric->origin = diag_fabric_add_from_info(sweep->fabric, info, &here);
 	explore(sweep, sweep->fabric->origin, &here);
 	return TRUE;
 }

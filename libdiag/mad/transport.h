@@ -48,5 +48,6 @@ DiagTransport *diag_umad_open(const DiagLocalPort *local, const DiagSettings *se
 
 void diag_log(const DiagSettings *settings, DiagLogLevel level, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
+gboolean diag_is_stopped(const DiagSettings *settings);
 
 #pragma GCC visibility pop

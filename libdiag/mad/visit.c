@@ -1,16 +1,10 @@
 /* Reads single nodes and ports, where a sweep would be too much. */
 #include <libdiag/mad/read.h>
 
-static void on_attribute(const DiagRequest *request, const DiagReply *reply)
-{
-	diag_attr_store(request, reply);
-}
-
 static void ask(DiagEngine *engine, DiagPort *port, DiagAttr attr)
 {
 	DiagRequest request = diag_attr_request(port, attr);
 
-	request.done = on_attribute;
 	diag_engine_submit(engine, port->node, &request, diag_port_route(port), NULL);
 }
 
@@ -50,7 +44,7 @@ static DiagPort *enter(DiagEngine *engine, DiagFabric *fabric, DiagRecord *info,
 		entry = diag_node_enter(node, info, route);
 		diag_record_free(info);
 	} else {
-		entry = diag_fabric_add_met(fabric, info, route);
+		entry = diag_fabric_add_from_info(fabric, info, route);
 	}
 	end = diag_port_end_port(entry);
 	if (!diag_node_record(end->node, DIAG_ATTR_NODE_DESC)) {

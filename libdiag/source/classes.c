@@ -1,17 +1,11 @@
 /* The masks that a node's agents give in their ClassPortInfo. */
 #include <libdiag/source/private.h>
 
-static void on_class(const DiagRequest *request, const DiagReply *reply)
-{
-	diag_attr_store(request, reply);
-}
-
 static void ask(DiagEngine *engine, DiagPort *end, DiagAttr attr)
 {
 	DiagRoute route = { .lid = diag_port_get(end, DIAG_FIELD_LID) };
 	DiagRequest request = diag_attr_request(end, attr);
 
-	request.done = on_class;
 	request.brief = attr == DIAG_ATTR_SA_CLASS;
 	diag_engine_submit(engine, end->node, &request, &route, NULL);
 }

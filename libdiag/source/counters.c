@@ -186,7 +186,7 @@ gboolean diag_source_pause(const DiagSource *source, double seconds, GError **er
 	gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), left;
 
 	while ((left = end - g_get_monotonic_time()) > 0) {
-		if (source->settings.stop && *source->settings.stop)
+		if (diag_is_stopped(&source->settings))
 			return diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted");
 		g_usleep(MIN(left, NAP));
 	}

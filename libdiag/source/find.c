@@ -136,6 +136,18 @@ static DiagPort *find_by_number(DiagSource *source, const DiagTarget *target, GE
 	return port ?: find_by_sweeping(source, target, error);
 }
 
+/* A LID may still lead past a switch at which the sweep had to stop. */
+static DiagPort *find_in_sweep(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	DiagPort *port = diag_fabric_find(source->whole, target, error);
+
+	if (target->kind == DIAG_TARGET_LID &&
+	    g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND) &&
+	    !diag_fabric_is_mapped(source->whole) && (port = find_lid(source, target->route.lid)))
+		g_clear_error(error);
+	return port;
+}
+
 static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError **error)
 {
 	if (is_device(target, source->local.ports[DIAG_SMI]) ||
@@ -145,21 +157,30 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 	if (target->kind == DIAG_TARGET_ROUTE)
 		return (source->whole ? diag_fabric_find(source->whole, target, NULL) : NULL) ?:
 			       visit(source, &target->route, error);
-	if (target->kind != DIAG_TARGET_NAME && !source->whole)
+	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->settings.certain)
 		return find_by_number(source, target, error);
-	return diag_source_fabric(source, error) ? diag_fabric_find(source->whole, target, error) :
-						   NULL;
+	return diag_source_fabric(source, error) ? find_in_sweep(source, target, error) : NULL;
 }
 
-/* A node that wants another M_Key says nothing, just as a dead one does. */
-static void explain_silence(const DiagSource *source, GError **error)
+static gboolean has_nameless_node(const DiagFabric *fabric)
 {
-	g_autofree char *message = (*error)->message;
+	DIAG_FOR_EACH_NODE(node, fabric)
+		if (diag_record_failed(diag_node_record(node, DIAG_ATTR_NODE_DESC)))
+			return TRUE;
+	return !diag_fabric_is_mapped(fabric) && !diag_fabric_is_isolated(fabric);
+}
 
-	(*error)->message =
-		g_strdup_printf("%s; a node that is silent may be down, or %s", message,
-				source->settings.m_key ? "have another M_Key than the one given" :
-							 "need an M_Key (-y)");
+/* With one adapter of a host hung, the host's name fits just the healthy one. */
+static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, GError **error)
+{
+	if (target->kind != DIAG_TARGET_NAME || port->node->type == DIAG_NODE_SWITCH ||
+	    !port->node->fabric->swept || diag_node_is_called(port->node, target->text) ||
+	    !has_nameless_node(port->node->fabric))
+		return TRUE;
+	return diag_fail(
+		error, DIAG_ERROR_AMBIGUOUS,
+		"'%s' fits %s, but part of the fabric is silent, and may hold another adapter of that host; give the name in full",
+		target->text, diag_node_label(port->node));
 }
 
 DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error)
@@ -174,14 +195,17 @@ DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError 
 	port = find_live(source, target, &failure);
 	diag_fabric_finish(source->visited, source->aliases);
 	if (port)
-		return port;
-	if (failure->code == DIAG_ERROR_NOT_FOUND && source->settings.stop &&
-	    *source->settings.stop) {
+		return !source->settings.certain || check_host_name(port, target, error) ? port :
+											   NULL;
+	if (failure->code == DIAG_ERROR_NOT_FOUND && diag_is_stopped(&source->settings)) {
 		g_clear_error(&failure);
 		diag_fail(&failure, DIAG_ERROR_INTERRUPTED, "interrupted");
 	}
+	/* A node that wants another M_Key says nothing, just as a dead one does. */
 	if (failure->code == DIAG_ERROR_SILENT)
-		explain_silence(source, &failure);
+		diag_advise(&failure, "a node that is silent may be down, or %s",
+			    source->settings.m_key ? "have another M_Key than the one given" :
+						     "need an M_Key (-y)");
 	g_propagate_error(error, failure);
 	return NULL;
 }

@@ -15,8 +15,7 @@ struct DiagSource {
 	DiagFabric *visited;  /* the nodes that were read without a sweep */
 	DiagLocalPort local;
 	DiagEngine *engine;
-	gint64 clock_offset; /* from the monotonic clock to the calendar, fixed so that it cannot
-				step */
+	gint64 clock_offset; /* from the monotonic clock to the calendar; it never steps */
 };
 
 /* source.c */
@@ -47,7 +46,7 @@ DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error);
 /* Another port of the same node, which may not have been read yet. */
 DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, GError **error);
 
-/* select.c */
+/* selection.c */
 
 DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fabric,
 				  GPtrArray *ports, gboolean whole);
@@ -55,7 +54,7 @@ DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fa
 /* Works out again what is missing. */
 void diag_selection_update(DiagSelection *selection, const DiagSource *source);
 
-/* Reads the port and its far end afresh, if the source is live; or the far end alone. */
+/* select.c: reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);
 void diag_source_refresh_peer(DiagSource *source, DiagPort *port);
 

@@ -29,6 +29,8 @@ static gboolean read_files(DiagSource *source, const char *const *paths, GError 
 			return FALSE;
 		diag_text_add(names, ", ", "%s", diag_input_name(*paths));
 	}
+	if (import->restated)
+		diag_log(&source->settings, DIAG_LOG_WARNING, "%s", import->restated);
 	source->whole = diag_import_finish(import);
 	if (!source->whole->source)
 		source->whole->source = g_strdup(names->str);
@@ -99,6 +101,7 @@ DiagFabric *diag_source_adapters(DiagSource *source, GError **error)
 		return NULL;
 	}
 	adapters->source = g_strdup(g_get_host_name());
+	adapters->of_this_host = TRUE;
 	adapters->time = g_get_real_time();
 	/* Without the name map: a local adapter goes by its device's name. */
 	diag_fabric_finish(adapters, NULL);

@@ -50,7 +50,10 @@ const DiagCapSet *diag_cap_set_find(const char *name, GError **error)
 	g_autoptr(GString) names = g_string_new(NULL);
 
 	for (guint i = 0; i < G_N_ELEMENTS(sets); i++) {
-		if (!g_ascii_strcasecmp(name, sets[i].name))
+		/* Of the fields that share a name, PortInfo's come first. */
+		if (!g_ascii_strcasecmp(name, sets[i].name) ||
+		    (sets[i].field != DIAG_N_FIELDS &&
+		     !g_ascii_strcasecmp(name, diag_field_info(sets[i].field)->name)))
 			return &sets[i];
 		diag_text_add(names, ", ", "%s", sets[i].name);
 	}

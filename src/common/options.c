@@ -59,6 +59,20 @@ static gboolean parse_seconds(const char *text, const char *what, double *second
 			   MAX_SECONDS);
 }
 
+/* Either mistake would drop a word in silence: "--reason $EMPTY --dry-run", "--plan A --plan B". */
+static gboolean check_value(const Option *row, const char *argument, const char *last_word,
+			    GError **error)
+{
+	if (row->argument && argument == last_word &&
+	    g_regex_match_simple("^(-[a-zA-Z]|--[a-zA-Z][\\w-]*(=.*)?)$", argument, G_REGEX_RAW, 0))
+		return usage_error(error, "--%s needs a value, but an option follows it",
+				   row->name);
+	if (row->text && *row->text && !row->overridable && strcmp(*row->text, argument) != 0)
+		return usage_error(error, "--%s is given twice, and takes only one %s", row->name,
+				   row->argument);
+	return TRUE;
+}
+
 static gboolean store(const Option *row, char *argument, GError **error)
 {
 	g_autofree char *what = g_strconcat("--", row->name, NULL);
@@ -118,7 +132,8 @@ gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrA
 		if (code == OPERAND) {
 			g_ptr_array_add(operands, optarg);
 		} else if (row) {
-			ok &= store(row, optarg, ok ? error : NULL);
+			ok &= check_value(row, optarg, argv[optind - 1], ok ? error : NULL) &&
+			      store(row, optarg, ok ? error : NULL);
 		} else if (ok) {
 			explain(&parser, code, argv[optind - 1], error);
 			ok = FALSE;

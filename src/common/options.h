@@ -11,13 +11,14 @@ typedef struct {
 	const char *argument; /* its name in the help; NULL if there is none */
 	const char *help;
 	gboolean *flag;
-	guint *count;	   /* how often it was given */
-	const char **text; /* the last one given */
+	guint *count; /* how often it was given */
+	const char **text;
 	GPtrArray **texts; /* all those given, in a new array */
 	guint *number;
 	guint min, max;
 	guint implied; /* if not 0, the argument may be left out and this is the number */
 	double *seconds;
+	gboolean overridable; /* a second `text` replaces the first, and is no mistake */
 } Option;
 
 /*

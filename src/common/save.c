@@ -26,6 +26,10 @@ static int replace(const char *path, const struct stat *old, SaveFunc write, gco
 	int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
 	int cause = write_to(fd, TRUE, write, data);
 
+	/* Only root may give a file away; for others, the new one is their own. */
+	if (!cause && old && chown(temporary, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
+	    errno != EINVAL)
+		cause = errno;
 	if (!cause && old && chmod(temporary, old->st_mode & ACCESSPERMS) != 0)
 		cause = errno;
 	if (!cause && rename(temporary, path) != 0)
@@ -35,16 +39,34 @@ static int replace(const char *path, const struct stat *old, SaveFunc write, gco
 	return cause;
 }
 
+gboolean save_is_same_file(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+gboolean save_is_stdout(const char *path)
+{
+	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout") ||
+	       save_is_same_file(path, "/dev/stdout");
+}
+
 gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError **error)
 {
-	g_autofree char *real = realpath(path, NULL);
+	g_autofree char *real = NULL;
 	struct stat old;
-	gboolean exists = stat(path, &old) == 0;
-	int cause = 0;
+	gboolean exists;
+	int cause;
 
-	if (!strcmp(path, "-"))
+	if (save_is_stdout(path)) {
 		write(stdout, data);
-	else if (exists && !S_ISREG(old.st_mode))
+		return TRUE;
+	}
+	real = realpath(path, NULL);
+	exists = stat(path, &old) == 0;
+	if (exists && !S_ISREG(old.st_mode))
 		cause = write_to(open(path, O_WRONLY | O_CLOEXEC), FALSE, write, data);
 	else
 		cause = replace(real ?: path, exists ? &old : NULL, write, data);
@@ -65,7 +87,8 @@ gboolean save_choose(const SaveFormat *formats, const char *format, const char *
 			*write = formats->write;
 	}
 	if (format && !*write && strcmp(format, "text") != 0)
-		return usage_error(error, "there is no format '%s'; it is text or %s", format,
-				   names->str);
+		return usage_error(
+			error, "there is no format '%s'; it is text or %s, and --json gives JSON",
+			format, names->str);
 	return !output || *write || usage_error(error, "--output needs --format %s", names->str);
 }

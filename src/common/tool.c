@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
 
@@ -21,6 +22,18 @@ void tool_note(const char *format, ...)
 	/* Keeps the two streams in order where they share a file. */
 	fflush(stdout);
 	fprintf(stderr, "%s: %s\n", g_get_prgname(), printable);
+}
+
+void tool_remark(const Tool *tool, const char *format, ...)
+{
+	g_autofree char *message = NULL;
+	va_list args;
+
+	va_start(args, format);
+	message = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (!tool->json)
+		tool_note("%s", message);
 }
 
 DiagSource *tool_source(Tool *tool, GError **error)
@@ -58,46 +71,31 @@ DiagJournal *tool_read_journal(Tool *tool, const char *path)
 	return journal;
 }
 
-gboolean tool_no_operands(const Tool *tool, GError **error)
+void tool_add_missing(Tool *tool, const char *format, ...)
 {
-	return !tool->n_operands ||
-	       usage_error(error, "unexpected operand '%s'; a file goes after --from",
-			   tool->operands[0]);
-}
+	va_list args;
 
-DiagSelection *tool_select(Tool *tool, GError **error)
-{
-	guint64 port = 0;
-	DiagTarget target;
-
-	if (tool->n_operands > 2) {
-		usage_error(error, "too many operands; put a name with spaces in quotes");
-		return NULL;
-	}
-	if (tool->n_operands && !diag_target_parse(tool->operands[0], tool->kind, &target, error))
-		return NULL;
-	if (tool->n_operands == 2 &&
-	    !diag_number_parse(tool->operands[1], "port", 0, DIAG_MAX_PORT, &port, error))
-		return NULL;
-	if (!tool_source(tool, error))
-		return NULL;
-	if (!tool->n_operands)
-		return diag_source_select_local(tool->source, tool->device, tool->port, error);
-	return diag_source_select(tool->source, &target,
-				  tool->n_operands == 2 ? (int)port : DIAG_ALL_PORTS, error);
+	va_start(args, format);
+	g_ptr_array_add(tool->missing, g_strdup_vprintf(format, args));
+	va_end(args);
+	tool->incomplete = TRUE;
 }
 
 void tool_report_missing(Tool *tool, char **missing)
 {
-	guint count = g_strv_length(missing);
-	guint shown = tool->verbose ? count : MIN(count, MAX_MISSING_SHOWN);
+	guint count, shown;
 
-	out_texts(tool->out, "missing", missing);
+	for (; missing && *missing; missing++)
+		tool_add_missing(tool, "%s", *missing);
+	count = tool->missing->len;
+	shown = tool->verbose ? count : MIN(count, MAX_MISSING_SHOWN);
+	g_ptr_array_add(tool->missing, NULL);
+	out_texts(tool->out, "missing", (char **)tool->missing->pdata);
 	for (guint i = 0; i < shown; i++)
-		tool_note("incomplete: %s", missing[i]);
+		tool_note("incomplete: %s", (char *)tool->missing->pdata[i]);
 	if (shown < count)
 		tool_note("incomplete: and %u more; -v lists them", count - shown);
-	tool->incomplete |= count > 0;
+	g_ptr_array_set_size(tool->missing, 0);
 }
 
 Status status_of_error(const GError *error)
@@ -110,6 +108,8 @@ Status status_of_error(const GError *error)
 
 static Status report(Tool *tool, Status status, const GError *error)
 {
+	if (tool->missing->len)
+		tool_report_missing(tool, NULL);
 	if (error) {
 		status = status_of_error(error);
 		out_text(tool->out, "error", NULL, error->message);
@@ -133,13 +133,23 @@ static Status check_output(Status status)
 	return STATUS_UNKNOWN;
 }
 
+/* Or a device or a file would get that number, and with it our output. Writing still fails. */
+static void occupy_standard_files(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 {
 	g_autoptr(GPtrArray) operands = g_ptr_array_new();
 	g_autoptr(GError) error = NULL;
 	Status status = STATUS_OK;
-	Tool tool = { 0 };
+	g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
+	Tool tool = { .missing = missing };
 
+	occupy_standard_files();
 	g_set_prgname(info->name);
 	/* Names are UTF-8 whatever the locale, and cron has none. */
 	if (!setlocale(LC_CTYPE, "") || MB_CUR_MAX == 1)

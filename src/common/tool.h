@@ -25,6 +25,7 @@ typedef struct {
 
 	GPtrArray *from;
 	DiagSource *source;
+	GPtrArray *missing; /* not reported yet */
 	gboolean incomplete;
 } Tool;
 
@@ -58,8 +59,17 @@ DiagJournal *tool_read_journal(Tool *tool, const char *path);
 
 gboolean tool_no_operands(const Tool *tool, GError **error);
 
+/* Splits a port as reports write it, "leaf-03/7", in place. Returns the number, or NULL. */
+char *tool_split_label(const Tool *tool, char *operand);
+
+/* Refuses an --output that is a file of --from, or `input`. Either path may be NULL. */
+gboolean tool_check_output(const Tool *tool, const char *output, const char *input, GError **error);
+
 /* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);
+
+/* Makes the result incomplete. It is listed with the rest, or at the end. */
+void tool_add_missing(Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Lists what is missing, if anything is, and then makes the result incomplete. */
 void tool_report_missing(Tool *tool, char **missing);
@@ -69,6 +79,9 @@ void tool_print_rates(void);
 
 /* A line on standard error, after the tool's name. */
 void tool_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The same for what JSON shows anyway, so not with --json. */
+void tool_remark(const Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 Status status_of_error(const GError *error);
 

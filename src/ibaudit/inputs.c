@@ -106,12 +106,16 @@ static gboolean watch_counters(Inputs *inputs, Tool *tool, double interval, GErr
 				    diag_source_count(tool->source, selection, error));
 }
 
+gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error)
+{
+	return parse_words(inputs, request, error) && read_files(inputs, tool, request, error);
+}
+
 gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GError **error)
 {
 	DiagAuditOptions *options = &inputs->options;
 
-	if (!parse_words(inputs, request, error) || !read_files(inputs, tool, request, error) ||
-	    !tool_source(tool, error))
+	if (!inputs_check(inputs, tool, request, error) || !tool_source(tool, error))
 		return FALSE;
 	inputs->fabric = options->local ? diag_source_adapters(tool->source, error) :
 					  diag_source_fabric(tool->source, error);
@@ -120,6 +124,11 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 	if (request->plan && !(options->plan = inputs->plan = diag_plan_read(
 				       request->plan, inputs->fabric, &tool->settings, error)))
 		return FALSE;
-	/* After Ctrl-C, what the sweep has found is still reported. */
-	return *tool->settings.stop || watch_counters(inputs, tool, request->interval, error);
+	if (options->baseline && diag_fabric_time(inputs->fabric) &&
+	    diag_fabric_time(options->baseline) > diag_fabric_time(inputs->fabric))
+		tool_note("the baseline is the newer of the two; are they the wrong way round?");
+	/* What an interrupted sweep has found is still reported, as incomplete. */
+	if (*tool->settings.stop && !diag_fabric_is_complete(inputs->fabric))
+		return TRUE;
+	return watch_counters(inputs, tool, request->interval, error);
 }

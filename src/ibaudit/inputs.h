@@ -25,7 +25,10 @@ typedef struct {
 	DiagReading *earlier;
 } Inputs;
 
-/* Reads the files first, so that a typo costs no sweep; then the fabric, and its counters. */
+/* Reads the options' words and files, and nothing else. */
+gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error);
+
+/* Does that first, so that a typo costs no sweep; then the fabric, and its counters. */
 gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GError **error);
 void inputs_clear(Inputs *inputs);
 

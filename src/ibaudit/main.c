@@ -18,9 +18,11 @@ static const SaveFormat formats[] = {
 static gboolean check(const Tool *tool, const Job *job, SaveFunc *write, GError **error)
 {
 	if (!tool_no_operands(tool, error) ||
+	    !tool_check_output(tool, job->output, job->request.baseline, error) ||
+	    !tool_check_output(tool, job->output, job->request.plan, error) ||
 	    !save_choose(formats, job->format, job->output, write, error))
 		return FALSE;
-	return tool->json + job->brief + (*write && !job->output) <= 1 ||
+	return tool->json + job->brief + (*write && save_is_stdout(job->output)) <= 1 ||
 	       usage_error(error, "give only one of --json, --brief and --format");
 }
 
@@ -40,12 +42,13 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	SaveFunc write = NULL;
 	Audited audited;
 
-	if (job->list_rules) {
-		report_print_rules(tool->out);
-		return STATUS_OK;
-	}
 	if (!check(tool, job, &write, error))
 		return STATUS_UNKNOWN;
+	if (job->list_rules) {
+		if (inputs_check(&inputs, tool, &job->request, error))
+			report_print_rules(tool->out);
+		return STATUS_OK;
+	}
 	if (inputs_gather(&inputs, tool, &job->request, error))
 		report = diag_audit(inputs.fabric, &inputs.options);
 	if (report)
@@ -54,7 +57,7 @@ static Status run(Tool *tool, gpointer data, GError **error)
 			     job->request.plan };
 	tool->incomplete = !report || !report->complete;
 	/* A failure is written too, or yesterday's file would go on saying that all is well. */
-	if (write && !save_file(job->output ?: "-", write, &audited, report ? error : NULL))
+	if (write && !save_file(job->output, write, &audited, report ? error : NULL))
 		return STATUS_UNKNOWN;
 	if (job->brief)
 		report_print_brief(tool->out, &audited);
@@ -77,9 +80,9 @@ int main(int argc, char **argv)
 		{ "expect",     0, "RATES",   "every link must reach one of these, such as 4xNDR,2xNDR", .texts = &request->expect },
 		{ "baseline",   0, "FILE",    "report what has changed since this file", .text = &request->baseline },
 		{ "plan",       0, "FILE",    "check the cabling against this CSV", .text = &request->plan },
-		{ "interval",   0, "SECONDS", "how long to watch the counters (1); 0 skips them", .seconds = &request->interval },
+		{ "interval",   0, "SECONDS", "how long to watch the counters (1); 0 does not watch", .seconds = &request->interval },
 		{ "thresholds", 0, "FILE",    "how far counters may rise, as NAME=NUMBER lines", .text = &request->thresholds },
-		{ "journal",    0, "FILE",    "the journal that says why ports are disabled", .text = &request->journal },
+		{ "journal",    0, "FILE",    "the journal that says why ports are disabled", .text = &request->journal, .overridable = TRUE },
 		{ "local",      0, NULL,      "check only this host's adapters; needs no root", .flag = &request->local },
 		{ "ports",      0, "N",       "--local: this many must be Active, and the rest are spare", .number = &request->n_ports, 1, G_MAXUINT16 },
 		{ "device",     0, "PATTERN", "--local: only these adapters, such as 'mlx5_[0-3]'", .texts = &request->devices },

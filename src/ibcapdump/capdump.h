@@ -20,8 +20,7 @@ void bit_describe(Output *out, const DiagCapSet *set, guint bit);
 /* Appends the mask of "SET=VALUE". */
 gboolean masks_parse(const char *text, gboolean decimal, GArray *masks, GError **error);
 
-/* ports.c: appends the masks of the ports, each once. With `agents`, their agents are asked first.
- */
+/* ports.c: appends the ports' masks, each once. With `agents`, those are asked first. */
 gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean agents, GArray *masks,
 			 GError **error);
 

@@ -54,23 +54,21 @@ static void print_capture(Tool *tool, const DiagCapture *capture, guint n_frames
 		out_gap(tool->out);
 		out_line(tool->out, OUT_PLAIN, "Note: %s", caveat);
 	}
-	if (!diag_capture_handshake(capture, 0) && !tool->json)
-		tool_note("no handshake in %s", frames);
+	if (!diag_capture_handshake(capture, 0))
+		tool_remark(tool, "no handshake in %s", frames);
 }
 
 static void report_missing(Tool *tool, const DiagCapture *capture, guint n_frames, const char *cut)
 {
 	g_autofree char *n_short = diag_text_count(diag_capture_count_short(capture), "frame");
-	g_auto(GStrv) missing = g_new0(char *, 3);
-	char **next = missing;
 
 	if (cut)
-		*next++ = g_strdup_printf("the capture is cut or damaged after frame %u: %s",
-					  n_frames, cut);
+		tool_add_missing(tool, "the capture is cut or damaged after frame %u: %s", n_frames,
+				 cut);
 	if (diag_capture_count_short(capture))
-		*next = g_strdup_printf("%s too short to read; capture with a longer snap length",
-					n_short);
-	tool_report_missing(tool, missing);
+		tool_add_missing(tool, "%s too short to read; capture with a longer snap length",
+				 n_short);
+	tool_report_missing(tool, NULL);
 }
 
 static pcap_t *open_file(const char *path, GError **error)

@@ -64,8 +64,7 @@ static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **err
 		return FALSE;
 	side->n_owners = count_ends(selection->ports);
 	for (char **missing = selection->missing; *missing; missing++)
-		tool_note("incomplete: %s", *missing);
-	tool->incomplete |= selection->missing[0] != NULL;
+		tool_add_missing(tool, "%s", *missing);
 	return TRUE;
 }
 
@@ -181,8 +180,8 @@ static void report_unpaired(Tool *tool, const Side *a, const Side *b, const GArr
 	g_ptr_array_add(names, NULL);
 	out_texts(tool->out, "not_compared", (char **)names->pdata);
 	list = g_strjoinv(", ", (char **)names->pdata);
-	if (*list && !tool->json)
-		tool_note("not compared where a side does not know it: %s", list);
+	if (*list)
+		tool_remark(tool, "not compared where a side does not know it: %s", list);
 }
 
 static void print_pairs(Tool *tool, const Side *a, const Side *b, const GArray *pairs)
@@ -198,8 +197,8 @@ static void print_pairs(Tool *tool, const Side *a, const Side *b, const GArray *
 	}
 	out_end(tool->out);
 	out_flag(tool->out, "same", NULL, same);
-	if (same && !tool->json)
-		tool_note("no difference");
+	if (same)
+		tool_remark(tool, "no difference");
 }
 
 gboolean diff_print(Tool *tool, gboolean decimal, GError **error)

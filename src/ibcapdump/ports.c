@@ -11,10 +11,8 @@ static void note_silence(Tool *tool, const DiagPort *end)
 {
 	g_autofree char *label = diag_port_label(end);
 
-	if (is_silent(end, DIAG_ATTR_PM_CLASS)) {
-		tool_note("incomplete: %s: its performance agent gave no answer", label);
-		tool->incomplete = TRUE;
-	}
+	if (is_silent(end, DIAG_ATTR_PM_CLASS))
+		tool_add_missing(tool, "%s: its performance agent gave no answer", label);
 	if (is_silent(end, DIAG_ATTR_SA_CLASS))
 		tool_note("%s: no subnet administrator answered there", label);
 }
@@ -32,8 +30,9 @@ static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **
 			 DIAG_RECORD_NOT_ASKED;
 		note_silence(tool, end);
 	}
-	if (!asked && diag_source_is_live(tool->source) && !tool->json)
-		tool_note(
+	if (!asked && diag_source_is_live(tool->source))
+		tool_remark(
+			tool,
 			"no ClassPortInfo masks: they need a target that has a LID, and an Active local port");
 	return TRUE;
 }

@@ -121,13 +121,13 @@ static void sum_up(Tool *tool, const DiagCapMatch *match, const guint *counts,
 	g_autofree char *ports = diag_text_count(total, "end port");
 
 	if (!total)
-		tool_note("incomplete: there is no InfiniBand end port to ask");
+		tool_add_missing(tool, "there is no InfiniBand end port to ask");
 	else if (counts[UNKNOWN])
-		tool_note("incomplete: %s of %s is unknown on %u of %s", match->bit->name,
-			  match->set->name, counts[UNKNOWN], ports);
-	if (total && only_lacking && !tool->json)
-		tool_note("%s is missing from %u of %s", match->bit->name, counts[NO], ports);
-	tool->incomplete |= !total || counts[UNKNOWN];
+		tool_add_missing(tool, "%s of %s is unknown on %u of %s", match->bit->name,
+				 match->set->name, counts[UNKNOWN], ports);
+	if (only_lacking && (counts[NO] || (total && !counts[UNKNOWN])))
+		tool_remark(tool, "%s is missing from %u of %s", match->bit->name, counts[NO],
+			    ports);
 }
 
 Status question_answer(Tool *tool, const GArray *matches, const GPtrArray *ports,

@@ -32,11 +32,12 @@ static gboolean check(const Tool *tool, Job *job, GError **error)
 		return usage_error(error, "--count needs --interval");
 	if (job->clear && job->count > 1)
 		return usage_error(error, "give only one of --clear and --count");
-	if (!save_choose(formats, job->format, job->output, &job->write, error))
+	if (!tool_check_output(tool, job->output, job->baseline, error) ||
+	    !save_choose(formats, job->format, job->output, &job->write, error))
 		return FALSE;
-	if (job->write && !job->output && job->count > 1)
+	if (job->write && save_is_stdout(job->output) && job->count > 1)
 		return usage_error(error, "with --count, --format %s needs --output", job->format);
-	return !(tool->json && job->write && !job->output) ||
+	return !(tool->json && job->write && save_is_stdout(job->output)) ||
 	       usage_error(error, "give only one of --json and --format");
 }
 
@@ -44,6 +45,7 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 {
 	DiagSelection *selection;
 
+	tool->settings.certain = job->clear;
 	if (!tool_source(tool, error))
 		return NULL;
 	if (job->local)
@@ -91,7 +93,7 @@ static gboolean show(Tool *tool, const Job *job, const DiagSelection *selection,
 	counted.complete = !missing[0];
 	if (!job->write || tool->json)
 		report_print(tool->out, &counted);
-	if (job->write && !save_file(job->output ?: "-", job->write, &counted, error))
+	if (job->write && !save_file(job->output, job->write, &counted, error))
 		return FALSE;
 	tool_report_missing(tool, missing);
 	if (selection->missing[0] && diag_source_is_live(tool->source))
@@ -168,7 +170,7 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	selection = gather(tool, job, &earlier, error);
 	/* A failure is written too, or yesterday's file would go on saying that all is well. */
 	if (!selection && job->write)
-		save_file(job->output ?: "-", job->write, &(Counted){ 0 }, NULL);
+		save_file(job->output, job->write, &(Counted){ 0 }, NULL);
 	if (!selection || !show(tool, job, selection, earlier, error) ||
 	    (job->clear && !clear(tool, selection, error)))
 		return STATUS_UNKNOWN;

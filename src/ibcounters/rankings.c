@@ -190,7 +190,7 @@ static void tally_port(Tally *tally, const DiagCounts *counts)
 		reset |= counts->of[i].reset;
 	}
 	tally->read += counts->has_errors;
-	tally->compared += counts->has_errors && counts->any_delta && !counts->earlier_failed;
+	tally->compared += counts->errors_compared;
 	tally->saturated += saturated;
 	tally->reset += reset;
 	tally->seconds = MAX(tally->seconds, counts->seconds);

@@ -15,11 +15,13 @@ char **report_missing(const Counted *counted)
 		g_autofree char *label = NULL;
 		g_autofree char *text = NULL;
 
-		if (!counts.has_errors || (counts.any_delta && !counts.earlier_failed))
+		if (!counts.has_errors || counts.errors_compared)
 			continue;
 		label = diag_port_label(port);
-		text = g_strconcat(label, ": its rise is unknown, for lack of an earlier reading",
-				   NULL);
+		text = g_strconcat(
+			label,
+			": its rise is unknown, for lack of an earlier reading of the same counters",
+			NULL);
 		g_strv_builder_add(missing, text);
 	}
 	return g_strv_builder_end(missing);

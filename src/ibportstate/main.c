@@ -1,4 +1,5 @@
 /* ibportstate: query or change a port. */
+#include <src/ibportstate/disabled.h>
 #include <src/ibportstate/legacy.h>
 #include <src/ibportstate/results.h>
 
@@ -7,28 +8,6 @@ typedef struct {
 	const char *ports_from;
 	gboolean disabled;
 } Job;
-
-static Status list_disabled(Tool *tool, const Job *job, GError **error)
-{
-	g_autoptr(DiagSelection) selection = NULL;
-	g_autoptr(DiagJournal) journal = NULL;
-
-	if (tool->n_operands || job->ports_from) {
-		usage_error(error,
-			    "--disabled only lists ports; to switch one off, write 'disable'");
-		return STATUS_UNKNOWN;
-	}
-	journal = tool_read_journal(tool, job->options.journal);
-	selection =
-		tool_source(tool, error) ? diag_disabled_ports(tool->source, journal, error) : NULL;
-	if (!selection)
-		return STATUS_UNKNOWN;
-	disabled_describe(tool->out, selection->ports, journal);
-	if (!selection->ports->len && !selection->missing[0] && !tool->json)
-		tool_note("no port is disabled");
-	tool_report_missing(tool, selection->missing);
-	return STATUS_OK;
-}
 
 static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, GError **error)
 {
@@ -51,6 +30,9 @@ static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, 
 		return NULL;
 	if (tool->from && !diag_change_is_query(change) && !job->options.dry_run)
 		usage_error(error, "a file cannot be changed; with --from, add --dry-run");
+	else if (job->options.reason && diag_change_is_query(change) &&
+		 diag_operation_find(job->options.reason))
+		usage_error(error, "--reason has taken the operation for its text");
 	else if (job->options.reason && strlen(job->options.reason) > DIAG_MAX_REASON)
 		usage_error(error, "--reason is longer than %d bytes", DIAG_MAX_REASON);
 	else
@@ -58,27 +40,32 @@ static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, 
 	return NULL;
 }
 
-static gboolean parse_port(const Tool *tool, DiagTarget *target, guint *port, GError **error)
+/* Returns the operands that follow the port, or NULL. */
+static char **parse_port(const Tool *tool, DiagTarget *target, guint *port, GError **error)
 {
+	char **rest = tool->operands + MIN(tool->n_operands, 1);
+	const char *text = NULL;
 	guint64 number;
 
-	if (tool->n_operands < 2 || diag_operation_find(tool->operands[1]))
-		return usage_error(
+	if (*rest && !diag_operation_find(*rest))
+		text = *rest++;
+	else if (tool->n_operands)
+		text = tool_split_label(tool, tool->operands[0]);
+	if (!text)
+		usage_error(
 			error,
 			"a target and a port number come first, as in: ibportstate leaf-03 7 disable");
-	if (!diag_target_parse(tool->operands[0], tool->kind, target, error))
-		return FALSE;
-	if (g_ascii_isalpha(*tool->operands[1]) && tool->operands[2] &&
-	    g_ascii_isdigit(*tool->operands[2]))
-		return usage_error(error,
-				   "port '%s' is not a number; put a name with spaces in quotes",
-				   tool->operands[1]);
+	else if (g_ascii_isalpha(*text) && *rest && g_ascii_isdigit(**rest))
+		usage_error(error, "port '%s' is not a number; put a name with spaces in quotes",
+			    text);
+	if (*error || !diag_target_parse(tool->operands[0], tool->kind, target, error))
+		return NULL;
 	/* A number that is only too high is left to the node, which can say how many it has. */
-	if (!diag_number_parse(tool->operands[1], "port", 0, G_MAXUINT16, &number, NULL) &&
-	    !diag_number_parse(tool->operands[1], "port", 0, DIAG_MAX_PORT, &number, error))
-		return FALSE;
+	if (!diag_number_parse(text, "port", 0, G_MAXUINT16, &number, NULL) &&
+	    !diag_number_parse(text, "port", 0, DIAG_MAX_PORT, &number, error))
+		return NULL;
 	*port = number;
-	return TRUE;
+	return rest;
 }
 
 static Status run_one(Tool *tool, const Job *job, GError **error)
@@ -88,10 +75,10 @@ static Status run_one(Tool *tool, const Job *job, GError **error)
 	Legacy legacy = { .show_keys = tool->show_keys };
 	const DiagResult *result;
 	DiagTarget target;
+	char **words = parse_port(tool, &target, &legacy.port, error);
 	gboolean plan;
 
-	if (!parse_port(tool, &target, &legacy.port, error) ||
-	    !(change = parse_change(tool, job, tool->operands + 2, error)) ||
+	if (!words || !(change = parse_change(tool, job, words, error)) ||
 	    !tool_source(tool, error))
 		return STATUS_UNKNOWN;
 	control = diag_control_new(tool->source, change, &job->options);
@@ -111,8 +98,9 @@ static Status run_one(Tool *tool, const Job *job, GError **error)
 static Status run_list(Tool *tool, const Job *job, GError **error)
 {
 	g_autoptr(DiagChange) change = parse_change(tool, job, tool->operands, error);
+	gboolean partial = FALSE;
 	g_autoptr(GPtrArray) list =
-		change ? diag_port_list_read(job->ports_from, tool->kind, error) : NULL;
+		change ? diag_port_list_read(job->ports_from, tool->kind, &partial, error) : NULL;
 	g_autoptr(DiagControl) control = NULL;
 
 	if (!list || !tool_source(tool, error))
@@ -122,6 +110,9 @@ static Status run_list(Tool *tool, const Job *job, GError **error)
 		return STATUS_UNKNOWN;
 	diag_control_run(control);
 	results_describe(tool->out, control, job->options.dry_run && !diag_change_is_query(change));
+	if (partial)
+		tool_add_missing(tool,
+				 "the audit was incomplete, so it may have missed slow links");
 	return results_explain(tool, control);
 }
 
@@ -133,8 +124,13 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		usage_error(error, "--journal needs a file, since it is both read and written");
 		return STATUS_UNKNOWN;
 	}
+	if (job->disabled && (tool->n_operands || job->ports_from)) {
+		usage_error(error,
+			    "--disabled only lists ports; to switch one off, write 'disable'");
+		return STATUS_UNKNOWN;
+	}
 	if (job->disabled)
-		return list_disabled(tool, job, error);
+		return disabled_list(tool, job->options.journal, error);
 	return job->ports_from ? run_list(tool, job, error) : run_one(tool, job, error);
 }
 
@@ -166,7 +162,7 @@ int main(int argc, char **argv)
 		{ "dry-run",    0, NULL,      "show what would change, and send no Set", .flag = &job.options.dry_run },
 		{ "force",      0, NULL,      "override the guard; allow more than 10 ports", .flag = &job.options.force },
 		{ "reason",     0, "TEXT",    "why, for the journal", .text = &job.options.reason },
-		{ "journal",    0, "FILE",    "the journal to use", .text = &job.options.journal },
+		{ "journal",    0, "FILE",    "the journal to use", .text = &job.options.journal, .overridable = TRUE },
 		{ "ports-from", 0, "FILE",    "TARGET PORT lines, or ibaudit's JSON; - is standard input", .text = &job.ports_from },
 		{ "disabled",   0, NULL,      "list the ports that are off, and why", .flag = &job.disabled },
 		{ 0 },

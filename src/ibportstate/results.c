@@ -165,33 +165,3 @@ Status results_explain(Tool *tool, const DiagControl *control)
 		tool_note("the list names no port to act on");
 	return failed ? STATUS_CRITICAL : STATUS_OK;
 }
-
-static void describe_time(Output *out, gint64 time)
-{
-	g_autoptr(GDateTime) date =
-		time ? g_date_time_new_from_unix_utc(time / G_USEC_PER_SEC) : NULL;
-
-	out_take(out, "time", NULL, date ? g_date_time_format_iso8601(date) : NULL);
-	out_take(out, NULL, "Since", diag_text_time(time));
-}
-
-void disabled_describe(Output *out, const GPtrArray *ports, const DiagJournal *journal)
-{
-	out_list(out, "ports", OUT_TABLE);
-	for (guint i = 0; i < ports->len; i++) {
-		const DiagJournalEntry *entry = diag_journal_find(journal, ports->pdata[i]);
-		const DiagPort *peer = entry ? diag_port_peer(entry->port) : NULL;
-
-		out_item(out);
-		describe_port_id(out, ports->pdata[i], DETAIL_ROW);
-		describe_field(out, "physical_state", "Physical", ports->pdata[i],
-			       DIAG_FIELD_PHYS_STATE);
-		describe_peer(out, peer, "Led to");
-		describe_time(out, entry ? entry->time : 0);
-		out_text(out, "user", "By", entry ? entry->user : NULL);
-		out_text(out, "host", "On", entry ? entry->host : NULL);
-		out_text(out, "reason", "Reason", entry ? entry->reason : NULL);
-		out_end(out);
-	}
-	out_end(out);
-}

@@ -18,6 +18,3 @@ Status result_explain(const DiagResult *result, gboolean verdict);
 /* The same two for a list of ports. */
 void results_describe(Output *out, const DiagControl *control, gboolean plan);
 Status results_explain(Tool *tool, const DiagControl *control);
-
-/* The list for --disabled. */
-void disabled_describe(Output *out, const GPtrArray *ports, const DiagJournal *journal);

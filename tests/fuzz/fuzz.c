@@ -114,7 +114,8 @@ static void fuzz_ignore(const Input *input)
 
 static void fuzz_port_list(const Input *input)
 {
-	g_autoptr(GPtrArray) ports = diag_port_list_read(input->path, DIAG_TARGET_ANY, NULL);
+	g_autoptr(GPtrArray) ports =
+		diag_port_list_read(input->path, DIAG_TARGET_ANY, &(gboolean){ 0 }, NULL);
 
 	for (guint i = 0; ports && i < ports->len; i++)
 		fputs(((DiagListedPort *)ports->pdata[i])->target.text, nowhere);

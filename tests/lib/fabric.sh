@@ -65,7 +65,8 @@ fabric_up() {
 
 require_isolation() {
 	local seen
-	seen=$(STANDIN_DEVICES=ibsim0 limited ibstat -l && on_sim ibstat -l) &&
+	# libumad2sim writes into the current folder.
+	seen=$(cd "$STANDIN_DIR" && STANDIN_DEVICES=ibsim0 limited ibstat -l && on_sim ibstat -l) &&
 		[[ $seen == $'ibsim0\nibsim0' ]] && return
 	fabric_down
 	fabric_error "stopping: the tools must see only ibsim0, but see '${seen//$'\n'/ }'"

@@ -26,7 +26,7 @@ static const Case cases[] = {
 	{ DATA, DIAG_FIELD_XMIT_DATA, 0, 0xffffffff,  { .value = 17179869180, .has_delta = TRUE, .delta = 17179869180, .saturated = TRUE } },
 	/* Past the 53 bits of a double; and past the 64 bits of a number of bytes. */
 	{ DATA, DIAG_FIELD_WIDE_XMIT_DATA, 1ULL << 60, (1ULL << 60) + 1, { .value = (1ULL << 62) + 4, .has_delta = TRUE, .delta = 4 } },
-	{ DATA, DIAG_FIELD_WIDE_XMIT_DATA, 1ULL << 63, (1ULL << 63) + 2, { .value = G_MAXUINT64, .has_delta = TRUE, .delta = 8 } },
+	{ DATA, DIAG_FIELD_WIDE_XMIT_DATA, 1ULL << 63, (1ULL << 63) + 2, { .value = G_MAXUINT64, .has_delta = TRUE, .delta = 8, .saturated = TRUE } },
 };
 /* clang-format on */
 

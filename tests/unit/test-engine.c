@@ -258,13 +258,14 @@ static void test_set_on_the_wire(void)
 
 static void test_sa_query_on_the_wire(void)
 {
-	const DiagRequest request = { .attr_id = IB_SA_ATTR_PATHRECORD, DIAG_SERVICE_SA };
+	const DiagRequest request = { .attr_id = IB_SA_ATTR_PATHRECORD,
+				      .sa_components = 12,
+				      .service = DIAG_SERVICE_SA };
 	g_autoptr(Rig) rig = rig_new(0, 1);
 	guint8 data[DIAG_MAD_SIZE], *mad = rig->mock.last_sent.mad;
 	DiagReply reply;
 
-	*diag_engine_header(rig->engine) =
-		(DiagHeader){ .m_key = G_MAXUINT64, .sa_key = 1, .sa_components = 12 };
+	*diag_engine_header(rig->engine) = (DiagHeader){ .m_key = G_MAXUINT64, .sa_key = 1 };
 	reply = diag_engine_call(rig->engine, request, &(DiagRoute){ 38 }, NULL, data, NULL);
 	g_assert_cmpint(reply.outcome, ==, DIAG_REPLY_OK);
 	g_assert_cmpint(rig->mock.last_lane, ==, DIAG_GSI);

@@ -213,7 +213,7 @@ void html_write_data(FILE *file, const Audited *audited)
 	g_autoptr(GHashTable) text_index = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) node_index = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) by_guid =
-		g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+		g_hash_table_new_full(diag_guid_hash, g_int64_equal, g_free, NULL);
 	Writer writer = { file, texts, text_index, node_index, by_guid };
 
 	if (audited->report)

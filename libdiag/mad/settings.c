@@ -1,4 +1,10 @@
+/* What the settings give the caller a say in: stopping, and the log. */
 #include <libdiag/mad/transport.h>
+
+gboolean diag_is_stopped(const DiagSettings *settings)
+{
+	return settings->stop && *settings->stop;
+}
 
 void diag_log(const DiagSettings *settings, DiagLogLevel level, const char *format, ...)
 {

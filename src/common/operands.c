@@ -1,0 +1,69 @@
+/* The operands and paths on a command line. */
+#include <src/common/save.h>
+#include <src/common/tool.h>
+
+gboolean tool_no_operands(const Tool *tool, GError **error)
+{
+	return !tool->n_operands ||
+	       usage_error(error,
+			   "unexpected operand '%s'; a file goes after an option, such as --from",
+			   tool->operands[0]);
+}
+
+gboolean tool_check_output(const Tool *tool, const char *output, const char *input, GError **error)
+{
+	gboolean is_input = save_is_same_file(output, input);
+
+	for (guint i = 0; tool->from && i < tool->from->len; i++)
+		is_input |= save_is_same_file(output, tool->from->pdata[i]);
+	return !is_input ||
+	       usage_error(error, "--output would replace %s, which is an input", output);
+}
+
+char *tool_split_label(const Tool *tool, char *operand)
+{
+	char *slash = strrchr(operand, '/');
+
+	if (tool->kind != DIAG_TARGET_ANY ||
+	    !g_regex_match_simple("[^\\d/].*/\\d+$", operand, G_REGEX_RAW, 0))
+		return NULL;
+	*slash = '\0';
+	return slash + 1;
+}
+
+static DiagSelection *select_target(Tool *tool, const char *name, const char *number,
+				    GError **error)
+{
+	guint64 port = 0;
+	DiagTarget target;
+
+	if (!diag_target_parse(name, tool->kind, &target, error) ||
+	    (number && !diag_number_parse(number, "port", 0, DIAG_MAX_PORT, &port, error)) ||
+	    !tool_source(tool, error))
+		return NULL;
+	return diag_source_select(tool->source, &target, number ? (int)port : DIAG_ALL_PORTS,
+				  error);
+}
+
+DiagSelection *tool_select(Tool *tool, GError **error)
+{
+	char **operands = tool->operands, *number;
+	DiagSelection *selection;
+
+	if (tool->n_operands > 2) {
+		usage_error(error, "too many operands; put a name with spaces in quotes");
+		return NULL;
+	}
+	if (!tool->n_operands)
+		return tool_source(tool, error) ?
+			       diag_source_select_local(tool->source, tool->device, tool->port,
+							error) :
+			       NULL;
+	selection = select_target(tool, operands[0], operands[1], error);
+	/* A node's own name may end like that, so the whole is tried first. */
+	if (operands[1] || !g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND) ||
+	    !(number = tool_split_label(tool, operands[0])))
+		return selection;
+	g_clear_error(error);
+	return select_target(tool, operands[0], number, error);
+}
