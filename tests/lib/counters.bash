@@ -52,6 +52,6 @@ sysfs_device() {
 SYSFS_DOWN=('state=1: DOWN' 'phys_state=2: Polling' 'rate=10 Gb/sec (4X SDR)')
 
 need_promtool() {
-	PATH=$PATH:$BUILD_DIR/promtool/usr/bin
+	PATH=$PATH:$UNPACKED_DIR/promtool/usr/bin
 	command -v promtool >/dev/null || skip "promtool is missing; scripts/test unpacks it"
 }

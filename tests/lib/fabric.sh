@@ -4,6 +4,7 @@
 
 SOURCE_DIR=$(cd "${BASH_SOURCE[0]%/*}/../.." && pwd)
 BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR/build}
+UNPACKED_DIR=${UNPACKED_DIR:-$BUILD_DIR}
 STANDIN=$BUILD_DIR/tests/standin.so
 
 fabric_error() {
@@ -133,7 +134,7 @@ on_sim() {
 
 # exec_opensm sim|standin OPTION...: replaces the shell. The host's own configuration stays out.
 exec_opensm() {
-	local unpacked=$BUILD_DIR/opensm libraries
+	local unpacked=$UNPACKED_DIR/opensm libraries
 	PLAIN=()
 	[[ $1 == standin ]] || plain_environment
 	libraries=$(printf '%s:' "$unpacked"/usr/lib/*-linux-*)$LD_LIBRARY_PATH
@@ -145,20 +146,28 @@ exec_opensm() {
 			>opensm.out 2>&1 3>&-
 }
 
+# In bats, this skips the case.
+need_opensm() {
+	PATH=$UNPACKED_DIR/opensm/usr/sbin:$PATH command -v opensm >/dev/null ||
+		"$(declare -F skip || echo fabric_error)" "OpenSM is missing; scripts/test unpacks it"
+}
+
 subnet_is_up() { grep -qs 'SUBNET UP' "$STANDIN_DIR/opensm.log"; }
 
 opensm_failed() {
-	fabric_error "OpenSM failed (scripts/test unpacks one): $(tail -n 3 "$STANDIN_DIR/opensm.out")"
+	fabric_error "OpenSM failed: $(tail -n 3 "$STANDIN_DIR/opensm.out")"
 }
 
 # One pass of OpenSM gives LIDs and routes. The modelled subnet manager then takes over.
 fabric_route() {
+	need_opensm || return
 	(exec_opensm sim -o) && subnet_is_up || opensm_failed || return
 	STANDIN_SM=present
 }
 
 # fabric_manage [standin]: an OpenSM that stays, on plain ibsim or on the stand-in.
 fabric_manage() {
+	need_opensm || return
 	rm -f "$STANDIN_DIR/opensm.log"
 	if [[ ${1:-} == standin ]]; then
 		# The port model sends no traps, so OpenSM must look every second.
