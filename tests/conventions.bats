@@ -124,7 +124,7 @@ describe_as() {
 	for question in 'ibinfo -v 3' 'ibcapdump 3' ibsweep 'ibsweep --format '{ibnetdiscover,ports,dot} 'ibaudit -v --expect 4xXDR'; do
 		run on_standin $question
 		assert_contains "$output" 'x1b[2J'
-		iconv -f UTF-8 <<<"$output" >text
+		iconv -f UTF-8 -t UTF-8 <<<"$output" >text
 		run -1 grep -a $'\e\|^.xff' text
 	done
 	assert_contains "$(LC_ALL=C ibsweep --from snapshot)" $'\xc3\xa9'
