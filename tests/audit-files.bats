@@ -172,3 +172,10 @@ need_real() {
 	run -0 ibsweep --from slow --from "$SOURCE_DIR/examples/fabric.topo"
 	assert_contains "$output" "is given at 4X NDR (400 Gb/s), and earlier at 1X NDR"
 }
+
+@test "-v lists what was ignored, with its comment" {
+	echo 'link.trained-low leaf-03/7 cable on order' >known
+	run -2 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --ignore known -v
+	assert_contains "$output" "ignored   link.trained-low  leaf-03/7 - gpu12 mlx5_2/1: runs at 2X NDR"
+	assert_contains "$output" "(cable on order)"
+}

@@ -184,3 +184,16 @@ describe_as() {
 	ibsweep --from fabric.snap --save log
 	assert_equal "$(stat -c %u:%g log)" 1:1
 }
+
+@test "a configuration file's mistakes are named by their line" {
+	local snapshot=$SOURCE_DIR/examples/fabric.snap line
+	for line in Port=255 timeout=soon MLX_EPI=maybe sa_key=s3cret; do
+		printf '# comment\n%s\n' "$line" >ibdiag.conf
+		run -3 ibsweep --from "$snapshot" -z ibdiag.conf
+		assert_contains "$output" "ibdiag.conf:2: ${line%=*}"
+		refute_contains "$output" s3cret
+	done
+	printf 'Port=1\ntimeout=50\nMLX_EPI=false\nnd_format=x\ncolour=red\n' >ibdiag.conf
+	run -0 --separate-stderr ibsweep --from "$snapshot" -z ibdiag.conf --json
+	assert_equal "$stderr" "ibsweep: ibdiag.conf:5: unknown setting"
+}

@@ -261,3 +261,22 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 	printf '\x2b\x83\xe7\x8f\x01\0\0\0\x21\xa1\x07\0' >cache
 	assert_incomplete "more nodes than the limit of 500000" --from cache
 }
+
+@test "a snapshot of any sample says what the sample says" {
+	local sample
+	told() { ibinfo -v --json --from "$1" 2>/dev/null | jq -S .ports; }
+	for sample in "$SAMPLES"/*.txt "$SAMPLES"/*.db_csv; do
+		ibsweep --from "$sample" --save snapshot 2>/dev/null || true
+		assert_contains "$(told snapshot)" '"link_layer"'
+		diff <(told "$sample") <(told snapshot)
+	done
+}
+
+@test "the halves of a split port are no odd rate, and one narrow link is" {
+	fat_tree 16 1 | sed -E 's/^Switch\t16/Switch\t81/; /node0000[23]/s/4xHDR/2xHDR/' >tree
+	sed -Ei '/^Ca.*node0000[23]/{n;s/4xHDR/2xHDR/}' tree
+	run -0 ibaudit --from tree --rule link.odd-rate
+	sed 's/^Switch\t81/Switch\t16/' tree >unsplit
+	run -1 ibaudit --from unsplit --rule link.odd-rate
+	assert_contains "$output" "node00002 mlx5_0/1: runs at 2X HDR"
+}

@@ -51,7 +51,8 @@ build_example() {
 }
 
 @test "the library has no writable globals, and calls nothing that prints or exits" {
-	[[ $(make_variable CFLAGS) != *-fsanitize* ]] || skip "a sanitizer adds both"
+	[[ $(make_variable CFLAGS) != *@(-fsanitize|-coverage)* ]] ||
+		skip "a sanitizer or coverage adds both"
 	# GLib caches the error domain's number in the one exception.
 	assert_equal "$(objdump -t "$BUILD_DIR/libdiag/.libs/libcore.a" |
 		awk '$3 == "O" && $4 ~ /^\.(data|bss)(\.rel(\.local)?)?$/ && $NF !~ /(^|\.)q(\.|$)/')" ""

@@ -130,3 +130,20 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	limited -u IBDIAGKIT_JOURNAL -u XDG_STATE_HOME HOME="$PWD" "${as_user[@]}" ibportstate 25 2 on
 	assert_equal "$(jq -r .operations .local/state/ibdiagkit/journal.jsonl)" on
 }
+
+@test "the journal does not lead to a port that now serves another node" {
+	example_up
+	try 0 1 Disabled --peer "gpu02 mlx5_0" 1 disable
+	sed -i 's/"port":2,"type":"switch"/"port":3,"type":"switch"/' journal.jsonl
+	try 3 0 "but that now serves gpu03 mlx5_0" --peer "gpu02 mlx5_0" 1 reset
+}
+
+@test "an uplink that the journal explains is not missed a second time" {
+	fabric_up "$SOURCE_DIR/examples/fabric.topo" && fabric_route
+	try 0 1 Disabled leaf-02 13 disable --reason flapping
+	run -0 on_standin ibaudit --interval 0
+	assert_contains "$output" flapping
+	ibsweep --from "$SOURCE_DIR/examples/fabric.topo" --save before
+	run -2 on_standin ibaudit --interval 0 --baseline before
+	assert_contains "$output" "it is Disabled; to bring it back: ibportstate leaf-02 13 enable"
+}

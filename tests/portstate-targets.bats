@@ -178,3 +178,18 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	try 0 1 "" STANDIN_FAULTS="$silent" 27 2 width 4x
 	try 2 0 "refused" STANDIN_FAULTS="$silent" 27 2 disable
 }
+
+@test "an adapter with two ports: each is reached by its own link, and 0 is neither" {
+	fabric_up "$SOURCE_DIR/tests/fabrics/mixed.topo" && fabric_route
+	try 3 0 "0 names none of them" two-ports 0 mtu 3
+	try 3 0 "0 names none of them" -G 0x2c90300c00020 0 mtu 3
+	try 0 1 "two-ports mlx5_0/2" -D 0,1,2 2 mtu 3
+	refute_contains "$(sets_logged route)" 0,1,2
+}
+
+@test "no Set goes down a route that has come to lead elsewhere" {
+	example_up
+	# The second NodeInfo is the one just before the Set; byte 83 ends its node GUID.
+	try 2 0 "its route now leads to another node" \
+		STANDIN_FAULTS='attr=0x11 route=0,1 nth=2 patch=83:0xff:0x77' -D 0,1 2 mtu 3
+}

@@ -113,3 +113,13 @@ same_as_ibnetdiscover() {
 	run -3 ibsweep --from part
 	assert_contains "$output" "cut off"
 }
+
+@test "options that conflict are refused before a sweep" {
+	local options
+	example_up
+	for options in '--format xml' --counters '--json --format dot' '--json --save -' today.snap; do
+		# shellcheck disable=SC2086
+		run -3 on_standin ibsweep $options
+		assert_equal "$options: $(count_requests)" "$options: 0"
+	done
+}

@@ -33,15 +33,22 @@ static DiagPort *read_port(DiagSource *source, DiagPort *port, GError **error)
 	return NULL;
 }
 
+/* A name or a node GUID stands for the whole adapter. */
+static gboolean names_several_ports(const DiagTarget *target, const DiagPort *end)
+{
+	return end->node->type != DIAG_NODE_SWITCH &&
+	       diag_port_get(end, DIAG_FIELD_NUM_PORTS) > 1 && target->kind != DIAG_TARGET_ROUTE &&
+	       !diag_port_is_target(end, target);
+}
+
 static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint number,
 			   GError **error)
 {
 	DiagSource *source = control->source;
 	DiagPort *end = diag_source_find(source, target, error);
 
-	if (end && !number && target->kind == DIAG_TARGET_NAME &&
-	    !diag_change_is_query(control->change) && end->node->type != DIAG_NODE_SWITCH &&
-	    diag_port_get(end, DIAG_FIELD_NUM_PORTS) > 1) {
+	if (end && !number && !diag_change_is_query(control->change) &&
+	    names_several_ports(target, end)) {
 		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
 			  "%s has several ports, and 0 names none of them",
 			  diag_node_label(end->node));
