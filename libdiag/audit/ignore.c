@@ -39,7 +39,7 @@ static void search_port(Search *search, const DiagPort *port)
 {
 	search_name(search, g_strdup_printf(DIAG_GUID_FORMAT, port->node->guid), port->number);
 	search_name(search, g_strdup_printf(DIAG_GUID_FORMAT, diag_port_guid(port)), port->number);
-	for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++) {
+	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++) {
 		const char *name = port->node->texts[which], *host;
 		gsize length;
 

@@ -71,7 +71,7 @@ static DiagAnswer reaches(DiagRate rate, DiagRate expected)
 	if (by_figure && rate.gbps > 0 && expected.gbps > 0) {
 		if (rate.gbps >= expected.gbps)
 			return DIAG_YES;
-		return rate.could_also_be >> DIAG_SPEED_FDR ? DIAG_MAYBE : DIAG_NO;
+		return diag_rate_could_be_faster(rate) ? DIAG_MAYBE : DIAG_NO;
 	}
 	if (diag_rate_is_below(rate, expected))
 		return DIAG_NO;

@@ -42,7 +42,7 @@ static gboolean is_host_of(const char *known, const char *wanted)
 
 static gboolean has_name(const DiagNode *node, NameTest test, const char *wanted)
 {
-	for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++)
+	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++)
 		if (node->texts[which] && test(node->texts[which], wanted))
 			return TRUE;
 	return FALSE;

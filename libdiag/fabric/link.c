@@ -1,11 +1,5 @@
 #include <libdiag/fabric/private.h>
 
-/* NumPorts of switches in split mode. */
-enum {
-	QUANTUM_SPLIT_PORTS = 81,
-	QUANTUM2_SPLIT_PORTS = 129
-};
-
 static gboolean is_known(DiagRate rate)
 {
 	return rate.gbps > 0 || rate.width || rate.speed || rate.undefined_value;
@@ -62,7 +56,7 @@ static gboolean is_half(const DiagPort *port)
 	const DiagPort *other =
 		diag_node_port(port->node, port->number + (port->number % 2 ? 1 : -1));
 	guint n_ports = diag_port_get(port, DIAG_FIELD_NUM_PORTS);
-	gboolean split_mode = n_ports == QUANTUM_SPLIT_PORTS || n_ports == QUANTUM2_SPLIT_PORTS;
+	gboolean split_mode = diag_panel_is_split_mode(n_ports);
 
 	if (!diag_port_is_external(port))
 		return FALSE;

@@ -94,7 +94,7 @@ void diag_node_set_description(DiagNode *node, const char *description)
 
 const char *diag_node_name(const DiagNode *node)
 {
-	for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++)
+	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++)
 		if (node->texts[which])
 			return node->texts[which];
 	return NULL;

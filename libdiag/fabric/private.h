@@ -11,6 +11,13 @@ enum {
 	DIAG_MAX_NODES = 500000
 };
 
+enum {
+	DIAG_MAX_ADAPTER_PORT = 2
+};
+
+/* A node's first texts are its names. */
+#define DIAG_N_NAMES (DIAG_TEXT_DESCRIPTION + 1)
+
 struct DiagFabric {
 	GPtrArray *nodes;
 	GHashTable *by_guid; /* the first node with each GUID */

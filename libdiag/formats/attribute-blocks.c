@@ -1,10 +1,6 @@
 /* Judges a block of "Label:....value" lines: whether it is whole, and which port it is about. */
 #include <libdiag/formats/attributes.h>
 
-enum {
-	MAX_ADAPTER_PORT = 2
-};
-
 /* clang-format off */
 /* A whole block that has the first field has the second too. Later versions print more fields. */
 static const DiagField sequels[][2] = {
@@ -111,7 +107,7 @@ static DiagNodeType guess_type(const DiagBlock *block)
 
 	if (stated && stated <= DIAG_NODE_ROUTER)
 		return stated;
-	if (block->attr == DIAG_ATTR_SWITCH_INFO || MAX(block->port, entry) > MAX_ADAPTER_PORT)
+	if (block->attr == DIAG_ATTR_SWITCH_INFO || MAX(block->port, entry) > DIAG_MAX_ADAPTER_PORT)
 		return DIAG_NODE_SWITCH;
 	if (diag_block_has(block, DIAG_FIELD_CAP_MASK))
 		return has_switch_mask(block) ? DIAG_NODE_SWITCH : DIAG_NODE_CA;

@@ -4,10 +4,6 @@
  */
 #include <libdiag/formats/linkinfo.h>
 
-enum {
-	MAX_ADAPTER_PORT = 2
-};
-
 typedef struct {
 	DiagImport *import;
 	GHashTable *names;   /* the descriptions of far ends, by LID */
@@ -47,7 +43,7 @@ static void note_end(Join *join, DiagLinkEnd *end)
 	end->hint = hint = hint_for(join, end);
 	/* The ports of an adapter have a GUID and a LID each. */
 	hint->is_switch |= mention->type == DIAG_NODE_SWITCH || has_switch_label(end) ||
-			   mention->port > MAX_ADAPTER_PORT ||
+			   mention->port > DIAG_MAX_ADAPTER_PORT ||
 			   (mention->port != hint->first_port &&
 			    (mention->port_guid || diag_lid_is_assigned(mention->lid)));
 	hint->split_mode |= has_switch_label(end) && diag_panel_is_half(end->label);

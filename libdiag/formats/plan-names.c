@@ -10,8 +10,7 @@ typedef enum {
 } Tier;
 
 enum {
-	DEVICE_QUANTUM2 = 0xd2f2,
-	QUANTUM2_PORTS = 65
+	DEVICE_QUANTUM2 = 0xd2f2
 };
 
 struct DiagPlanNames {
@@ -66,7 +65,7 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 	for (Tier tier = 0; tier < N_TIERS; tier++)
 		names->tiers[tier] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	DIAG_FOR_EACH_NODE(node, fabric) {
-		for (DiagNodeText which = 0; which <= DIAG_TEXT_DESCRIPTION; which++)
+		for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++)
 			if (node->texts[which])
 				enter_name(names, node->texts[which], node);
 		if (node->guid)
@@ -182,7 +181,7 @@ static DiagPort *find_label(const DiagNode *node, const char *label)
 static guint number_by_model(const DiagNode *node, const char *label)
 {
 	const DiagRecord *info = diag_node_record(node, DIAG_ATTR_NODE_INFO);
-	gboolean split_mode = diag_record_get(info, DIAG_FIELD_NUM_PORTS) > QUANTUM2_PORTS;
+	gboolean split_mode = diag_panel_is_split_mode(diag_record_get(info, DIAG_FIELD_NUM_PORTS));
 	gboolean has_asic = strchr(strchr(label, '/') + 1, '/') != NULL;
 	g_autofree char *full = g_strconcat(has_asic ? "" : "1/", label, NULL);
 	guint number;

@@ -48,7 +48,7 @@ static void write_rate(const DiagPort *port, const char *between, FILE *file)
 {
 	DiagRate own = diag_port_rate(port), rate = own.speed ? own : diag_link_rate(port);
 	g_autofree char *width = g_ascii_strdown(diag_width_name(rate.width) ?: "??", -1);
-	gboolean certain = rate.speed && !(rate.could_also_be >> DIAG_SPEED_FDR);
+	gboolean certain = rate.speed && !diag_rate_could_be_faster(rate);
 
 	fprintf(file, "%s%s%s", width, between, certain ? diag_speed_name(rate.speed) : "???");
 }

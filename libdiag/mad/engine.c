@@ -24,10 +24,10 @@ DiagEngine *diag_engine_new(DiagTransport *transport, const DiagSettings *settin
 	engine->settings = settings;
 	engine->header = (DiagHeader){ .m_key = settings->m_key, .sa_key = settings->sa_key };
 	engine->flights = g_ptr_array_new_with_free_func(g_free);
-	for (DiagLane lane = 0; lane < DIAG_N_LANES; lane++) {
-		diag_queues_init(&engine->lanes[lane].queues, PER_NODE);
-		engine->lanes[lane].pace =
-			diag_pace_make(lane == DIAG_SMI ? window : GSI_WINDOW, timeout);
+	for (DiagChannel channel = 0; channel < DIAG_N_CHANNELS; channel++) {
+		diag_queues_init(&engine->channels[channel].queues, PER_NODE);
+		engine->channels[channel].pace =
+			diag_pace_make(channel == DIAG_SMI ? window : GSI_WINDOW, timeout);
 	}
 	return engine;
 }
@@ -50,8 +50,8 @@ void diag_engine_cancel(DiagEngine *engine)
 void diag_engine_submit(DiagEngine *engine, gconstpointer node, const DiagRequest *request,
 			const DiagRoute *route, GBytes *payload)
 {
-	diag_queues_add(&engine->lanes[diag_request_lane(request)].queues, node, request, route,
-			payload);
+	diag_queues_add(&engine->channels[diag_request_channel(request)].queues, node, request,
+			route, payload);
 	engine->n_jobs++;
 }
 
@@ -59,12 +59,13 @@ static gboolean send_what_fits(DiagEngine *engine)
 {
 	gboolean sent = FALSE;
 
-	for (DiagLaneState *lane = engine->lanes; lane < engine->lanes + DIAG_N_LANES; lane++) {
+	for (DiagChannelState *channel = engine->channels;
+	     channel < engine->channels + DIAG_N_CHANNELS; channel++) {
 		DiagJob *job;
 
-		while (lane->in_flight < lane->pace.limit &&
+		while (channel->in_flight < channel->pace.limit &&
 		       engine->n_open_tries < MAX_OPEN_TRIES &&
-		       (job = diag_queues_take(&lane->queues))) {
+		       (job = diag_queues_take(&channel->queues))) {
 			diag_flight_send(engine, job);
 			sent = TRUE;
 		}
@@ -72,8 +73,8 @@ static gboolean send_what_fits(DiagEngine *engine)
 	return sent;
 }
 
-/* Returns when something is next due, and the lane to listen on until then. */
-static gint64 advance_flights(DiagEngine *engine, gint64 now, DiagLane *lane)
+/* Returns when something is next due, and the channel to listen on until then. */
+static gint64 advance_flights(DiagEngine *engine, gint64 now, DiagChannel *channel)
 {
 	gint64 next = G_MAXINT64;
 	guint32 newest = 0;
@@ -85,7 +86,7 @@ static gint64 advance_flights(DiagEngine *engine, gint64 now, DiagLane *lane)
 		next = MIN(next, due);
 		if (flight->job && flight->last_tid > newest) {
 			newest = flight->last_tid;
-			*lane = flight->lane;
+			*channel = flight->channel;
 		}
 		if (!flight->job && due == G_MAXINT64)
 			g_ptr_array_remove_index_fast(engine->flights, i);
@@ -94,10 +95,10 @@ static gint64 advance_flights(DiagEngine *engine, gint64 now, DiagLane *lane)
 }
 
 /* A packet that no flight claims is a repeat, or the answer to a try that has expired. */
-static int receive(DiagEngine *engine, DiagLane lane, gint64 wait)
+static int receive(DiagEngine *engine, DiagChannel channel, gint64 wait)
 {
 	DiagPacket packet;
-	int result = engine->transport->receive(engine->transport, lane, &packet,
+	int result = engine->transport->receive(engine->transport, channel, &packet,
 						CLAMP((wait + 999) / 1000, 1, MAX_WAIT_MS));
 
 	if (result == -ETIMEDOUT || result == -EINTR || result == -EAGAIN)
@@ -122,11 +123,12 @@ static void cancel_jobs(DiagEngine *engine)
 		if (flight->job)
 			diag_job_finish(engine, flight->job, reply);
 	}
-	for (DiagLaneState *lane = engine->lanes; lane < engine->lanes + DIAG_N_LANES; lane++) {
+	for (DiagChannelState *channel = engine->channels;
+	     channel < engine->channels + DIAG_N_CHANNELS; channel++) {
 		DiagJob *job;
 
-		while ((job = diag_queues_take(&lane->queues))) {
-			diag_queues_release(&lane->queues, job);
+		while ((job = diag_queues_take(&channel->queues))) {
+			diag_queues_release(&channel->queues, job);
 			diag_job_finish(engine, job, reply);
 		}
 	}
@@ -146,12 +148,12 @@ gboolean diag_engine_run(DiagEngine *engine, GError **error)
 	while (engine->n_jobs && !engine->cancelled && !is_stopped(engine) &&
 	       n_errors < MAX_RECEIVE_ERRORS) {
 		gint64 now = engine->transport->now(engine->transport);
-		DiagLane lane = DIAG_SMI;
-		gint64 next = advance_flights(engine, now, &lane);
+		DiagChannel channel = DIAG_SMI;
+		gint64 next = advance_flights(engine, now, &channel);
 
 		if (!engine->n_jobs || engine->cancelled || send_what_fits(engine))
 			continue;
-		result = receive(engine, lane, MIN(next - now, 1000 * MAX_WAIT_MS));
+		result = receive(engine, channel, MIN(next - now, 1000 * MAX_WAIT_MS));
 		n_errors = result < 0 ? n_errors + 1 : 0;
 	}
 	if (!engine->n_jobs)
@@ -202,13 +204,13 @@ DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRo
 	return reply;
 }
 
-/* The lane of a try whose reply may be on its way: nothing sent after it has been heard of. */
-static gboolean awaits_reply(const DiagEngine *engine, DiagLane *lane)
+/* The channel of a try whose reply may be on its way: nothing sent after it has been heard of. */
+static gboolean awaits_reply(const DiagEngine *engine, DiagChannel *channel)
 {
 	for (guint i = 0; i < engine->flights->len; i++) {
 		const DiagFlight *flight = engine->flights->pdata[i];
 
-		*lane = flight->lane;
+		*channel = flight->channel;
 		for (guint n = 0; n < DIAG_MAX_TRIES; n++)
 			if (flight->tries[n].tid > engine->last_tid_heard)
 				return TRUE;
@@ -220,12 +222,12 @@ static gboolean awaits_reply(const DiagEngine *engine, DiagLane *lane)
 static void drain(DiagEngine *engine)
 {
 	gint64 deadline = engine->transport->now(engine->transport) + DRAIN_TIME;
-	DiagLane lane;
+	DiagChannel channel;
 
-	while (awaits_reply(engine, &lane)) {
+	while (awaits_reply(engine, &channel)) {
 		gint64 left = deadline - engine->transport->now(engine->transport);
 
-		if (left <= 0 || receive(engine, lane, left) < 0)
+		if (left <= 0 || receive(engine, channel, left) < 0)
 			break;
 	}
 }
@@ -237,8 +239,8 @@ void diag_engine_free(DiagEngine *engine)
 	cancel_jobs(engine);
 	drain(engine);
 	engine->transport->free(engine->transport);
-	for (DiagLane lane = 0; lane < DIAG_N_LANES; lane++)
-		diag_queues_clear(&engine->lanes[lane].queues);
+	for (DiagChannel channel = 0; channel < DIAG_N_CHANNELS; channel++)
+		diag_queues_clear(&engine->channels[channel].queues);
 	g_ptr_array_unref(engine->flights);
 	g_free(engine);
 }

@@ -82,7 +82,7 @@ typedef enum {
 	DIAG_PACKET_USELESS, /* timed out, cut short, redirected or not what was asked */
 } DiagPacketKind;
 
-DiagLane diag_request_lane(const DiagRequest *request);
+DiagChannel diag_request_channel(const DiagRequest *request);
 
 /* DIAG_N_ATTRS for an attribute that the model does not hold. */
 DiagAttr diag_request_attr(const DiagRequest *request);

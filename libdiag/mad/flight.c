@@ -11,9 +11,9 @@ enum {
 	FEW_TRIES = 2,
 };
 
-static DiagLaneState *lane_of(DiagEngine *engine, const DiagJob *job)
+static DiagChannelState *channel_of(DiagEngine *engine, const DiagJob *job)
 {
-	return &engine->lanes[diag_request_lane(&job->request)];
+	return &engine->channels[diag_request_channel(&job->request)];
 }
 
 static void log_try(DiagEngine *engine, DiagLogLevel level, const DiagJob *job, const char *event)
@@ -43,13 +43,13 @@ static gboolean may_resend(const DiagFlight *flight)
 /* Worked out afresh each time: when one reply is late, those behind it are not yet lost. */
 static gint64 patience(DiagEngine *engine, const DiagJob *job)
 {
-	return diag_pace_patience(&lane_of(engine, job)->pace, job->queue->trip,
+	return diag_pace_patience(&channel_of(engine, job)->pace, job->queue->trip,
 				  job->queue->n_missed);
 }
 
 static void release_window(DiagEngine *engine, DiagFlight *flight)
 {
-	engine->lanes[flight->lane].in_flight -= flight->holds_window;
+	engine->channels[flight->channel].in_flight -= flight->holds_window;
 	flight->holds_window = FALSE;
 }
 
@@ -57,7 +57,7 @@ static void release(DiagEngine *engine, DiagFlight *flight)
 {
 	release_window(engine, flight);
 	if (flight->holds_node)
-		diag_queues_release(&engine->lanes[flight->lane].queues, flight->job);
+		diag_queues_release(&engine->channels[flight->channel].queues, flight->job);
 	flight->holds_node = FALSE;
 }
 
@@ -71,14 +71,14 @@ void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply)
 	}
 	reply.route = &route;
 	job->request.done(&job->request, &reply);
-	diag_queues_remove(&lane_of(engine, job)->queues, job);
+	diag_queues_remove(&channel_of(engine, job)->queues, job);
 	engine->n_jobs--;
 }
 
 /* Resends end with the first try, but always get a fair time of their own. */
 static gint64 time_allowed(DiagEngine *engine, const DiagFlight *flight, gint64 now)
 {
-	gint64 timeout = engine->lanes[flight->lane].pace.timeout;
+	gint64 timeout = engine->channels[flight->channel].pace.timeout;
 
 	if (flight->job->request.brief)
 		timeout /= 4;
@@ -111,7 +111,7 @@ void diag_flight_send(DiagEngine *engine, DiagJob *job)
 	if (!flight) {
 		flight = job->flight = g_new0(DiagFlight, 1);
 		flight->job = job;
-		flight->lane = diag_request_lane(&job->request);
+		flight->channel = diag_request_channel(&job->request);
 		g_ptr_array_add(engine->flights, flight);
 	}
 	if (flight->n_tries++ == 0)
@@ -119,13 +119,13 @@ void diag_flight_send(DiagEngine *engine, DiagJob *job)
 	flight->last_sent = now;
 	flight->last_tid = ++engine->last_tid;
 	flight->holds_window = flight->holds_node = TRUE;
-	engine->lanes[flight->lane].in_flight++;
+	engine->channels[flight->channel].in_flight++;
 
 	allowed = time_allowed(engine, flight, now);
 	diag_packet_build(&packet, &job->request, &route, job->payload, &engine->header,
 			  flight->last_tid);
 	log_try(engine, DIAG_LOG_MAD, job, "sent");
-	result = engine->transport->send(engine->transport, flight->lane, &packet,
+	result = engine->transport->send(engine->transport, flight->channel, &packet,
 					 (allowed + 999) / 1000);
 	if (result < 0) {
 		engine->send_error = -result;
@@ -145,7 +145,7 @@ static void note_miss(DiagEngine *engine, DiagFlight *flight, gint64 resend_at)
 
 	if (flight->holds_window) {
 		if (flight->n_tries == 1 && !job->request.brief)
-			diag_pace_note_loss(&engine->lanes[flight->lane].pace);
+			diag_pace_note_loss(&engine->channels[flight->channel].pace);
 		job->queue->n_missed += !job->request.onward;
 		log_try(engine, DIAG_LOG_MAD_ERROR, job, "no usable reply");
 		release(engine, flight);
@@ -160,7 +160,7 @@ static void note_busy(DiagEngine *engine, DiagFlight *flight, gint64 now)
 	DiagJob *job = flight->job;
 
 	log_try(engine, DIAG_LOG_MAD_ERROR, job, "busy");
-	diag_pace_note_busy(&engine->lanes[flight->lane].pace);
+	diag_pace_note_busy(&engine->channels[flight->channel].pace);
 	job->queue->n_missed += !job->request.onward;
 	flight->n_tries--;
 	if (flight->n_busy >= (is_hopeless(job) ? FEW_TRIES : MAX_BUSY)) {
@@ -194,7 +194,7 @@ gboolean diag_flight_receive(DiagEngine *engine, DiagFlight *flight, const DiagP
 	case DIAG_PACKET_ANSWER:
 		log_try(engine, reply.status ? DIAG_LOG_MAD_ERROR : DIAG_LOG_MAD, job,
 			reply.status ? "rejected" : "answered");
-		diag_pace_note_reply(&engine->lanes[flight->lane].pace, now - try->sent);
+		diag_pace_note_reply(&engine->channels[flight->channel].pace, now - try->sent);
 		job->queue->trip = now - try->sent;
 		job->queue->n_missed = 0;
 		diag_job_finish(engine, job, reply);
@@ -229,7 +229,7 @@ static gint64 resend_gap(DiagEngine *engine, const DiagFlight *flight)
 	gint64 wait = patience(engine, flight->job);
 
 	return MAX(wait, MIN(wait << 2 * (flight->n_tries - 1),
-			     engine->lanes[flight->lane].pace.timeout / 4));
+			     engine->channels[flight->channel].pace.timeout / 4));
 }
 
 gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now)
@@ -251,7 +251,7 @@ gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now)
 	if (flight->resend_at) {
 		flight->resend_at = 0;
 		release(engine, flight);
-		diag_queues_put_back(&engine->lanes[flight->lane].queues, job);
+		diag_queues_put_back(&engine->channels[flight->channel].queues, job);
 	} else if (next == G_MAXINT64 && !job->link.data) {
 		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT });
 	}

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct DiagFlight {
 	DiagJob *job; /* NULL once it is done; tries may still be open */
-	DiagLane lane;
+	DiagChannel channel;
 	DiagTry tries[DIAG_MAX_TRIES];
 	guint n_tries, n_busy;
 	guint32 last_tid;
@@ -31,13 +31,13 @@ typedef struct {
 	DiagQueues queues;
 	DiagPace pace;
 	guint in_flight;
-} DiagLaneState;
+} DiagChannelState;
 
 struct DiagEngine {
 	DiagTransport *transport;
 	const DiagSettings *settings;
 	DiagHeader header;
-	DiagLaneState lanes[DIAG_N_LANES];
+	DiagChannelState channels[DIAG_N_CHANNELS];
 	GPtrArray *flights;
 	guint n_jobs, n_open_tries;
 	guint32 last_tid, last_tid_heard;

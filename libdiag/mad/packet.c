@@ -6,14 +6,13 @@
 #include <libdiag/mad/engine.h>
 
 enum {
-	PERMISSIVE_LID = 0xffff,
 	SA_KEY_OFFSET = 36
 };
 
 /* clang-format off */
 static const struct {
 	guint8 class;
-	DiagLane lane;
+	DiagChannel channel;
 	guint data_offset, data_size;
 } services[] = {
 	[DIAG_SERVICE_SMP] = { IB_SMI_CLASS, DIAG_SMI, IB_SMP_DATA_OFFS, IB_SMP_DATA_SIZE },
@@ -22,9 +21,9 @@ static const struct {
 };
 /* clang-format on */
 
-DiagLane diag_request_lane(const DiagRequest *request)
+DiagChannel diag_request_channel(const DiagRequest *request)
 {
-	return services[request->service].lane;
+	return services[request->service].channel;
 }
 
 DiagAttr diag_request_attr(const DiagRequest *request)
@@ -81,12 +80,12 @@ void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const Dia
 	};
 	ib_dr_path_t path = {
 		.cnt = route->n_hops,
-		.drslid = route->lid ? header->local_lid : PERMISSIVE_LID,
-		.drdlid = PERMISSIVE_LID,
+		.drslid = route->lid ? header->local_lid : DIAG_PERMISSIVE_LID,
+		.drdlid = DIAG_PERMISSIVE_LID,
 	};
 
 	*packet = (DiagPacket){ .length = DIAG_MAD_SIZE,
-				.lid = route->lid ? route->lid : PERMISSIVE_LID };
+				.lid = route->lid ? route->lid : DIAG_PERMISSIVE_LID };
 	memcpy(path.p + 1, route->hops, route->n_hops);
 	mad_encode(packet->mad, &rpc, &path, NULL);
 	if (request->service == DIAG_SERVICE_SA)

@@ -14,8 +14,8 @@ enum {
 typedef enum {
 	DIAG_SMI,
 	DIAG_GSI,
-	DIAG_N_LANES,
-} DiagLane;
+	DIAG_N_CHANNELS,
+} DiagChannel;
 
 typedef struct {
 	guint8 mad[DIAG_MAD_SIZE];
@@ -28,15 +28,16 @@ typedef struct DiagTransport DiagTransport;
 
 /* Failures are negative errno values. */
 struct DiagTransport {
-	int (*send)(DiagTransport *self, DiagLane lane, const DiagPacket *packet, guint timeout_ms);
-	int (*receive)(DiagTransport *self, DiagLane lane, DiagPacket *packet, guint wait_ms);
+	int (*send)(DiagTransport *self, DiagChannel channel, const DiagPacket *packet,
+		    guint timeout_ms);
+	int (*receive)(DiagTransport *self, DiagChannel channel, DiagPacket *packet, guint wait_ms);
 	gint64 (*now)(DiagTransport *self); /* microseconds */
 	void (*free)(DiagTransport *self);
 };
 
 /* The local ports that MADs leave by, as found in the model of the local adapters. */
 typedef struct {
-	const DiagPort *ports[DIAG_N_LANES];
+	const DiagPort *ports[DIAG_N_CHANNELS];
 } DiagLocalPort;
 
 /* Picks the best InfiniBand port that fits the settings, and pairs the halves of a split one. */

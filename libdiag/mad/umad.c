@@ -9,7 +9,7 @@
 /* clang-format off */
 static const struct {
 	guint8 class, version;
-	DiagLane lane;
+	DiagChannel channel;
 } classes[] = {
 	{ UMAD_CLASS_SUBN_DIRECTED_ROUTE, 1, DIAG_SMI },
 	{ UMAD_CLASS_SUBN_LID_ROUTED,     1, DIAG_SMI },
@@ -21,7 +21,7 @@ static const struct {
 typedef struct {
 	DiagTransport transport;
 	DiagLocalPort local;
-	int fds[DIAG_N_LANES];
+	int fds[DIAG_N_CHANNELS];
 	int agents[G_N_ELEMENTS(classes)]; /* negative until the class is first used */
 	guint pkey_index;
 	void *buffer;
@@ -33,18 +33,18 @@ static int cause(int result)
 	return result == -EIO && errno ? -errno : result;
 }
 
-static int open_lane(Umad *umad, DiagLane lane)
+static int open_channel(Umad *umad, DiagChannel channel)
 {
-	const DiagPort *port = umad->local.ports[lane];
+	const DiagPort *port = umad->local.ports[channel];
 
-	if (umad->fds[lane] < 0 && lane == DIAG_GSI && port == umad->local.ports[DIAG_SMI])
-		umad->fds[lane] = umad->fds[DIAG_SMI];
-	if (umad->fds[lane] < 0) {
+	if (umad->fds[channel] < 0 && channel == DIAG_GSI && port == umad->local.ports[DIAG_SMI])
+		umad->fds[channel] = umad->fds[DIAG_SMI];
+	if (umad->fds[channel] < 0) {
 		errno = 0;
-		umad->fds[lane] =
+		umad->fds[channel] =
 			cause(umad_open_port(port->node->texts[DIAG_TEXT_DEVICE], port->number));
 	}
-	return umad->fds[lane];
+	return umad->fds[channel];
 }
 
 static int agent_for(Umad *umad, guint8 class)
@@ -54,7 +54,7 @@ static int agent_for(Umad *umad, guint8 class)
 
 		if (classes[i].class != class)
 			continue;
-		fd = open_lane(umad, classes[i].lane);
+		fd = open_channel(umad, classes[i].channel);
 		if (fd >= 0 && umad->agents[i] < 0)
 			umad->agents[i] = umad_register(fd, class, classes[i].version, 0, NULL);
 		return fd < 0 ? fd : umad->agents[i];
@@ -62,13 +62,13 @@ static int agent_for(Umad *umad, guint8 class)
 	return -EINVAL;
 }
 
-static int send_packet(DiagTransport *self, DiagLane lane, const DiagPacket *packet,
+static int send_packet(DiagTransport *self, DiagChannel channel, const DiagPacket *packet,
 		       guint timeout_ms)
 {
 	Umad *umad = (Umad *)self;
 	int agent = agent_for(umad, ((const struct umad_hdr *)packet->mad)->mgmt_class);
-	gboolean gsi = lane == DIAG_GSI;
-	guint sl = gsi ? diag_port_get(umad->local.ports[lane], DIAG_FIELD_SM_SL) : 0;
+	gboolean gsi = channel == DIAG_GSI;
+	guint sl = gsi ? diag_port_get(umad->local.ports[channel], DIAG_FIELD_SM_SL) : 0;
 
 	if (agent < 0)
 		return agent;
@@ -78,16 +78,18 @@ static int send_packet(DiagTransport *self, DiagLane lane, const DiagPacket *pac
 	umad_set_pkey(umad->buffer, gsi ? umad->pkey_index : 0);
 	errno = 0;
 	/* The kernel's own retries would repeat a Set, and hide the loss from the engine. */
-	return cause(umad_send(umad->fds[lane], agent, umad->buffer, DIAG_MAD_SIZE, timeout_ms, 0));
+	return cause(
+		umad_send(umad->fds[channel], agent, umad->buffer, DIAG_MAD_SIZE, timeout_ms, 0));
 }
 
-static int receive_packet(DiagTransport *self, DiagLane lane, DiagPacket *packet, guint wait_ms)
+static int receive_packet(DiagTransport *self, DiagChannel channel, DiagPacket *packet,
+			  guint wait_ms)
 {
 	Umad *umad = (Umad *)self;
 	int length = DIAG_MAD_SIZE, result;
 
 	errno = 0;
-	result = umad_recv(umad->fds[lane], umad->buffer, &length, wait_ms);
+	result = umad_recv(umad->fds[channel], umad->buffer, &length, wait_ms);
 	if (result < 0)
 		return cause(result);
 	*packet = (DiagPacket){ .length = CLAMP(length, 0, DIAG_MAD_SIZE),

@@ -3,10 +3,6 @@
 #include <libdiag/formats/import.h>
 #include <libdiag/source/private.h>
 
-enum {
-	NAP = 100000 /* microseconds between looks at the stop flag */
-};
-
 static gboolean is_local(const DiagSource *source, const DiagSelection *selection)
 {
 	return selection->fabric == source->adapters;
@@ -179,16 +175,4 @@ gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError 
 	first = diag_port_label(uncleared->pdata[0]);
 	return diag_fail(error, DIAG_ERROR_NOT_APPLIED,
 			 "the counters of %s were not cleared, among them %s", count, first);
-}
-
-gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error)
-{
-	gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), left;
-
-	while ((left = end - g_get_monotonic_time()) > 0) {
-		if (diag_is_stopped(&source->settings))
-			return diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted");
-		g_usleep(MIN(left, NAP));
-	}
-	return TRUE;
 }

@@ -4,6 +4,10 @@
 #include <libdiag/formats/import.h>
 #include <libdiag/source/private.h>
 
+enum {
+	NAP = 100000 /* microseconds between looks at the stop flag */
+};
+
 static gboolean read_name_map(DiagSource *source, GError **error)
 {
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -141,4 +145,16 @@ DiagFabric *diag_source_fabric(DiagSource *source, GError **error)
 	source->whole->source = g_strjoin(" ", g_get_host_name(), local, NULL);
 	diag_fabric_finish(source->whole, source->aliases);
 	return source->whole;
+}
+
+gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error)
+{
+	gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC), left;
+
+	while ((left = end - g_get_monotonic_time()) > 0) {
+		if (diag_is_stopped(&source->settings))
+			return diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted");
+		g_usleep(MIN(left, NAP));
+	}
+	return TRUE;
 }

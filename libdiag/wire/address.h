@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 enum {
 	DIAG_MAX_HOPS = 63,
 	DIAG_MAX_PORT = 254,
-	DIAG_MAX_LID = 0xbfff
+	DIAG_MAX_LID = 0xbfff,
+	DIAG_PERMISSIVE_LID = 0xffff /* of a route that is directed all the way */
 };
 
 /* The ports to leave by, starting at the local port or, where `lid` is not 0, at that LID. */

@@ -90,6 +90,7 @@ typedef struct {
 /* One attribute as it was read. Text from other tools fills only some of its fields. */
 typedef struct DiagRecord DiagRecord;
 
+/* From SILENT on they are failures, and from NO_LID on nothing was sent. */
 typedef enum {
 	DIAG_RECORD_NOT_ASKED,
 	DIAG_RECORD_READ,

@@ -2,8 +2,16 @@
 #include <libdiag/wire/private.h>
 
 enum {
-	MAX_LABEL_PARTS = 4
+	MAX_LABEL_PARTS = 4,
+	QUANTUM_SPLIT_PORTS = 81,
+	QUANTUM2_SPLIT_PORTS = 129
 };
+
+/* The odd port at the end is the aggregation node's, and need not be there. */
+gboolean diag_panel_is_split_mode(guint n_ports)
+{
+	return (n_ports | 1) == QUANTUM_SPLIT_PORTS || (n_ports | 1) == QUANTUM2_SPLIT_PORTS;
+}
 
 /* The label's numbers, and how many there are; 0 if it holds anything else. */
 static guint read_label(const char *label, guint64 *parts)

@@ -99,6 +99,9 @@ guint diag_widths_to_codes(guint widths);
 DiagSpeed diag_speed_from_code(DiagSpeedFamily family, guint code);
 DiagWidth diag_width_from_code(guint code);
 
+/* Whether the source cannot tell the rate from a faster one: the extended fields were not given. */
+gboolean diag_rate_could_be_faster(DiagRate rate);
+
 enum {
 	DIAG_WIDTHS_ALL = 255
 };
@@ -136,5 +139,6 @@ gboolean diag_model_is_aggregation_node(guint device);
  */
 guint diag_panel_port(const char *label, gboolean split_mode);
 gboolean diag_panel_is_half(const char *label);
+gboolean diag_panel_is_split_mode(guint n_ports);
 
 #pragma GCC visibility pop

@@ -140,6 +140,11 @@ DiagRate diag_rate_make(DiagWidth width, DiagSpeed speed)
 	return (DiagRate){ width, speed, width_rows[width].lanes * speed_rows[speed].lane_gbps };
 }
 
+gboolean diag_rate_could_be_faster(DiagRate rate)
+{
+	return rate.could_also_be >> DIAG_SPEED_FDR != 0;
+}
+
 double diag_rate_data_gbps(DiagRate rate)
 {
 	return width_rows[rate.width].lanes * speed_rows[rate.speed].lane_data_gbps;
@@ -174,7 +179,7 @@ char *diag_rate_name(DiagRate rate)
 char *diag_rate_text(DiagRate rate)
 {
 	g_autofree char *name = diag_rate_name(rate);
-	gboolean could_be_faster = rate.could_also_be >> DIAG_SPEED_FDR;
+	gboolean could_be_faster = diag_rate_could_be_faster(rate);
 
 	if (rate.gbps <= 0 || (!rate.width && !rate.speed))
 		return g_steal_pointer(&name);

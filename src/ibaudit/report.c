@@ -89,6 +89,17 @@ static void print_kind(Output *out, DiagFinding *const *findings, guint count, g
 			 places);
 }
 
+guint report_count_kind(const GPtrArray *findings, guint first)
+{
+	DiagFinding *const *kind = (DiagFinding *const *)findings->pdata + first;
+	guint count = 1;
+
+	while (first + count < findings->len && kind[count]->rule == kind[0]->rule &&
+	       kind[count]->severity == kind[0]->severity)
+		count++;
+	return count;
+}
+
 static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 {
 	DiagFinding *const *findings = (DiagFinding *const *)list->pdata;
@@ -96,12 +107,10 @@ static void print_findings(Output *out, const GPtrArray *list, gboolean verbose)
 		       findings[ALL_SHOWN_UP_TO]->severity == DIAG_SEVERITY_INFO;
 
 	out_list(out, "findings", OUT_INLINE);
-	for (guint first = 0, end = 0; first < list->len; first = end) {
-		while (end < list->len && findings[end]->rule == findings[first]->rule &&
-		       findings[end]->severity == findings[first]->severity)
-			end++;
+	for (guint first = 0, count; first < list->len; first += count) {
+		count = report_count_kind(list, first);
 		out_gap(out);
-		print_kind(out, findings + first, end - first,
+		print_kind(out, findings + first, count,
 			   verbose || (few && findings[first]->severity != DIAG_SEVERITY_INFO));
 	}
 	out_end(out);
@@ -124,12 +133,21 @@ static void print_ignored(Output *out, const GPtrArray *ignored, gboolean verbos
 	out_end(out);
 }
 
+char *report_rule_names(const GPtrArray *rules)
+{
+	GString *names = g_string_new(NULL);
+
+	for (guint i = 0; i < rules->len; i++)
+		diag_text_add(names, ", ", "%s", ((const DiagRule *)rules->pdata[i])->name);
+	return g_string_free(names, FALSE);
+}
+
 static void print_scope(Output *out, const Audited *audited)
 {
 	const DiagFabric *fabric = audited->fabric;
 	const DiagReport *report = audited->report;
 	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
-	g_autoptr(GString) skipped = g_string_new(NULL);
+	g_autofree char *skipped = report_rule_names(report->skipped);
 
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
 	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,
@@ -139,18 +157,14 @@ static void print_scope(Output *out, const Audited *audited)
 	if (audited->plan)
 		out_line(out, OUT_PLAIN, "Compared with the plan %s", audited->plan);
 	out_list(out, "skipped", OUT_INLINE);
-	for (guint i = 0; i < report->skipped->len; i++) {
-		const DiagRule *rule = report->skipped->pdata[i];
-
-		out_text(out, NULL, NULL, rule->name);
-		diag_text_add(skipped, ", ", "%s", rule->name);
-	}
+	for (guint i = 0; i < report->skipped->len; i++)
+		out_text(out, NULL, NULL, ((const DiagRule *)report->skipped->pdata[i])->name);
 	out_end(out);
-	if (skipped->len)
-		out_line(out, OUT_PLAIN, "Skipped for lack of data: %s", skipped->str);
+	if (*skipped)
+		out_line(out, OUT_PLAIN, "Skipped for lack of data: %s", skipped);
 }
 
-static DiagSeverity severity_of(const Audited *audited)
+DiagSeverity report_severity(const Audited *audited)
 {
 	return audited->report ? audited->report->status : DIAG_SEVERITY_UNKNOWN;
 }
@@ -160,14 +174,14 @@ Status report_status(const Audited *audited)
 	static const Status statuses[] = { STATUS_OK, STATUS_OK, STATUS_WARNING, STATUS_UNKNOWN,
 					   STATUS_CRITICAL };
 
-	return statuses[severity_of(audited)];
+	return statuses[report_severity(audited)];
 }
 
 static void print_verdict(Output *out, const Audited *audited, const char *text)
 {
-	g_autofree char *status = g_ascii_strup(diag_severity_name(severity_of(audited)), -1);
+	g_autofree char *status = g_ascii_strup(diag_severity_name(report_severity(audited)), -1);
 
-	out_line(out, tone_of(severity_of(audited)), "%s: %s", status, text);
+	out_line(out, tone_of(report_severity(audited)), "%s: %s", status, text);
 }
 
 void report_print(Output *out, const Audited *audited, gboolean verbose)

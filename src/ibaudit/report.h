@@ -13,7 +13,14 @@ typedef struct {
 	const char *baseline, *plan; /* the files, if any */
 } Audited;
 
+DiagSeverity report_severity(const Audited *audited);
 Status report_status(const Audited *audited);
+
+/* How many findings from `first` on have its rule and severity. */
+guint report_count_kind(const GPtrArray *findings, guint first);
+
+/* The rules' names, with commas. Free with g_free(). */
+char *report_rule_names(const GPtrArray *rules);
 
 /* Unless `verbose`, text shows a few findings of each kind and sums up the rest. */
 void report_print(Output *out, const Audited *audited, gboolean verbose);

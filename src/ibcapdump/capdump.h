@@ -38,11 +38,13 @@ char *verbs_add_masks(const DiagNode *node, GArray *masks);
 /* protocol.c: the kernel's word for the device's protocol, such as "ib" or "opa"; or NULL. */
 char *protocol_of_device(const char *device);
 
-/* records.c */
+/* cm.c */
 
 /* What is uncertain in the message as cm_describe() shows it, or NULL. */
 const char *cm_caveat(const DiagCmMessage *message);
 void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row);
+
+/* records.c */
 gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GError **error);
 
 /* capture.c */

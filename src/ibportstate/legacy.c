@@ -1,8 +1,7 @@
 #include <src/ibportstate/legacy.h>
 
 enum {
-	LABEL_WIDTH = 33,
-	PERMISSIVE_LID = 0xffff
+	LABEL_WIDTH = 33
 };
 
 /* clang-format off */
@@ -82,8 +81,8 @@ static char *address_of(const Legacy *legacy, const DiagRoute *route, guint port
 		g_string_printf(text, "Lid %u", route->lid);
 	if (!route->lid || route->n_hops)
 		diag_text_add(text, " ", "DR path slid %u; dlid %u; %s",
-			      route->lid ? legacy->local_lid : PERMISSIVE_LID, PERMISSIVE_LID,
-			      hops);
+			      route->lid ? legacy->local_lid : DIAG_PERMISSIVE_LID,
+			      DIAG_PERMISSIVE_LID, hops);
 	g_string_append_printf(text, " port %u", port);
 	return g_string_free(text, FALSE);
 }

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
 	gint64 at;
-	DiagLane lane;
+	DiagChannel channel;
 	guint node;
 	DiagPacket packet;
 } Event;
@@ -31,7 +31,8 @@ static void schedule(Mock *mock, const DiagPacket *packet, gint64 delay)
 	Event *event = g_new(Event, 1);
 
 	mad_get_array((void *)packet->mad, 0, IB_DRSMP_PATH_F, path);
-	*event = (Event){ mock->now + delay, mock->last_lane, path[1] % MOCK_MAX_NODES, *packet };
+	*event =
+		(Event){ mock->now + delay, mock->last_channel, path[1] % MOCK_MAX_NODES, *packet };
 	mock->events = g_list_insert_sorted(mock->events, event, compare_events);
 	mock->n_pending++;
 	mock->node_pending[event->node]++;
@@ -72,7 +73,8 @@ static char action_of(const char *script, guint try)
 	return *script;
 }
 
-static int mock_send(DiagTransport *self, DiagLane lane, const DiagPacket *packet, guint timeout_ms)
+static int mock_send(DiagTransport *self, DiagChannel channel, const DiagPacket *packet,
+		     guint timeout_ms)
 {
 	Mock *mock = (Mock *)self;
 	guint request = mad_get_field((void *)packet->mad, 0, IB_MAD_ATTRMOD_F) % MOCK_MAX_REQUESTS;
@@ -91,7 +93,7 @@ static int mock_send(DiagTransport *self, DiagLane lane, const DiagPacket *packe
 	g_assert_cmpuint(timeout_ms, >, 0);
 	mock->n_sent++;
 	mock->last_sent = *packet;
-	mock->last_lane = lane;
+	mock->last_channel = channel;
 	if (action != 'f' && action != 'n')
 		schedule(mock, &reply, delay);
 	if (action == 'd')
@@ -99,7 +101,7 @@ static int mock_send(DiagTransport *self, DiagLane lane, const DiagPacket *packe
 	return action == 'f' ? -EIO : 0;
 }
 
-static int mock_receive(DiagTransport *self, DiagLane lane, DiagPacket *packet, guint wait_ms)
+static int mock_receive(DiagTransport *self, DiagChannel channel, DiagPacket *packet, guint wait_ms)
 {
 	Mock *mock = (Mock *)self;
 	gint64 deadline = mock->now + 1000 * (gint64)wait_ms;
@@ -113,7 +115,7 @@ static int mock_receive(DiagTransport *self, DiagLane lane, DiagPacket *packet, 
 	for (GList *link = mock->events; link; link = link->next) {
 		Event *event = link->data;
 
-		if (event->lane != lane || event->at > deadline)
+		if (event->channel != channel || event->at > deadline)
 			continue;
 		mock->now = MAX(mock->now, event->at);
 		mock->n_pending--;

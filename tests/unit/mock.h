@@ -29,7 +29,7 @@ typedef struct {
 	guint n_pending, most_pending; /* replies on their way */
 	guint node_pending[MOCK_MAX_NODES], most_node_pending;
 	DiagPacket last_sent;
-	DiagLane last_lane;
+	DiagChannel last_channel;
 	gboolean closed;
 
 	GRand *rand;

@@ -77,8 +77,8 @@ static void answer(const Net *net, NetEnd at, guint8 *mad)
 	}
 }
 
-static int net_send(DiagTransport *self, G_GNUC_UNUSED DiagLane lane, const DiagPacket *packet,
-		    G_GNUC_UNUSED guint timeout_ms)
+static int net_send(DiagTransport *self, G_GNUC_UNUSED DiagChannel channel,
+		    const DiagPacket *packet, G_GNUC_UNUSED guint timeout_ms)
 {
 	DiagPacket reply = *packet;
 	Net *net = (Net *)self;
@@ -94,7 +94,7 @@ static int net_send(DiagTransport *self, G_GNUC_UNUSED DiagLane lane, const Diag
 	return 0;
 }
 
-static int net_receive(DiagTransport *self, G_GNUC_UNUSED DiagLane lane, DiagPacket *packet,
+static int net_receive(DiagTransport *self, G_GNUC_UNUSED DiagChannel channel, DiagPacket *packet,
 		       guint wait_ms)
 {
 	Net *net = (Net *)self;

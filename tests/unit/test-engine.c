@@ -268,7 +268,7 @@ static void test_sa_query_on_the_wire(void)
 	*diag_engine_header(rig->engine) = (DiagHeader){ .m_key = G_MAXUINT64, .sa_key = 1 };
 	reply = diag_engine_call(rig->engine, request, &(DiagRoute){ 38 }, NULL, data, NULL);
 	g_assert_cmpint(reply.outcome, ==, DIAG_REPLY_OK);
-	g_assert_cmpint(rig->mock.last_lane, ==, DIAG_GSI);
+	g_assert_cmpint(rig->mock.last_channel, ==, DIAG_GSI);
 	g_assert_cmpuint(rig->mock.last_sent.lid, ==, 38);
 	g_assert_cmpmem(mad, 4, "\x01\x03\x02\x01", 4);
 	g_assert_cmphex(mad_get_field64(mad, 0, IB_MAD_MKEY_F), ==, 0);

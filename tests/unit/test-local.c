@@ -96,9 +96,9 @@ static void check_choice(DiagFabric *host, const DiagSettings *settings, const c
 		check_error(error, DIAG_ERROR_NOT_FOUND, expected);
 		return;
 	}
-	for (DiagLane lane = 0; lane < DIAG_N_LANES; lane++)
-		diag_text_add(text, " ", "%s/%u", diag_node_name(local.ports[lane]->node),
-			      local.ports[lane]->number);
+	for (DiagChannel channel = 0; channel < DIAG_N_CHANNELS; channel++)
+		diag_text_add(text, " ", "%s/%u", diag_node_name(local.ports[channel]->node),
+			      local.ports[channel]->number);
 	g_assert_cmpstr(text->str, ==, expected);
 }
 

@@ -17,8 +17,7 @@ static void put(FILE *file, const char *format, const char *bytes)
 
 static const char *status_of(const Audited *audited)
 {
-	return diag_severity_name(audited->report ? audited->report->status :
-						    DIAG_SEVERITY_UNKNOWN);
+	return diag_severity_name(report_severity(audited));
 }
 
 static void write_status(FILE *file, const Audited *audited)
@@ -51,20 +50,11 @@ static void write_rules(FILE *file, const GPtrArray *rules)
 	fputs("</dl></details>\n", file);
 }
 
-static void write_skipped(FILE *file, const GPtrArray *rules)
-{
-	g_autoptr(GString) names = g_string_new(NULL);
-
-	for (guint i = 0; i < rules->len; i++)
-		diag_text_add(names, ", ", "%s", ((const DiagRule *)rules->pdata[i])->name);
-	if (names->len)
-		put(file, "<p id=\"skipped\">Skipped for lack of data: %s</p>\n", names->str);
-}
-
 static void write_scope(FILE *file, const Audited *audited)
 {
 	const DiagReport *report = audited->report;
 	g_autofree char *time = report ? diag_text_time(diag_fabric_time(audited->fabric)) : NULL;
+	g_autofree char *skipped = report ? report_rule_names(report->skipped) : NULL;
 
 	if (!report) {
 		fputs("<p id=\"scope\">The audit failed, so nothing was checked.</p>\n", file);
@@ -76,7 +66,12 @@ static void write_scope(FILE *file, const Audited *audited)
 	if (time)
 		put(file, " at %s", time);
 	fputs("</p>\n", file);
-	write_skipped(file, report->skipped);
+	if (audited->baseline)
+		put(file, "<p>Compared with the baseline %s</p>\n", audited->baseline);
+	if (audited->plan)
+		put(file, "<p>Compared with the plan %s</p>\n", audited->plan);
+	if (*skipped)
+		put(file, "<p id=\"skipped\">Skipped for lack of data: %s</p>\n", skipped);
 	write_rules(file, report->ran);
 }
 
@@ -104,11 +99,9 @@ static void write_list(FILE *file, const GPtrArray *list)
 {
 	DiagFinding *const *findings = (DiagFinding *const *)list->pdata;
 
-	for (guint first = 0, end = 0; first < list->len; first = end) {
-		while (end < list->len && findings[end]->rule == findings[first]->rule &&
-		       findings[end]->severity == findings[first]->severity)
-			end++;
-		write_kind(file, findings + first, end - first);
+	for (guint first = 0, count; first < list->len; first += count) {
+		count = report_count_kind(list, first);
+		write_kind(file, findings + first, count);
 	}
 }
 
