@@ -114,7 +114,7 @@ same_change() {
 	assert_equal "$(sim_field Lid)" 0
 }
 
-@test "on the wire model, NDR and XDR are named, and only the guard or a name costs a sweep" {
+@test "on the wire model, NDR and XDR are named, and a query by LID costs no sweep" {
 	local ndr=30:0xff:0x03,60:0x04:0x04,62:0xff:0x8f,63:0x1f:0x0f
 	local xdr=30:0xff:0x03,56:0x7f:0x29,60:0x1c:0x1c,62:0xff:0x8f,63:0x1f:0x0f
 	fat_tree_up 8 2
