@@ -144,20 +144,23 @@ need_real() {
 		"$expected"
 }
 
-@test "a plan's rates are found under any heading, and get the advice that --expect gets" {
+@test "a plan's rates get the advice that --expect gets, and none is dropped in silence" {
 	local snapshot=$SOURCE_DIR/examples/fabric.snap
-	ibsweep --from "$snapshot" --format plan | sed '1s/Rate/Link/; 2,$s/[^,]*$/4xNDR/' >plan.csv
+	ibsweep --from "$snapshot" --format plan | sed '1s/Rate/Expected/; 2,$s/[^,]*$/4xNDR/' >plan.csv
 	advice() { ibaudit --from "$snapshot" --json --rule link.below-expected "$@" | jq -r '.findings[].advice'; }
 	assert_equal "$(advice --plan plan.csv)" "$(advice --expect 4xNDR)"
 	assert_contains "$(advice --plan plan.csv)" "ibportstate leaf-02 13 reset"
 	printf '%s\n' From,Port,To,Port leaf-09,1O,node77,l "$(sed 1d plan.csv)" >typo.csv
 	run -3 ibaudit --from "$snapshot" --plan typo.csv
 	assert_contains "$output" typo.csv:2:
+	{ echo 'Cabling plan,2026-10-01,Revision,B' && sed 1s/Expected/Transceiver/ plan.csv; } >other.csv
+	run -0 ibaudit --from "$snapshot" --plan other.csv --rule plan,link.below-expected
+	assert_contains "$output" "the rates after EndPort are not checked"
 }
 
 @test "what was asked for, or looks slow, and could not be judged does not pass" {
 	local samples=$SOURCE_DIR/tests/samples
-	run -3 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --rule sm.master,change.lost
+	run -3 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --rule sweep,change.lost
 	sed '0,/4xNDR$/!{/"H-0002c90300b00020"/s/4xNDR/4x???/}; /^\[1\](2c90300b00021)/s/4xNDR/4x???/' \
 		"$SOURCE_DIR/examples/fabric.topo" >one-unknown
 	run -3 ibaudit --from one-unknown
@@ -178,4 +181,18 @@ need_real() {
 	run -2 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --ignore known -v
 	assert_contains "$output" "ignored   link.trained-low  leaf-03/7 - gpu12 mlx5_2/1: runs at 2X NDR"
 	assert_contains "$output" "(cable on order)"
+}
+
+@test "a node that does not give its name is unknown to a plan, not miswired" {
+	fabric_up "$SOURCE_DIR/examples/fabric.topo" && fabric_route
+	on_standin ibsweep --format plan >plan.csv
+	run -3 on_standin STANDIN_FAULTS='guid=0x2c90300a001b0 attr=0x10 drop' ibaudit --plan plan.csv
+	refute_contains "$output" plan.miswired
+}
+
+@test "an ignore file knows a host without its domain" {
+	sed 's/"gpu05 mlx5_0"/"gpu05.site mlx5_0"/' "$SOURCE_DIR/examples/fabric.topo" >named
+	echo 'link.odd-rate gpu05 1 an older adapter' >known
+	run -1 ibaudit --from named
+	run -0 ibaudit --from named --ignore known
 }

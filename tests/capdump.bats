@@ -134,3 +134,8 @@ ibstat_of() {
 	refused "no capability mask" --from "$SOURCE_DIR/examples/fabric.topo" leaf-01
 	run -3 ibcapdump --from "$SOURCE_DIR/examples/fabric.topo" --lacks ndr
 }
+
+@test "a mask may be named as its field is" {
+	run -0 ibcapdump --decode CapabilityMask2=0x1c32
+	assert_equal "$output" "$(ibcapdump --decode capmask2=0x1c32)"
+}

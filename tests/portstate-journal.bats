@@ -147,3 +147,10 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	run -2 on_standin ibaudit --interval 0 --baseline before
 	assert_contains "$output" "it is Disabled; to bring it back: ibportstate leaf-02 13 enable"
 }
+
+@test "a source that leaves out the ports that are down cannot say that none is disabled" {
+	ibsweep --from "$SOURCE_DIR/examples/fabric.snap" --format snapshot |
+		jq -c 'if .type == "switch" then .ports |= map(select(.port < 6)) else . end' |
+		jq -c 'if .type == "switch" then .ports |= map(del(.peer_node, .peer_port)) else . end' >up-only
+	try 3 0 "does not say which ports are Disabled" --disabled --from up-only
+}

@@ -216,3 +216,10 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	try 0 1 "node00001 mlx5_0 has LID 4660 too" "node00002 mlx5_0" 1 lid 0x1234
 	try 0 2 placeholder "node00003 mlx5_0" 1 reset
 }
+
+@test "reset retrains a port that has a loopback plug" {
+	printf '%s\n' 'Switch 8 "S-0002c90300000010" # "lone"' \
+		'[3] "S-0002c90300000010"[3] # "lone" lid 1 4xNDR' >loop
+	try 0 0 "" --from loop lone 3 reset --dry-run
+	assert_contains "$output" "planned"
+}

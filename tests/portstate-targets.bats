@@ -177,6 +177,8 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	local silent='guid=0x2c90300a00190 drop'
 	try 0 1 "" STANDIN_FAULTS="$silent" 27 2 width 4x
 	try 2 0 "refused" STANDIN_FAULTS="$silent" 27 2 disable
+	fabric_ports '"gpu01 mlx5_0" mkey=5 protect=2' 'leaf-03 mkey=7 protect=2'
+	try 0 1 "" -y 7 27 2 width 4x
 }
 
 @test "an adapter with two ports: each is reached by its own link, and 0 is neither" {
@@ -192,4 +194,16 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 	# The second NodeInfo is the one just before the Set; byte 83 ends its node GUID.
 	try 2 0 "its route now leads to another node" \
 		STANDIN_FAULTS='attr=0x11 route=0,1 nth=2 patch=83:0xff:0x77' -D 0,1 2 mtu 3
+}
+
+@test "a GUID leads past such a switch too, where the subnet administrator knows it" {
+	fabric_up "$SOURCE_DIR/examples/fabric.topo" && fabric_manage
+	try 0 1 "" STANDIN_FAULTS='guid=0x2c90300a001b0 drop' -G 0x2c90300b00181 1 width 4x
+}
+
+@test "a host that is on two subnets is not said to be on the other, where this one is partly silent" {
+	example_up
+	fabric_ports 'leaf-04/'{13,14,15,16}' cable=none'
+	try 2 0 "on different subnets" STANDIN_DEVICES=mlx5_0,mlx5_2=other@H-0002c90300b00020 \
+		STANDIN_FAULTS='guid=0x2c90300b00150 drop' --peer gpu03 1 disable
 }

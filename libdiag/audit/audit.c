@@ -147,31 +147,23 @@ static void run_rules(DiagAudit *audit)
 	}
 }
 
-/* Names and silence are no evidence of health, unless the pattern asks for nothing else. */
-static gboolean has_evidence(const DiagReport *report, const char *pattern)
+/* Names and silence are no evidence of health. */
+static gboolean any_weighty(const GPtrArray *rules)
 {
-	gboolean chosen[2] = { 0 }, ran[2] = { 0 };
+	for (guint i = 0; i < rules->len; i++) {
+		DiagSeverity severity = ((const DiagRule *)rules->pdata[i])->severity;
 
-	for (guint i = 0; i < report->ran->len + report->skipped->len; i++) {
-		gboolean did_run = i < report->ran->len;
-		const DiagRule *rule = did_run ? report->ran->pdata[i] :
-						 report->skipped->pdata[i - report->ran->len];
-		gboolean weighty = rule->severity == DIAG_SEVERITY_WARNING ||
-				   rule->severity == DIAG_SEVERITY_CRITICAL;
-
-		chosen[weighty] |= diag_rule_matches(rule, pattern);
-		ran[weighty] |= did_run && diag_rule_matches(rule, pattern);
+		if (severity == DIAG_SEVERITY_WARNING || severity == DIAG_SEVERITY_CRITICAL)
+			return TRUE;
 	}
-	return chosen[TRUE] ? ran[TRUE] : ran[FALSE] || !chosen[FALSE];
+	return FALSE;
 }
 
-/* Each thing that was asked for by name needs evidence of its own. */
-static gboolean is_answered(const DiagReport *report, const char *const *patterns)
+/* Those others will do only where nothing else was asked for. */
+static gboolean has_evidence(const DiagReport *report, const DiagAuditOptions *options)
 {
-	for (const char *const *pattern = patterns; pattern && *pattern; pattern++)
-		if (!has_evidence(report, *pattern))
-			return FALSE;
-	return report->ran->len && (patterns || has_evidence(report, "*"));
+	return any_weighty(report->ran) ||
+	       (options->only && report->ran->len && !any_weighty(report->skipped));
 }
 
 static int worst_first(gconstpointer a, gconstpointer b)
@@ -239,7 +231,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	report->scope = options->local ? diag_text_count(ports->len, "InfiniBand port") :
 					 diag_fabric_summary(fabric);
 	run_rules(&audit);
-	report->complete = is_answered(report, options->only) && is_complete(&audit);
+	report->complete = has_evidence(report, options) && is_complete(&audit);
 	sum_up(report, options->ignore);
 	g_array_unref(audit.verdicts);
 	diag_diff_free(audit.changes);

@@ -17,7 +17,7 @@ typedef struct {
 	GString *text;
 	DiagSeverity severity;
 	const DiagCounter *worst;
-	gboolean judged;
+	gboolean judged, unknown;
 	double seconds;
 } Rises;
 
@@ -62,8 +62,11 @@ static void add_rises(DiagAudit *audit, const DiagPort *link, const DiagPort *en
 {
 	DiagCounts counts = diag_port_counts(end, audit->options->earlier);
 
-	if (counts.has_errors && !counts.errors_compared && !is_new(audit, end))
+	if (counts.has_errors && !counts.errors_compared && !rises->unknown &&
+	    !is_new(audit, end)) {
 		report_unknown_rise(audit, link, end, counts.earlier_failed);
+		rises->unknown = TRUE;
+	}
 	rises->judged |= counts.errors_compared;
 	rises->seconds = MAX(rises->seconds, counts.seconds);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {

@@ -73,13 +73,13 @@ static gboolean fits_a_port(const DiagAudit *audit, const char *pattern)
 	return FALSE;
 }
 
-/* With --ports the patterns are alternatives, and the count decides. */
+/* Globs may be alternatives, and so may names where --ports gives a count. */
 static void report_absent_devices(DiagAudit *audit)
 {
 	for (const char *const *pattern = audit->options->devices; pattern && *pattern; pattern++) {
 		DiagFinding *finding;
 
-		if (fits_a_port(audit, *pattern))
+		if (strpbrk(*pattern, "*?[") || fits_a_port(audit, *pattern))
 			continue;
 		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port that fits %s",
 					 *pattern);

@@ -69,14 +69,23 @@ static gboolean check_own_adapters(const DiagSource *source, const DiagTarget *t
 	return TRUE;
 }
 
+static gboolean fits_a_node(DiagSource *source, const DiagTarget *target)
+{
+	g_autoptr(GError) error = NULL;
+
+	return diag_source_find(source, target, &error) ||
+	       g_error_matches(error, DIAG_ERROR, DIAG_ERROR_AMBIGUOUS);
+}
+
 static gboolean check_name(DiagSource *source, const DiagTarget *target, const DiagPort *other,
 			   GError **error)
 {
 	g_autoptr(DiagSource) there = diag_source_new_on(source, other);
-	const DiagPort *here = diag_source_find(source, target, NULL);
-	const DiagPort *found = diag_source_find(there, target, NULL);
+	gboolean here = fits_a_node(source, target), found = fits_a_node(there, target);
 
-	if (found && !here)
+	if (found && !here &&
+	    (!source->whole || diag_fabric_is_mapped(source->whole) ||
+	     diag_fabric_is_isolated(source->whole)))
 		return diag_fail(error, DIAG_ERROR_NOT_FOUND,
 				 "'%s' is on another subnet; add -C %s -P %u", target->text,
 				 diag_node_name(other->node), other->number);

@@ -54,6 +54,7 @@ typedef struct {
 	GPtrArray *rows;
 	guint columns[DIAG_PLAN_N_COLUMNS];
 	guint header_line; /* 0 unless it has NVIDIA's headings */
+	gboolean has_unread_rates;
 } DiagPlanTable;
 
 /* Clear the table even if this fails. */

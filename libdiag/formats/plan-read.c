@@ -141,7 +141,9 @@ static gboolean is_link(const Reader *reader, const Cells *cells)
 	/* A spreadsheet's last row may add up the port numbers. */
 	if (!*cells->names[1] && !g_ascii_strncasecmp(cells->names[0], "total", strlen("total")))
 		return FALSE;
-	if (*cells->names[1] && *cells->ports[1] && g_ascii_isdigit(*cells->ports[0]))
+	/* "1O" is a port with a typo, and a date is none. */
+	if (*cells->names[1] && *cells->ports[1] && g_ascii_isdigit(*cells->ports[0]) &&
+	    strlen(cells->ports[0]) <= 3)
 		return TRUE;
 	for (guint i = 0; i < 2 && (*cells->names[1] || *cells->ports[1]); i++)
 		if (diag_plan_is_port(cells->ports[i]) ||
@@ -202,6 +204,11 @@ static void note_rows(const Reader *reader, const char *file, const DiagSettings
 				 file, reader->first_lines[kind], rows, notes[kind],
 				 count > 1 ? "; this is the first" : "");
 	}
+	if (reader->table->has_unread_rates)
+		diag_log(
+			settings, DIAG_LOG_WARNING,
+			"%s: the rates after EndPort are not checked; to have that, head their column Rate",
+			file);
 }
 
 static gboolean read_rows(Reader *reader, DiagLines *lines, GError **error)

@@ -12,13 +12,13 @@ enum {
 };
 
 /* Headings count by their letters alone. NVIDIA's first one may start with "#" or "#Fields:". */
-static const char *const headings[DIAG_PLAN_N_COLUMNS][11] = {
+static const char *const headings[DIAG_PLAN_N_COLUMNS][13] = {
 	{ "startdevice", "fieldsstartdevice" },
 	{ "startport" },
 	{ "enddevice" },
 	{ "endport" },
-	{ "rate", "speed", "expectedrate", "expectedspeed", "linkrate", "linkspeed", "gbps", "gbs",
-	  "rategbps", "speedgbps" },
+	{ "rate", "rates", "speed", "expected", "expectedrate", "expectedspeed", "linkrate",
+	  "linkspeed", "gbps", "gbs", "rategbps", "speedgbps" },
 	{ "linktype" },
 };
 
@@ -164,8 +164,9 @@ static gboolean find_by_headings(DiagPlanTable *table)
 		table->header_line = row->line;
 		for (DiagPlanColumn column = 0; column < DIAG_PLAN_N_COLUMNS; column++)
 			table->columns[column] = find_heading(row, column);
-		if (table->columns[DIAG_PLAN_RATE] == NO_COLUMN)
-			table->columns[DIAG_PLAN_RATE] = find_rates(table);
+		/* Under another heading, they may be what the cable or the transceiver can do. */
+		table->has_unread_rates = table->columns[DIAG_PLAN_RATE] == NO_COLUMN &&
+					  find_rates(table) != NO_COLUMN;
 		return TRUE;
 	}
 	return FALSE;

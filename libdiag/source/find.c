@@ -123,27 +123,32 @@ static DiagPort *find_by_sweeping(DiagSource *source, const DiagTarget *target, 
 	return port ? visit(source, diag_port_route(port), error) : NULL;
 }
 
-static DiagPort *find_by_number(DiagSource *source, const DiagTarget *target, GError **error)
+static DiagPort *find_by_routing(DiagSource *source, const DiagTarget *target)
 {
-	guint lid = target->route.lid;
-	DiagPort *port;
+	guint lid = target->kind == DIAG_TARGET_GUID ? ask_administrator(source, target->guid) :
+						       target->route.lid;
 
-	if (diag_port_is_target(source->local.ports[DIAG_GSI], target))
-		return visit(source, &here, error);
-	if (target->kind == DIAG_TARGET_GUID)
-		lid = ask_administrator(source, target->guid);
-	port = keep_if_target(find_lid(source, lid), target);
-	return port ?: find_by_sweeping(source, target, error);
+	return keep_if_target(find_lid(source, lid), target);
 }
 
-/* A LID may still lead past a switch at which the sweep had to stop. */
+static DiagPort *find_by_number(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	if (diag_port_is_target(source->local.ports[DIAG_GSI], target))
+		return visit(source, &here, error);
+	return find_by_routing(source, target) ?: find_by_sweeping(source, target, error);
+}
+
+/* A LID may still lead past a node that would not answer the sweep, as for another M_Key. */
 static DiagPort *find_in_sweep(DiagSource *source, const DiagTarget *target, GError **error)
 {
-	DiagPort *port = diag_fabric_find(source->whole, target, error);
+	DiagFabric *whole = diag_source_fabric(source, error);
+	DiagPort *port = whole ? diag_fabric_find(whole, target, error) : NULL;
+	gboolean is_hidden = whole ? g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND) &&
+					     !diag_fabric_is_mapped(whole) :
+				     g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_SILENT);
 
-	if (target->kind == DIAG_TARGET_LID &&
-	    g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND) &&
-	    !diag_fabric_is_mapped(source->whole) && (port = find_lid(source, target->route.lid)))
+	if (is_hidden && target->kind != DIAG_TARGET_NAME &&
+	    (port = find_by_routing(source, target)))
 		g_clear_error(error);
 	return port;
 }
@@ -159,7 +164,7 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 			       visit(source, &target->route, error);
 	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->settings.certain)
 		return find_by_number(source, target, error);
-	return diag_source_fabric(source, error) ? find_in_sweep(source, target, error) : NULL;
+	return find_in_sweep(source, target, error);
 }
 
 static gboolean has_nameless_node(const DiagFabric *fabric)
