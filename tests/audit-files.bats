@@ -120,12 +120,6 @@ warning change.moved right/11 host-b mlx5_0/2"
 	done
 }
 
-need_real() {
-	REAL=${REAL_SAMPLES:-$SOURCE_DIR/../shared/real}
-	[[ -f $REAL/INDEX.tsv ]] ||
-		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
-}
-
 @test "a real, healthy NDR fabric is quiet" {
 	need_real
 	run -0 ibaudit --from "$REAL/dbcsv/ndr-a.db_csv"

@@ -6,9 +6,7 @@ load lib/capdump
 
 setup() {
 	test_begin
-	REAL=${REAL_SAMPLES:-$SOURCE_DIR/../shared/real}
-	[[ -f $REAL/INDEX.tsv ]] ||
-		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
+	need_real
 }
 
 expected_of() { awk -F '\t' -v file="$1" '$1 == file { print $6 }' "$REAL/INDEX.tsv"; }

@@ -10,12 +10,6 @@ check() {
 	assert_equal "$output" "$2"
 }
 
-need_real() {
-	REAL=${REAL_SAMPLES:-$SOURCE_DIR/../shared/real}
-	[[ -f $REAL/INDEX.tsv ]] ||
-		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
-}
-
 @test "it sends no MAD, and so needs no root" {
 	example_up
 	check 0 "OK: 1 InfiniBand port, no findings" --ports 1 --expect 4xNDR

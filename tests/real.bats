@@ -5,9 +5,7 @@ load lib/helper
 
 setup() {
 	test_begin
-	REAL=${REAL_SAMPLES:-$SOURCE_DIR/../shared/real}
-	[[ -f $REAL/INDEX.tsv ]] ||
-		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
+	need_real
 }
 
 # json TOOL OPTION...: its JSON for $path. Its exit status must fit "complete".

@@ -46,6 +46,13 @@ need_diags_65() {
 		skip "set RDMA_CORE_65 to the prefix of rdma-core 65"
 }
 
+# Sets REAL to the folder of files from real sites, or skips the test.
+need_real() {
+	REAL=${REAL_SAMPLES:-$SOURCE_DIR/../shared/real}
+	[[ -f $REAL/INDEX.tsv ]] ||
+		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
+}
+
 # wire_stat NAME: one figure of the last command that sent anything.
 wire_stat() { tail -n 1 "$WIRE_STATS" | tr ' ' '\n' | sed -n "s/^$1=//p"; }
 
