@@ -189,4 +189,8 @@ warning change.moved right/11 host-b mlx5_0/2"
 	echo 'link.odd-rate gpu05 1 an older adapter' >known
 	run -1 ibaudit --from named
 	run -0 ibaudit --from named --ignore known
+	echo 'link.odd-rate "GPU05  mlx5_0" 1 an older adapter' >known
+	run -0 ibaudit --from named --ignore known
+	echo 'link.odd-rate "gpu05 mlx5_1" 1 another adapter' >known
+	run -1 ibaudit --from named --ignore known
 }

@@ -105,7 +105,7 @@ static gboolean add_entry(DiagIgnoreList *list, char **parts, guint line, GError
 	if (diag_target_parse(parts[NODE], DIAG_TARGET_ANY, &target, NULL) && target.guid)
 		entry->node = g_strdup_printf(DIAG_GUID_FORMAT, target.guid);
 	else
-		entry->node = g_ascii_strdown(parts[NODE], -1);
+		entry->node = diag_name_fold(parts[NODE]);
 	key = strpbrk(entry->node, "*?[") ? "*" : entry->node;
 	entry->next = g_hash_table_lookup(list->by_node, key);
 	g_hash_table_insert(list->by_node, (gpointer)key, entry);

@@ -27,30 +27,20 @@ static void search_chain(Search *search, const char *key, const char *name, int 
 	}
 }
 
-/* Takes `name`. */
-static void search_name(Search *search, char *name, int port)
+static void search_name(Search *search, const char *name, int port)
 {
 	search_chain(search, name, name, port);
 	search_chain(search, "*", name, port);
-	g_free(name);
 }
 
 static void search_port(Search *search, const DiagPort *port)
 {
-	search_name(search, g_strdup_printf(DIAG_GUID_FORMAT, port->node->guid), port->number);
-	search_name(search, g_strdup_printf(DIAG_GUID_FORMAT, diag_port_guid(port)), port->number);
-	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++) {
-		const char *name = port->node->texts[which], *host;
-		gsize length;
+	g_autoptr(GPtrArray) names = diag_node_spellings(port->node, DIAG_SPELLING_SHORT);
 
-		if (!name)
-			continue;
-		host = diag_description_host(name, &length);
-		search_name(search, g_ascii_strdown(name, -1), port->number);
-		search_name(search, g_ascii_strdown(host, length), port->number);
-		search_name(search, g_ascii_strdown(host, MIN(length, strcspn(host, "."))),
-			    port->number);
-	}
+	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, port->node->guid));
+	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, diag_port_guid(port)));
+	for (guint i = 0; i < names->len; i++)
+		search_name(search, names->pdata[i], port->number);
 }
 
 static const DiagIgnoreEntry *find_entries(const DiagIgnoreList *list, const DiagFinding *finding,
@@ -59,7 +49,7 @@ static const DiagIgnoreEntry *find_entries(const DiagIgnoreList *list, const Dia
 	Search search = { list, finding->rule, used };
 
 	if (!finding->ports->len)
-		search_name(&search, g_strdup(""), -1);
+		search_name(&search, "", -1);
 	for (guint i = 0; i < finding->ports->len; i++)
 		search_port(&search, finding->ports->pdata[i]);
 	return search.first;

@@ -69,11 +69,12 @@ static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *t
 {
 	const DiagJournal *journal;
 
-	if (target->kind != DIAG_TARGET_NAME || diag_node_is_called(named->node, target->text) ||
+	if (target->kind != DIAG_TARGET_NAME ||
+	    diag_node_is_called(named->node, target->text, DIAG_SPELLING_FOLDED) ||
 	    !(journal = journal_of(control)))
 		return TRUE;
 	DIAG_FOR_EACH_NODE(node, journal->fabric) {
-		if (!diag_node_is_on_host(node, target->text) ||
+		if (!diag_node_is_called(node, target->text, DIAG_SPELLING_SHORT) ||
 		    diag_fabric_lookup(named->node->fabric, node->guid))
 			continue;
 		DIAG_FOR_EACH_PORT(port, node)

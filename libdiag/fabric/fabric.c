@@ -10,6 +10,7 @@ DiagFabric *diag_fabric_new(void)
 
 	fabric->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)diag_node_free);
 	fabric->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
+	fabric->by_name = g_new0(GHashTable *, DIAG_N_SPELLINGS);
 	fabric->gaps = g_ptr_array_new_with_free_func(g_free);
 	return fabric;
 }
@@ -18,6 +19,8 @@ void diag_fabric_free(DiagFabric *fabric)
 {
 	if (!fabric)
 		return;
+	diag_fabric_forget_names(fabric);
+	g_free(fabric->by_name);
 	g_hash_table_unref(fabric->by_guid);
 	g_ptr_array_unref(fabric->nodes);
 	g_ptr_array_unref(fabric->gaps);
@@ -49,6 +52,7 @@ static void index_node(DiagFabric *fabric, DiagNode *node)
 
 void diag_fabric_reindex(DiagFabric *fabric)
 {
+	diag_fabric_forget_names(fabric);
 	g_hash_table_remove_all(fabric->by_guid);
 	for (guint i = 0; i < fabric->nodes->len; i++)
 		index_node(fabric, fabric->nodes->pdata[i]);

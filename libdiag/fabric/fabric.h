@@ -60,7 +60,8 @@ const char *diag_fabric_gap(const DiagFabric *fabric, guint index);
 /*
  * The port that a target leads to: port 0 of a switch, and the first known port of an adapter that
  * is named as a whole. A name is a description, a name-map entry, a local device or, failing
- * those, a host name. NULL with DIAG_ERROR_NOT_FOUND or DIAG_ERROR_AMBIGUOUS.
+ * those, a host name. Letter case, spacing and the domain count only to tell nodes apart. NULL with
+ * DIAG_ERROR_NOT_FOUND or DIAG_ERROR_AMBIGUOUS.
  */
 DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, GError **error);
 

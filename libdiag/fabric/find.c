@@ -5,59 +5,6 @@ enum {
 	MAX_CANDIDATES_SHOWN = 12
 };
 
-typedef gboolean (*NameTest)(const char *known, const char *wanted);
-
-static gboolean is_same(const char *known, const char *wanted)
-{
-	return !strcmp(known, wanted);
-}
-
-static gboolean is_same_but_for_case(const char *known, const char *wanted)
-{
-	return !g_ascii_strcasecmp(known, wanted);
-}
-
-const char *diag_description_host(const char *description, gsize *length)
-{
-	const char *host = description;
-
-	/* A managed switch calls itself "MF0;HOST:MODEL/U1", and an adapter "HOST DEVICE". */
-	if (g_str_has_prefix(description, "MF0;")) {
-		host += strlen("MF0;");
-		*length = strcspn(host, ":");
-	} else {
-		*length = strcspn(host, " \t");
-	}
-	return host;
-}
-
-static gboolean is_host_of(const char *known, const char *wanted)
-{
-	gsize length, wanted_length = strlen(wanted);
-	const char *host = diag_description_host(known, &length);
-
-	return wanted_length <= length && !g_ascii_strncasecmp(host, wanted, wanted_length) &&
-	       (wanted_length == length || host[wanted_length] == '.');
-}
-
-static gboolean has_name(const DiagNode *node, NameTest test, const char *wanted)
-{
-	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++)
-		if (node->texts[which] && test(node->texts[which], wanted))
-			return TRUE;
-	return FALSE;
-}
-
-gboolean diag_node_is_called(const DiagNode *node, const char *name)
-{
-	return has_name(node, is_same_but_for_case, name);
-}
-
-gboolean diag_node_is_on_host(const DiagNode *node, const char *name)
-{
-	return has_name(node, is_host_of, name);
-}
-
 static void add_first_port(GPtrArray *found, const DiagNode *node)
 {
 	DiagPort *port = diag_node_port_from(node, 0);
@@ -68,13 +15,10 @@ static void add_first_port(GPtrArray *found, const DiagNode *node)
 
 static void find_by_name(const DiagFabric *fabric, const char *name, GPtrArray *found)
 {
-	static const NameTest tests[] = { is_same, is_same_but_for_case, is_host_of };
-	g_autofree char *wanted = g_strstrip(g_strdup(name));
+	const GPtrArray *nodes = diag_fabric_nodes_called(fabric, name);
 
-	for (guint i = 0; i < G_N_ELEMENTS(tests) && !found->len; i++)
-		DIAG_FOR_EACH_NODE(node, fabric)
-			if (has_name(node, tests[i], wanted))
-				add_first_port(found, node);
+	for (guint i = 0; nodes && i < nodes->len; i++)
+		add_first_port(found, nodes->pdata[i]);
 }
 
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target)

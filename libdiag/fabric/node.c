@@ -66,6 +66,7 @@ void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text)
 {
 	char *copy = text ? g_strstrip(g_strdup(text)) : NULL;
 
+	diag_fabric_forget_names(node->fabric);
 	g_free(node->texts[which]);
 	node->texts[which] = copy;
 	if (copy && !*copy)

@@ -18,9 +18,18 @@ enum {
 /* A node's first texts are its names. */
 #define DIAG_N_NAMES (DIAG_TEXT_DESCRIPTION + 1)
 
+/* Targets, plans and ignore lists all take these, and the first that fits any node decides. */
+typedef enum {
+	DIAG_SPELLING_EXACT,
+	DIAG_SPELLING_FOLDED, /* in any letter case and spacing */
+	DIAG_SPELLING_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01.site" or "gpu01" */
+	DIAG_N_SPELLINGS
+} DiagSpelling;
+
 struct DiagFabric {
 	GPtrArray *nodes;
-	GHashTable *by_guid; /* the first node with each GUID */
+	GHashTable *by_guid;  /* the first node with each GUID */
+	GHashTable **by_name; /* for each DiagSpelling; made when first needed */
 	DiagPort *origin;
 	char *source;
 	gint64 time;
@@ -92,12 +101,16 @@ void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRI
  */
 void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases);
 
-/* The host name within a description, which is not terminated. */
-const char *diag_description_host(const char *description, gsize *length);
+/* Lower case, with single spaces. All spellings but the exact one are compared in this form. */
+char *diag_name_fold(const char *name);
 
-/* Whether `name` is one of the node's names in full, and whether it is its host's. */
-gboolean diag_node_is_called(const DiagNode *node, const char *name);
-gboolean diag_node_is_on_host(const DiagNode *node, const char *name);
+/* The node's names in the spellings up to `loosest`, and whether `name` is among them. */
+GPtrArray *diag_node_spellings(const DiagNode *node, DiagSpelling loosest);
+gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagSpelling loosest);
+
+/* The nodes that the name fits best, or NULL. The fabric owns the list, until its names change. */
+const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name);
+void diag_fabric_forget_names(DiagFabric *fabric);
 
 /* Whether the port is an end port with the target's LID or port GUID. */
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target);

@@ -1,58 +1,24 @@
 /* Finds the nodes and ports that a plan's cells mean, and refuses to guess. */
 #include <libdiag/formats/plan-private.h>
 
-/* A name is looked up as it is, then in any case and spacing, then as a host's. */
-typedef enum {
-	EXACT,
-	FOLDED,
-	HOST,
-	N_TIERS
-} Tier;
-
 enum {
 	DEVICE_QUANTUM2 = 0xd2f2
 };
 
 struct DiagPlanNames {
 	DiagPlan *plan;
-	GHashTable *tiers[N_TIERS]; /* to a node, or to the table itself where several fit */
-	GHashTable *planned;	    /* by the actual node */
-	GHashTable *absent;	    /* the planned nodes that the fabric lacks, by folded name */
+	const DiagFabric *fabric;
+	GHashTable *by_guid; /* of nodes and ports: to the node, or to NULL where several have it */
+	GHashTable *planned; /* by the actual node */
+	GHashTable *absent;  /* the planned nodes that the fabric lacks, by folded name */
 };
 
-static char *fold(const char *name)
+static void enter_guid(GHashTable *table, guint64 *guid, DiagNode *node)
 {
-	GString *folded = g_string_new(NULL);
+	gboolean is_shared =
+		g_hash_table_contains(table, guid) && g_hash_table_lookup(table, guid) != node;
 
-	for (; *name; name++)
-		if (!g_ascii_isspace(*name))
-			g_string_append_c(folded, g_ascii_tolower(*name));
-		else if (name[1] && !g_ascii_isspace(name[1]))
-			g_string_append_c(folded, ' ');
-	return g_string_free(folded, FALSE);
-}
-
-/* Takes the key. */
-static void enter(GHashTable *table, char *key, DiagNode *node)
-{
-	gpointer known = g_hash_table_lookup(table, key);
-
-	g_hash_table_insert(table, key, known && known != node ? (gpointer)table : node);
-}
-
-/* "gpu01.site mlx5_0" is also "gpu01 mlx5_0", "gpu01.site" and "gpu01". */
-static void enter_name(DiagPlanNames *names, const char *name, DiagNode *node)
-{
-	gsize length;
-	const char *host = diag_description_host(name, &length);
-	g_autofree char *short_host = g_ascii_strdown(host, MIN(length, strcspn(host, ".")));
-	g_autofree char *short_name = g_strconcat(short_host, host + length, NULL);
-
-	enter(names->tiers[EXACT], g_strdup(name), node);
-	enter(names->tiers[FOLDED], fold(name), node);
-	enter(names->tiers[HOST], fold(short_name), node);
-	enter(names->tiers[HOST], g_ascii_strdown(host, length), node);
-	enter(names->tiers[HOST], g_steal_pointer(&short_host), node);
+	g_hash_table_insert(table, guid, is_shared ? NULL : node);
 }
 
 DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
@@ -60,29 +26,21 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 	DiagPlanNames *names = g_new0(DiagPlanNames, 1);
 
 	names->plan = plan;
+	names->fabric = fabric;
+	names->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
 	names->planned = g_hash_table_new(NULL, NULL);
 	names->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	for (Tier tier = 0; tier < N_TIERS; tier++)
-		names->tiers[tier] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	DIAG_FOR_EACH_NODE(node, fabric) {
-		for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++)
-			if (node->texts[which])
-				enter_name(names, node->texts[which], node);
-		if (node->guid)
-			enter(names->tiers[EXACT], g_strdup_printf(DIAG_GUID_FORMAT, node->guid),
-			      node);
+		enter_guid(names->by_guid, &node->guid, node);
 		DIAG_FOR_EACH_PORT(port, node)
-			if (port->guid)
-				enter(names->tiers[EXACT],
-				      g_strdup_printf(DIAG_GUID_FORMAT, port->guid), node);
+			enter_guid(names->by_guid, &port->guid, node);
 	}
 	return names;
 }
 
 void diag_plan_names_free(DiagPlanNames *names)
 {
-	for (Tier tier = 0; tier < N_TIERS; tier++)
-		g_hash_table_unref(names->tiers[tier]);
+	g_hash_table_unref(names->by_guid);
 	g_hash_table_unref(names->planned);
 	g_hash_table_unref(names->absent);
 	g_free(names);
@@ -91,19 +49,17 @@ void diag_plan_names_free(DiagPlanNames *names)
 /* FALSE if several nodes fit. */
 static gboolean look_up(const DiagPlanNames *names, const char *name, DiagNode **node)
 {
+	const GPtrArray *nodes;
 	DiagTarget target;
-	gboolean is_guid = diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) && target.guid;
-	g_autofree char *exact =
-		is_guid ? g_strdup_printf(DIAG_GUID_FORMAT, target.guid) : g_strdup(name);
-	g_autofree char *folded = fold(name);
 
-	*node = NULL;
-	for (Tier tier = 0; tier < N_TIERS && !*node; tier++) {
-		*node = g_hash_table_lookup(names->tiers[tier], tier == EXACT ? exact : folded);
-		if (*node == (gpointer)names->tiers[tier])
-			return FALSE;
+	if (diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) && target.guid &&
+	    g_hash_table_contains(names->by_guid, &target.guid)) {
+		*node = g_hash_table_lookup(names->by_guid, &target.guid);
+		return *node != NULL;
 	}
-	return TRUE;
+	nodes = diag_fabric_nodes_called(names->fabric, name);
+	*node = nodes ? nodes->pdata[0] : NULL;
+	return !nodes || nodes->len == 1;
 }
 
 gboolean diag_plan_names_knows(const DiagPlanNames *names, const char *name)
@@ -231,7 +187,7 @@ static guint resolve_label(const DiagNode *planned, const DiagNode *actual, cons
 
 static DiagNode *planned_node(DiagPlanNames *names, const char *name, const DiagNode *actual)
 {
-	g_autofree char *folded = fold(name);
+	g_autofree char *folded = diag_name_fold(name);
 	DiagNode *node = actual ? g_hash_table_lookup(names->planned, actual) :
 				  g_hash_table_lookup(names->absent, folded);
 

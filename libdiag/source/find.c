@@ -179,7 +179,8 @@ static gboolean has_nameless_node(const DiagFabric *fabric)
 static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, GError **error)
 {
 	if (target->kind != DIAG_TARGET_NAME || port->node->type == DIAG_NODE_SWITCH ||
-	    !port->node->fabric->swept || diag_node_is_called(port->node, target->text) ||
+	    !port->node->fabric->swept ||
+	    diag_node_is_called(port->node, target->text, DIAG_SPELLING_FOLDED) ||
 	    !has_nameless_node(port->node->fabric))
 		return TRUE;
 	return diag_fail(

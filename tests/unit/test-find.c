@@ -61,6 +61,8 @@ static void test_found(void)
 		{ "gpu1",         "gpu1 mlx5_0/1" },
 		{ "leaf-03",      "MF0;leaf-03:MQM9700/U1/0" },
 		{ "login",        "login.example.org HCA-1/1" },
+		{ "login hca-1",  "login.example.org HCA-1/1" },
+		{ "gpu1  mlx5_0", "gpu1 mlx5_0/1" },
 		{ "2",            "spine/0" },
 		{ "16",           "gpu1 mlx5_0/1" },
 		{ "19",           "gpu1 mlx5_0/1" },
@@ -94,6 +96,7 @@ static void test_refused(void)
 		{ "0x10a00", DIAG_ERROR_AMBIGUOUS, "twin-b" },
 		{ "gpu",     DIAG_ERROR_NOT_FOUND, "name 'gpu'" },
 		{ "mlx5_0",  DIAG_ERROR_NOT_FOUND, "name 'mlx5_0'" },
+		{ "login HCA-2", DIAG_ERROR_NOT_FOUND, "name 'login HCA-2'" },
 		{ "15",      DIAG_ERROR_NOT_FOUND, "LID '15'" },
 		{ "20",      DIAG_ERROR_NOT_FOUND, "LID '20'" },
 		{ "0x10403", DIAG_ERROR_NOT_FOUND, "GUID '0x10403'" },
@@ -141,6 +144,18 @@ static void test_aliases(void)
 	check_found(fabric, "storage", "storage/1");
 }
 
+static void test_renamed(void)
+{
+	g_autoptr(DiagFabric) fabric = example();
+	g_autoptr(GError) error = NULL;
+
+	check_found(fabric, "gpu1", "gpu1 mlx5_0/1");
+	diag_node_set_description(diag_fabric_lookup(fabric, 0x10400), "gpu2 mlx5_0");
+	check_found(fabric, "gpu2", "gpu2 mlx5_0/1");
+	g_assert_null(find(fabric, "gpu1", &error));
+	check_error(error, DIAG_ERROR_NOT_FOUND, "name 'gpu1'");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -149,5 +164,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/find/refused", test_refused);
 	g_test_add_func("/find/incomplete-source", test_incomplete_source);
 	g_test_add_func("/find/aliases", test_aliases);
+	g_test_add_func("/find/renamed", test_renamed);
 	return g_test_run();
 }

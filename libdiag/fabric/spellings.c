@@ -1,0 +1,103 @@
+/* The ways in which people write a node's name, and an index of them. */
+#include <libdiag/fabric/private.h>
+
+char *diag_name_fold(const char *name)
+{
+	GString *folded = g_string_new(NULL);
+
+	for (; *name; name++)
+		if (!g_ascii_isspace(*name))
+			g_string_append_c(folded, g_ascii_tolower(*name));
+		else if (folded->len && name[1] && !g_ascii_isspace(name[1]))
+			g_string_append_c(folded, ' ');
+	return g_string_free(folded, FALSE);
+}
+
+/* A managed switch calls itself "MF0;HOST:MODEL/U1", and an adapter "HOST DEVICE". */
+static void add_short_forms(GPtrArray *forms, const char *name)
+{
+	gboolean is_managed = g_str_has_prefix(name, "MF0;");
+	g_autofree char *host = diag_name_fold(is_managed ? name + strlen("MF0;") : name);
+	gsize length = strcspn(host, is_managed ? ":" : " ");
+	gsize without_domain = MIN(length, strcspn(host, "."));
+
+	g_ptr_array_add(forms, g_strndup(host, length));
+	g_ptr_array_add(forms, g_strndup(host, without_domain));
+	g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)without_domain, host, host + length));
+}
+
+GPtrArray *diag_node_spellings(const DiagNode *node, DiagSpelling loosest)
+{
+	GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
+
+	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++) {
+		const char *name = node->texts[which];
+
+		if (!name)
+			continue;
+		g_ptr_array_add(forms, loosest == DIAG_SPELLING_EXACT ? g_strdup(name) :
+									diag_name_fold(name));
+		if (loosest == DIAG_SPELLING_SHORT)
+			add_short_forms(forms, name);
+	}
+	return forms;
+}
+
+static char *spell(const char *name, DiagSpelling spelling)
+{
+	return spelling == DIAG_SPELLING_EXACT ? g_strstrip(g_strdup(name)) : diag_name_fold(name);
+}
+
+gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagSpelling loosest)
+{
+	g_autoptr(GPtrArray) forms = diag_node_spellings(node, loosest);
+	g_autofree char *wanted = spell(name, loosest);
+
+	return g_ptr_array_find_with_equal_func(forms, wanted, g_str_equal, NULL);
+}
+
+static void enter(GHashTable *table, const char *form, DiagNode *node)
+{
+	GPtrArray *nodes = g_hash_table_lookup(table, form);
+
+	if (!nodes) {
+		nodes = g_ptr_array_new();
+		g_hash_table_insert(table, g_strdup(form), nodes);
+	}
+	if (!nodes->len || nodes->pdata[nodes->len - 1] != node)
+		g_ptr_array_add(nodes, node);
+}
+
+static GHashTable *make_table(const DiagFabric *fabric, DiagSpelling spelling)
+{
+	GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						  (GDestroyNotify)g_ptr_array_unref);
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		g_autoptr(GPtrArray) forms = diag_node_spellings(node, spelling);
+
+		for (guint i = 0; i < forms->len; i++)
+			enter(table, forms->pdata[i], node);
+	}
+	return table;
+}
+
+const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name)
+{
+	const GPtrArray *nodes = NULL;
+
+	for (DiagSpelling spelling = 0; spelling < DIAG_N_SPELLINGS && !nodes; spelling++) {
+		g_autofree char *wanted = spell(name, spelling);
+
+		if (!fabric->by_name[spelling])
+			fabric->by_name[spelling] = make_table(fabric, spelling);
+		nodes = g_hash_table_lookup(fabric->by_name[spelling], wanted);
+	}
+	return nodes;
+}
+
+void diag_fabric_forget_names(DiagFabric *fabric)
+{
+	for (DiagSpelling spelling = 0; spelling < DIAG_N_SPELLINGS; spelling++)
+		g_clear_pointer(&fabric->by_name[spelling], g_hash_table_unref);
+}
