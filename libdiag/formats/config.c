@@ -24,8 +24,8 @@ static gboolean is(const char *text, const char *word)
 	return !g_ascii_strcasecmp(text, word);
 }
 
-static gboolean read_setting(DiagSettings *settings, const DiagLines *lines, const char *key,
-			     const char *value, GError **error)
+static gboolean read_setting(DiagSettings *settings, GStringChunk *strings, const DiagLines *lines,
+			     const char *key, const char *value, GError **error)
 {
 	if (is(key, "Port"))
 		return read_small(key, value, DIAG_MAX_PORT, &settings->port, error);
@@ -40,14 +40,15 @@ static gboolean read_setting(DiagSettings *settings, const DiagLines *lines, con
 	if (is(key, "MLX_EPI"))
 		settings->skip_vendor_info = is(value, "false");
 	else if (is(key, "CA"))
-		settings->device = *value ? g_intern_string(value) : NULL;
+		settings->device = *value ? g_string_chunk_insert(strings, value) : NULL;
 	else if (!is(key, "nd_format"))
 		diag_log(settings, DIAG_LOG_WARNING, "%s:%u: unknown setting", lines->name,
 			 lines->number);
 	return TRUE;
 }
 
-gboolean diag_settings_read(DiagSettings *settings, const char *path, GError **error)
+gboolean diag_settings_read(DiagSettings *settings, const char *path, GStringChunk *strings,
+			    GError **error)
 {
 	g_auto(DiagLines) lines = { 0 };
 	char *line, *key, *value;
@@ -56,7 +57,7 @@ gboolean diag_settings_read(DiagSettings *settings, const char *path, GError **e
 		return FALSE;
 	while ((line = diag_lines_next(&lines)))
 		if (!diag_line_split(line, &key, &value, error) ||
-		    (key && !read_setting(settings, &lines, key, value, error)))
+		    (key && !read_setting(settings, strings, &lines, key, value, error)))
 			return diag_lines_locate(&lines, error);
 	return TRUE;
 }

@@ -8,8 +8,9 @@ G_BEGIN_DECLS
 /*
  * Sets what an ibdiag.conf names: CA, Port, timeout, MLX_EPI, m_key and sa_key. Other keys are
  * passed over with a warning. Fails with DIAG_ERROR_IO or DIAG_ERROR_FORMAT; no message holds a
- * key.
+ * key. The device's name is kept in `strings`, which must outlive the settings.
  */
-gboolean diag_settings_read(DiagSettings *settings, const char *path, GError **error);
+gboolean diag_settings_read(DiagSettings *settings, const char *path, GStringChunk *strings,
+			    GError **error);
 
 G_END_DECLS

@@ -84,7 +84,7 @@ static gboolean settle(Tool *tool, const Shared *shared, GError **error)
 					       DIAG_LOG_WARNING;
 	if (isatty(STDERR_FILENO) && settings->log_level == DIAG_LOG_WARNING)
 		settings->progress = print_progress;
-	if (config && !diag_settings_read(settings, config, error))
+	if (config && !diag_settings_read(settings, config, tool->strings, error))
 		return FALSE;
 	settings->name_map = settings->name_map ?: if_readable(DEFAULT_NAME_MAP);
 	settings->device = tool->device ?: settings->device;

@@ -156,6 +156,7 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 		setlocale(LC_CTYPE, "C.UTF-8");
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	tool.strings = g_string_chunk_new(64);
 	if (setup_tool(&tool, info, argc, argv, operands, &error) || error) {
 		tool.out = out_new(tool.json);
 		if (!error)
@@ -166,6 +167,7 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 	}
 	status = check_output(status);
 	diag_source_free(tool.source);
+	g_string_chunk_free(tool.strings);
 	g_clear_pointer(&tool.from, g_ptr_array_unref);
 	for (const Option *row = info->options; row->name; row++)
 		if (row->texts)

@@ -23,6 +23,7 @@ typedef struct {
 	DiagSettings settings; /* a tool may change them until it asks for the source */
 	Output *out;
 
+	GStringChunk *strings; /* those that the settings have from a file */
 	GPtrArray *from;
 	DiagSource *source;
 	GPtrArray *missing; /* not reported yet */

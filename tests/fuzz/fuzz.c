@@ -1,5 +1,4 @@
 /* libFuzzer targets for every parser. FUZZ_TARGET picks one; without it they are listed. */
-#include <sanitizer/lsan_interface.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -121,17 +120,12 @@ static void fuzz_port_list(const Input *input)
 		fputs(((DiagListedPort *)ports->pdata[i])->target.text, nowhere);
 }
 
-/* The name after "CA=" is interned, and GLib leaks its table of such strings as it grows. */
 static void fuzz_config(const Input *input)
 {
-	gboolean interns = strcasestr(input->bytes->str, "CA") != NULL;
+	g_autoptr(GStringChunk) strings = g_string_chunk_new(64);
 	DiagSettings settings = { 0 };
 
-	if (interns)
-		__lsan_disable();
-	diag_settings_read(&settings, input->path, NULL);
-	if (interns)
-		__lsan_enable();
+	diag_settings_read(&settings, input->path, strings, NULL);
 }
 
 static void fuzz_sysfs_rate(const Input *input)
