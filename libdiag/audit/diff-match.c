@@ -12,29 +12,6 @@ static gboolean is_free(const DiagDiffSide *side, const DiagNode *node)
 	return node && !diag_diff_node(side, node);
 }
 
-/* A GUID that several nodes have decides nothing. */
-static void index_guid(GHashTable *nodes, guint64 *guid, DiagNode *node)
-{
-	gpointer known;
-	gboolean taken = g_hash_table_lookup_extended(nodes, guid, NULL, &known) && known != node;
-
-	if (*guid)
-		g_hash_table_insert(nodes, guid, taken ? NULL : node);
-}
-
-/* Some formats give only port GUIDs. */
-static GHashTable *index_guids(const DiagFabric *fabric)
-{
-	GHashTable *nodes = g_hash_table_new(diag_guid_hash, g_int64_equal);
-
-	DIAG_FOR_EACH_NODE(node, fabric) {
-		index_guid(nodes, &node->guid, node);
-		DIAG_FOR_EACH_PORT(port, node)
-			index_guid(nodes, &port->guid, node);
-	}
-	return nodes;
-}
-
 static DiagNode *find_by_guid(GHashTable *own, GHashTable *others, const DiagNode *node)
 {
 	DiagNode *found = NULL;
@@ -137,8 +114,8 @@ static void match_halves(DiagDiffSide *side, DiagDiffSide *other, GHashTable *ow
 
 void diag_diff_match_by_guid(DiagDiff *diff)
 {
-	g_autoptr(GHashTable) old_guids = index_guids(diff->old.fabric);
-	g_autoptr(GHashTable) new_guids = index_guids(diff->new.fabric);
+	g_autoptr(GHashTable) old_guids = diag_fabric_index_guids(diff->old.fabric);
+	g_autoptr(GHashTable) new_guids = diag_fabric_index_guids(diff->new.fabric);
 
 	DIAG_FOR_EACH_NODE(node, diff->old.fabric) {
 		const DiagNode *now = find_by_guid(old_guids, new_guids, node);

@@ -30,12 +30,6 @@ static gboolean is_trunk(const DiagPort *port)
 	return port->peer && diag_port_is_external(port->peer) && port->peer->node != port->node;
 }
 
-static gboolean hides_far_end(const DiagPort *port)
-{
-	return !port->peer && (port->far_silent ||
-			       diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO)));
-}
-
 /* By the node's index. */
 static guint *count_hosts(const DiagFabric *fabric)
 {
@@ -63,7 +57,7 @@ static gboolean is_leaf(const DiagNode *node, const guint *n_hosts)
 
 static guint size_of(const DiagNode *node)
 {
-	return diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_NUM_PORTS);
+	return diag_node_get(node, DIAG_FIELD_NUM_PORTS);
 }
 
 static Leaf survey(const DiagAudit *audit, const DiagNode *node, Peers *peers)
@@ -78,7 +72,7 @@ static Leaf survey(const DiagAudit *audit, const DiagNode *node, Peers *peers)
 			peers->with_port[number]++;
 		} else {
 			leaf.n_maybe += diag_audit_trunk_is_explained(audit, node, number) ||
-					(port && hides_far_end(port));
+					(port && !port->peer && diag_port_hides_far_end(port));
 		}
 	}
 	peers->n_leaves++;

@@ -143,8 +143,7 @@ gboolean diag_fabric_is_mapped(const DiagFabric *fabric)
 {
 	DIAG_FOR_EACH_NODE(node, fabric)
 		DIAG_FOR_EACH_PORT(port, node)
-			if (port->far_silent ||
-			    diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO)))
+			if (diag_port_hides_far_end(port))
 				return FALSE;
 	return !fabric->gaps->len && !diag_fabric_is_isolated(fabric);
 }
@@ -164,8 +163,7 @@ gboolean diag_fabric_shows_disabled(const DiagFabric *fabric)
 			n_told += port->number && (has_state || port->peer);
 		}
 		any_untold |= node->type == DIAG_NODE_SWITCH &&
-			      n_told < diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO),
-						       DIAG_FIELD_NUM_PORTS);
+			      n_told < diag_node_get(node, DIAG_FIELD_NUM_PORTS);
 	}
 	return any_state && (any_down || !any_untold);
 }

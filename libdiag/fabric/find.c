@@ -21,6 +21,27 @@ static void find_by_name(const DiagFabric *fabric, const char *name, GPtrArray *
 		add_first_port(found, nodes->pdata[i]);
 }
 
+static void index_guid(GHashTable *nodes, guint64 *guid, DiagNode *node)
+{
+	gpointer known;
+	gboolean taken = g_hash_table_lookup_extended(nodes, guid, NULL, &known) && known != node;
+
+	if (*guid)
+		g_hash_table_insert(nodes, guid, taken ? NULL : node);
+}
+
+GHashTable *diag_fabric_index_guids(const DiagFabric *fabric)
+{
+	GHashTable *nodes = g_hash_table_new(diag_guid_hash, g_int64_equal);
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		index_guid(nodes, &node->guid, node);
+		DIAG_FOR_EACH_PORT(port, node)
+			index_guid(nodes, &port->guid, node);
+	}
+	return nodes;
+}
+
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target)
 {
 	if (diag_port_is_external(port))

@@ -52,7 +52,7 @@ DiagNodeType diag_node_type_from_name(const char *name)
 
 static guint device_id(const DiagNode *node)
 {
-	return diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_DEVICE_ID);
+	return diag_node_get(node, DIAG_FIELD_DEVICE_ID);
 }
 
 const char *diag_node_text(const DiagNode *node, DiagNodeText which)
@@ -121,6 +121,11 @@ void diag_node_store(DiagNode *node, DiagRecord *record)
 		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, text);
 	}
 	diag_records_put(&node->records, record);
+}
+
+guint64 diag_node_get(const DiagNode *node, DiagField field)
+{
+	return diag_record_get(diag_node_record(node, diag_field_info(field)->attr), field);
 }
 
 void diag_node_set(DiagNode *node, DiagField field, guint64 value)

@@ -187,6 +187,11 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value)
 	diag_records_set(home(port, field), field, value);
 }
 
+gboolean diag_port_hides_far_end(const DiagPort *port)
+{
+	return port->far_silent || diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO));
+}
+
 gboolean diag_port_has_capability(const DiagPort *port, guint bit)
 {
 	return diag_port_get(port, DIAG_FIELD_CAP_MASK) >> bit & 1;

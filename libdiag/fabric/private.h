@@ -112,6 +112,12 @@ gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagSpellin
 const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name);
 void diag_fabric_forget_names(DiagFabric *fabric);
 
+/*
+ * The nodes by their own GUIDs and by their ports', since some formats give only those. A GUID that
+ * several nodes have leads to NULL. Free with g_hash_table_unref().
+ */
+GHashTable *diag_fabric_index_guids(const DiagFabric *fabric);
+
 /* Whether the port is an end port with the target's LID or port GUID. */
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target);
 
@@ -134,6 +140,9 @@ void diag_node_set_description(DiagNode *node, const char *description);
 /* These take the record, in place of any of the same attribute. */
 void diag_node_store(DiagNode *node, DiagRecord *record);
 void diag_port_store(DiagPort *port, DiagRecord *record);
+
+/* A field of one of the node's own attributes; 0 if it is unknown. */
+guint64 diag_node_get(const DiagNode *node, DiagField field);
 
 /* Sets one field, where diag_port_get() will find it. */
 void diag_node_set(DiagNode *node, DiagField field, guint64 value);
@@ -163,6 +172,9 @@ DiagLinkRecords diag_port_link_records(const DiagPort *port);
 gboolean diag_port_is_external(const DiagPort *port);
 gboolean diag_port_has_capability(const DiagPort *port, guint bit);
 gboolean diag_node_has_vendor_port_info(const DiagNode *node);
+
+/* Whether the port, or what it leads to, gave no answer. */
+gboolean diag_port_hides_far_end(const DiagPort *port);
 
 /* Whether its name is the one that all of its kind leave the factory with. */
 gboolean diag_node_has_factory_name(const DiagNode *node);

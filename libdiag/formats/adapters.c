@@ -86,8 +86,7 @@ static gboolean lacks_a_port(const DiagListing *listing)
 		count++;
 	if (!listing->needed || !diag_node_port(node, 1) || node->type == DIAG_NODE_SWITCH)
 		return !count;
-	return count <
-	       diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_NUM_PORTS);
+	return count < diag_node_get(node, DIAG_FIELD_NUM_PORTS);
 }
 
 static void end_device(DiagImport *import)

@@ -112,9 +112,7 @@ static void convert(const char *path, FILE *snapshot)
 		add_links(nodes, node);
 	first = g_hash_table_lookup(nodes, cached->from_node);
 	if (first)
-		fabric->origin = diag_node_port(
-			first, diag_record_get(diag_node_record(first, DIAG_ATTR_NODE_INFO),
-					       DIAG_FIELD_ENTRY_PORT));
+		fabric->origin = diag_node_port(first, diag_node_get(first, DIAG_FIELD_ENTRY_PORT));
 	fabric->swept = TRUE;
 	diag_fabric_finish(fabric, NULL);
 	diag_write_snapshot(fabric, snapshot);

@@ -69,16 +69,6 @@ static const guint speed_shifts[] = {
 };
 /* clang-format on */
 
-static gboolean remove_suffix(GString *name, const char *suffix)
-{
-	gsize length = strlen(suffix);
-
-	if (name->len < length || g_ascii_strcasecmp(name->str + name->len - length, suffix) != 0)
-		return FALSE;
-	g_string_truncate(name, name->len - length);
-	return TRUE;
-}
-
 /* Older versions write "port_rcv_errors" for PortRcvErrors. */
 static DiagField counter_field(const char *column)
 {
@@ -92,7 +82,7 @@ static DiagField counter_field(const char *column)
 	for (; *column; column++)
 		if (*column != '_')
 			g_string_append_c(name, *column);
-	wide = remove_suffix(name, "Extended") || remove_suffix(name, "Ext");
+	wide = diag_text_remove_suffix(name, "Extended") || diag_text_remove_suffix(name, "Ext");
 	counter = diag_counter_find(name->str);
 	if (!counter)
 		return DIAG_N_FIELDS;

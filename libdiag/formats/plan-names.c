@@ -8,18 +8,10 @@ enum {
 struct DiagPlanNames {
 	DiagPlan *plan;
 	const DiagFabric *fabric;
-	GHashTable *by_guid; /* of nodes and ports: to the node, or to NULL where several have it */
+	GHashTable *by_guid;
 	GHashTable *planned; /* by the actual node */
 	GHashTable *absent;  /* the planned nodes that the fabric lacks, by folded name */
 };
-
-static void enter_guid(GHashTable *table, guint64 *guid, DiagNode *node)
-{
-	gboolean is_shared =
-		g_hash_table_contains(table, guid) && g_hash_table_lookup(table, guid) != node;
-
-	g_hash_table_insert(table, guid, is_shared ? NULL : node);
-}
 
 DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 {
@@ -27,14 +19,9 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 
 	names->plan = plan;
 	names->fabric = fabric;
-	names->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
+	names->by_guid = diag_fabric_index_guids(fabric);
 	names->planned = g_hash_table_new(NULL, NULL);
 	names->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	DIAG_FOR_EACH_NODE(node, fabric) {
-		enter_guid(names->by_guid, &node->guid, node);
-		DIAG_FOR_EACH_PORT(port, node)
-			enter_guid(names->by_guid, &port->guid, node);
-	}
 	return names;
 }
 
@@ -209,8 +196,7 @@ static DiagNode *planned_node(DiagPlanNames *names, const char *name, const Diag
 static guint resolve_number(const char *name, const DiagNode *actual, const char *digits,
 			    GError **error)
 {
-	const DiagRecord *info = actual ? diag_node_record(actual, DIAG_ATTR_NODE_INFO) : NULL;
-	guint most = diag_record_get(info, DIAG_FIELD_NUM_PORTS) ?: DIAG_MAX_PORT;
+	guint most = (actual ? diag_node_get(actual, DIAG_FIELD_NUM_PORTS) : 0) ?: DIAG_MAX_PORT;
 	guint64 number = 0;
 
 	if (!g_ascii_string_to_unsigned(digits, 10, 1, MIN(most, DIAG_MAX_PORT), &number, NULL))

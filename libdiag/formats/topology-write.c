@@ -88,8 +88,7 @@ static void write_preamble(const DiagNode *node, FILE *file)
 
 static void write_node(const DiagNode *node, FILE *file)
 {
-	guint n_ports =
-		diag_record_get(diag_node_record(node, DIAG_ATTR_NODE_INFO), DIAG_FIELD_NUM_PORTS);
+	guint n_ports = diag_node_get(node, DIAG_FIELD_NUM_PORTS);
 	g_autofree char *name = name_of(node);
 
 	write_preamble(node, file);

@@ -28,12 +28,7 @@ DiagChannel diag_request_channel(const DiagRequest *request)
 
 DiagAttr diag_request_attr(const DiagRequest *request)
 {
-	DiagAttr attr = 0;
-
-	while (attr < DIAG_N_ATTRS && (diag_attr_row(attr)->id != request->attr_id ||
-				       diag_attr_row(attr)->service != request->service))
-		attr++;
-	return attr;
+	return diag_attr_find(request->service, request->attr_id);
 }
 
 static void add_attribute(GString *text, const DiagRequest *request)

@@ -61,14 +61,6 @@ static gboolean starts_with(const char *text, const char *start)
 	return !g_ascii_strncasecmp(text, start, strlen(start));
 }
 
-static gboolean drop_ending(GString *letters, const char *ending)
-{
-	if (!g_str_has_suffix(letters->str, ending))
-		return FALSE;
-	g_string_truncate(letters, letters->len - strlen(ending));
-	return TRUE;
-}
-
 /* "IsLinkSpeedNDRSupported" and "LINK_SPEED_NDR_SUP" both become "linkspeedndr". */
 static char *essence(const char *name)
 {
@@ -84,10 +76,11 @@ static char *essence(const char *name)
 		else if (at > name && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]))
 			g_string_append_c(letters, '.'); /* 2_5_GBPS is not 25_GBPS */
 	}
-	if (drop_ending(letters, "gbs"))
+	if (diag_text_remove_suffix(letters, "gbs"))
 		g_string_append(letters, "gbps");
-	else if (!drop_ending(letters, "supported") && !drop_ending(letters, "support"))
-		drop_ending(letters, "sup");
+	else if (!diag_text_remove_suffix(letters, "supported") &&
+		 !diag_text_remove_suffix(letters, "support"))
+		diag_text_remove_suffix(letters, "sup");
 	return g_string_free(letters, FALSE);
 }
 

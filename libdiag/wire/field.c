@@ -17,6 +17,15 @@ const DiagAttrRow *diag_attr_row(DiagAttr attr)
 	return &attrs[attr];
 }
 
+DiagAttr diag_attr_find(DiagService service, guint id)
+{
+	DiagAttr attr = 0;
+
+	while (attr < DIAG_N_ATTRS && (attrs[attr].id != id || attrs[attr].service != service))
+		attr++;
+	return attr;
+}
+
 const char *diag_attr_name(DiagAttr attr)
 {
 	return attrs[attr].name;

@@ -54,12 +54,9 @@ const char *diag_mad_method_name(guint method)
 DiagAttr diag_mad_attr(const DiagMadHeader *header, guint *offset)
 {
 	for (guint i = 0; i < G_N_ELEMENTS(classes); i++) {
-		for (DiagAttr attr = 0; classes[i].class == header->class && attr < DIAG_N_ATTRS;
-		     attr++) {
+		if (classes[i].class == header->class && classes[i].service >= 0) {
 			*offset = classes[i].offset;
-			if ((int)diag_attr_row(attr)->service == classes[i].service &&
-			    diag_attr_row(attr)->id == header->attribute)
-				return attr;
+			return diag_attr_find(classes[i].service, header->attribute);
 		}
 	}
 	return DIAG_N_ATTRS;

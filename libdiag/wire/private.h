@@ -17,6 +17,9 @@ gboolean diag_fail(GError **error, DiagError code, const char *format, ...) G_GN
 /* Adds to the end of an error's message. */
 void diag_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Returns whether the text had the suffix, in any letter case. */
+gboolean diag_text_remove_suffix(GString *text, const char *suffix);
+
 /* Undoes diag_text_printable(). */
 char *diag_text_unescape(const char *text);
 
@@ -51,6 +54,9 @@ typedef struct {
 gboolean diag_field_legacy_parse(DiagField field, const char *text, guint64 *value);
 
 const DiagAttrRow *diag_attr_row(DiagAttr attr);
+
+/* DIAG_N_ATTRS for an attribute that the model does not hold. */
+DiagAttr diag_attr_find(DiagService service, guint id);
 
 struct DiagRecord {
 	DiagRecord *next; /* the other attributes of the same node or port */

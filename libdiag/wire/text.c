@@ -88,6 +88,16 @@ char *diag_text_time(gint64 time)
 	return time && date ? g_date_time_format(date, "%F %R UTC") : NULL;
 }
 
+gboolean diag_text_remove_suffix(GString *text, const char *suffix)
+{
+	gsize length = strlen(suffix);
+
+	if (text->len < length || g_ascii_strcasecmp(text->str + text->len - length, suffix) != 0)
+		return FALSE;
+	g_string_truncate(text, text->len - length);
+	return TRUE;
+}
+
 char *diag_text_duration(double seconds)
 {
 	if (seconds <= 0)

@@ -35,8 +35,6 @@ counter() {
 		<<<"${output?}"
 }
 
-json() { jq -cr "$1" <<<"${output?}"; }
-
 # sysfs_device NAME [FILE=VALUE...]: an Active 4X NDR adapter, worded as Linux words it, in the tree
 # that this case's programs see as /sys. FILE is relative to the port's folder.
 sysfs_device() {

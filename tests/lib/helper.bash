@@ -53,6 +53,9 @@ need_real() {
 		skip "no real samples: set REAL_SAMPLES to a folder with an INDEX.tsv"
 }
 
+# json FILTER: applied to the last standard output.
+json() { jq -cr "$1" <<<"${output?}"; }
+
 # wire_stat NAME: one figure of the last command that sent anything.
 wire_stat() { tail -n 1 "$WIRE_STATS" | tr ' ' '\n' | sed -n "s/^$1=//p"; }
 

@@ -8,7 +8,7 @@
 #   0,1,13    spine-01. Ports 3, 5 and 7 lead to port 13 of leaf-02, leaf-03 and leaf-04.
 
 # bats' "run" sets these.
-status='' output='' stderr=''
+status='' stderr=''
 
 # try STATUS SETS MESSAGE [NAME=VALUE...] ARGUMENT...: runs ibportstate on the stand-in, and checks
 # its status, the number of Sets, and a part of its standard error.
@@ -48,9 +48,6 @@ states() { port_field "$1" "$2" LinkState PhysLinkState; }
 # smpquery will not open a port that is down.
 local_state() { ibstat ibsim0 1 | sed -n 's/.*Physical state: //p'; }
 rate() { port_field "$1" "$2" LinkWidthActive LinkSpeedExtActive; }
-
-# json FILTER: applied to the last standard output.
-json() { jq -cr "$1" <<<"$output"; }
 
 # list LINE...: writes the file "list".
 list() { printf '%s\n' "$@" >list; }
