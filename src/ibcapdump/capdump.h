@@ -20,9 +20,13 @@ void bit_describe(Output *out, const DiagCapSet *set, guint bit);
 /* Appends the mask of "SET=VALUE". */
 gboolean masks_parse(const char *text, gboolean decimal, GArray *masks, GError **error);
 
-/* ports.c: appends the ports' masks, each once. With `agents`, those are asked first. */
-gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean agents, GArray *masks,
-			 GError **error);
+/* ports.c */
+
+/* Reads the masks of the ports' agents into the model, and says why some are missing. */
+gboolean ports_ask_agents(Tool *tool, const DiagSelection *selection, GError **error);
+
+/* Appends the ports' masks, each once. */
+void ports_add_masks(const DiagSelection *selection, GArray *masks);
 
 /* local.c: what only this host's drivers know. */
 

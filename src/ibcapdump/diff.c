@@ -60,8 +60,9 @@ static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **err
 	if (strchr(side->word, '=') && !g_file_test(side->word, G_FILE_TEST_EXISTS))
 		return read_value(side, decimal, error);
 	selection = select_side(tool, side, error);
-	if (!selection || !ports_add_masks(tool, selection, !side->file, side->masks, error))
+	if (!selection || (!side->file && !ports_ask_agents(tool, selection, error)))
 		return FALSE;
+	ports_add_masks(selection, side->masks);
 	side->n_owners = count_ends(selection->ports);
 	for (char **missing = selection->missing; *missing; missing++)
 		tool_add_missing(tool, "%s", *missing);

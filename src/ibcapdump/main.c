@@ -26,8 +26,9 @@ static Status show_ports(Tool *tool, GError **error)
 	g_autoptr(DiagSelection) selection = tool_select(tool, error);
 	g_autoptr(GArray) masks = masks_new();
 
-	if (!selection || !ports_add_masks(tool, selection, !is_local(tool), masks, error))
+	if (!selection || (!is_local(tool) && !ports_ask_agents(tool, selection, error)))
 		return STATUS_UNKNOWN;
+	ports_add_masks(selection, masks);
 	if (is_local(tool))
 		local_add_masks(tool->out, selection->ports, masks);
 	if (!any_known(masks, error))
@@ -53,8 +54,10 @@ static Status show_groups(Tool *tool, GError **error)
 
 	tool->settings.read_fec = FALSE;
 	selection = select_fabric(tool, error);
-	if (!selection || !ports_add_masks(tool, selection, FALSE, masks, error) ||
-	    !any_known(masks, error))
+	if (!selection)
+		return STATUS_UNKNOWN;
+	ports_add_masks(selection, masks);
+	if (!any_known(masks, error))
 		return STATUS_UNKNOWN;
 	groups_print(tool->out, selection->ports, tool->verbose);
 	tool_report_missing(tool, selection->missing);
@@ -74,12 +77,13 @@ static Status ask(Tool *tool, const Job *job, GError **error)
 	question_prepare(matches, &tool->settings);
 	selection = of_fabric ? select_fabric(tool, error) : tool_select(tool, error);
 	if (!selection ||
-	    !ports_add_masks(tool, selection, question_is_of_agent(matches), masks, error))
+	    (question_is_of_agent(matches) && !ports_ask_agents(tool, selection, error)))
 		return STATUS_UNKNOWN;
-	if (!of_fabric && is_local(tool))
+	/* Only this host's drivers know masks that the model lacks. */
+	if (!of_fabric && is_local(tool)) {
+		ports_add_masks(selection, masks);
 		local_add_masks(NULL, selection->ports, masks);
-	else
-		g_array_set_size(masks, 0); /* the model has all of them */
+	}
 	status = question_answer(tool, matches, selection->ports, masks, job->lacks != NULL);
 	tool_report_missing(tool, selection->missing);
 	return status;

@@ -17,7 +17,7 @@ static void note_silence(Tool *tool, const DiagPort *end)
 		tool_note("%s: no subnet administrator answered there", label);
 }
 
-static gboolean ask_agents(Tool *tool, const DiagSelection *selection, GError **error)
+gboolean ports_ask_agents(Tool *tool, const DiagSelection *selection, GError **error)
 {
 	gboolean asked = FALSE;
 
@@ -45,13 +45,10 @@ static void drop_device_masks(GArray *masks, guint first)
 			g_array_remove_index(masks, i);
 }
 
-gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean agents, GArray *masks,
-			 GError **error)
+void ports_add_masks(const DiagSelection *selection, GArray *masks)
 {
 	const DiagPort *last = NULL;
 
-	if (agents && !ask_agents(tool, selection, error))
-		return FALSE;
 	for (guint i = 0; i < selection->ports->len; i++) {
 		const DiagPort *port = selection->ports->pdata[i];
 		guint first = masks->len;
@@ -63,5 +60,4 @@ gboolean ports_add_masks(Tool *tool, const DiagSelection *selection, gboolean ag
 			drop_device_masks(masks, first);
 		last = diag_port_end_port(port);
 	}
-	return TRUE;
 }
