@@ -12,13 +12,13 @@
 
 #include <libdiag/wire/address.h>
 #include <libdiag/wire/capability.h>
-#include <libdiag/wire/cm.h>
+#include <libdiag/decode/cm.h>
 #include <libdiag/wire/counter.h>
-#include <libdiag/wire/error.h>
+#include <libdiag/base/error.h>
 #include <libdiag/wire/field-table.h>
 #include <libdiag/wire/field.h>
 #include <libdiag/wire/rate.h>
-#include <libdiag/wire/text.h>
+#include <libdiag/base/text.h>
 
 #include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/fabric.h>
@@ -27,16 +27,16 @@
 #include <libdiag/fabric/node.h>
 #include <libdiag/fabric/port.h>
 
-#include <libdiag/mad/settings.h>
+#include <libdiag/base/settings.h>
 
-#include <libdiag/formats/capture.h>
-#include <libdiag/formats/config.h>
-#include <libdiag/formats/decode.h>
-#include <libdiag/formats/journal.h>
-#include <libdiag/formats/plan.h>
-#include <libdiag/formats/port-list.h>
-#include <libdiag/formats/thresholds.h>
-#include <libdiag/formats/write.h>
+#include <libdiag/decode/capture.h>
+#include <libdiag/host/ibdiag-conf.h>
+#include <libdiag/decode/decode.h>
+#include <libdiag/control/journal.h>
+#include <libdiag/audit/plan.h>
+#include <libdiag/control/port-list.h>
+#include <libdiag/audit/thresholds.h>
+#include <libdiag/export/export.h>
 
 #include <libdiag/source/source.h>
 

@@ -3,7 +3,7 @@
 
 #include <libdiag/audit/ignore.h>
 #include <libdiag/audit/rules.h>
-#include <libdiag/formats/plan-private.h>
+#include <libdiag/audit/plan-private.h>
 
 static gpointer trunk_key(const DiagNode *node, guint port)
 {

@@ -3,9 +3,9 @@
 
 #include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/link.h>
-#include <libdiag/formats/journal.h>
-#include <libdiag/formats/plan.h>
-#include <libdiag/formats/thresholds.h>
+#include <libdiag/control/journal.h>
+#include <libdiag/audit/plan.h>
+#include <libdiag/audit/thresholds.h>
 
 G_BEGIN_DECLS
 

@@ -1,7 +1,7 @@
 /* Reads an ignore list, typed as words or saved by a spreadsheet. */
 #include <libdiag/audit/ignore-private.h>
-#include <libdiag/formats/csv.h>
-#include <libdiag/formats/lines.h>
+#include <libdiag/base/csv.h>
+#include <libdiag/base/lines.h>
 
 /* Without separators, the node is the words before the port: "gpu01 mlx5_0 1" or "leaf-03/7". */
 static const char words_pattern[] =

@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 
 #include <libdiag/audit/rules.h>
-#include <libdiag/formats/plan-private.h>
+#include <libdiag/audit/plan-private.h>
 
 static gboolean on_fabric(const DiagAuditOptions *options)
 {

@@ -1,6 +1,6 @@
 /* A control and its tasks: making them, and what each has to report. */
 #include <libdiag/control/private.h>
-#include <libdiag/formats/journal-private.h>
+#include <libdiag/control/journal-private.h>
 
 const char *diag_outcome_name(DiagOutcome outcome)
 {

@@ -5,8 +5,8 @@
 #pragma once
 
 #include <libdiag/control/change.h>
-#include <libdiag/formats/journal.h>
-#include <libdiag/formats/port-list.h>
+#include <libdiag/control/journal.h>
+#include <libdiag/control/port-list.h>
 #include <libdiag/source/source.h>
 
 G_BEGIN_DECLS

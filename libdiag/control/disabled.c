@@ -1,6 +1,6 @@
 /* Lists what is switched off. */
 #include <libdiag/control/private.h>
-#include <libdiag/formats/journal-private.h>
+#include <libdiag/control/journal-private.h>
 
 static gboolean knows_state(const DiagFabric *fabric, const DiagPort *port)
 {

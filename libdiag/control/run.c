@@ -1,6 +1,6 @@
 /* Checks all the tasks, and then carries them out in a safe order. */
 #include <libdiag/control/private.h>
-#include <libdiag/formats/journal-private.h>
+#include <libdiag/control/journal-private.h>
 
 static void fail_interrupted(DiagTask *task)
 {

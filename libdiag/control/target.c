@@ -1,6 +1,6 @@
 /* Finds the port that the user means: the one named, or its far end, live or from the journal. */
 #include <libdiag/control/private.h>
-#include <libdiag/formats/journal-private.h>
+#include <libdiag/control/journal-private.h>
 
 static const DiagJournal *journal_of(DiagControl *control)
 {

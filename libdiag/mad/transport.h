@@ -2,7 +2,7 @@
 #pragma once
 
 #include <libdiag/fabric/private.h>
-#include <libdiag/mad/settings.h>
+#include <libdiag/base/settings.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -1,6 +1,6 @@
 /* The counters of a selection: from the agents, from sysfs, or as a file has them. */
 #include <libdiag/fabric/counts.h>
-#include <libdiag/formats/import.h>
+#include <libdiag/import/import.h>
 #include <libdiag/source/private.h>
 
 static gboolean is_local(const DiagSource *source, const DiagSelection *selection)

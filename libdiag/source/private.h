@@ -1,7 +1,7 @@
 /* The insides of a source, for the folders that talk to the fabric through one. */
 #pragma once
 
-#include <libdiag/mad/read.h>
+#include <libdiag/collect/collect.h>
 #include <libdiag/source/source.h>
 
 #pragma GCC visibility push(hidden)

@@ -1,7 +1,7 @@
 /* Opens a source, and gives the whole of what it holds. */
 #include <errno.h>
 
-#include <libdiag/formats/import.h>
+#include <libdiag/import/import.h>
 #include <libdiag/source/private.h>
 
 enum {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <libdiag/fabric/port.h>
-#include <libdiag/mad/settings.h>
+#include <libdiag/base/settings.h>
 
 G_BEGIN_DECLS
 

@@ -5,9 +5,9 @@
 
 #include <libdiag/wire/address.h>
 #include <libdiag/wire/capability.h>
-#include <libdiag/wire/error.h>
+#include <libdiag/base/error.h>
 #include <libdiag/wire/rate.h>
-#include <libdiag/wire/text.h>
+#include <libdiag/base/text.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <libdiag/diag.h>
-#include <libdiag/formats/import.h>
+#include <libdiag/import/import.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);

@@ -1,5 +1,5 @@
-#include <libdiag/formats/import.h>
-#include <libdiag/formats/write.h>
+#include <libdiag/import/import.h>
+#include <libdiag/export/export.h>
 #include <tests/unit/build.h>
 
 enum {

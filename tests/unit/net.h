@@ -1,7 +1,7 @@
 /* A small fabric in memory, as a transport. It answers directed-route Gets at once. */
 #pragma once
 
-#include <libdiag/mad/read.h>
+#include <libdiag/collect/collect.h>
 
 enum {
 	NET_MAX_NODES = 80,

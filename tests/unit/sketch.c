@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include <libdiag/formats/plan-private.h>
+#include <libdiag/audit/plan-private.h>
 #include <tests/unit/sketch.h>
 
 enum {

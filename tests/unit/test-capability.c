@@ -2,7 +2,7 @@
 #include <infiniband/mad.h>
 #include <infiniband/umad_cm.h>
 
-#include <libdiag/wire/cm.h>
+#include <libdiag/decode/cm.h>
 #include <libdiag/wire/private.h>
 
 /* clang-format off */

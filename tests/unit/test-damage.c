@@ -2,7 +2,7 @@
  * Every sample, damaged in ways that lose nothing and in ways that do. Each line is cut and garbled
  * at a few seeded places; with "-m thorough", at all.
  */
-#include <libdiag/formats/import.h>
+#include <libdiag/import/import.h>
 #include <tests/unit/build.h>
 
 #define PART_OF_THE_KEY "5ec2e7"

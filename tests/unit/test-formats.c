@@ -1,5 +1,5 @@
 /* Damaged and foreign files, the node name map, and the rate in sysfs. */
-#include <libdiag/formats/import.h>
+#include <libdiag/import/import.h>
 #include <tests/unit/build.h>
 
 static GString *example(const char *writer)

@@ -1,5 +1,5 @@
 /* Plans as spreadsheets save them, and as ibsweep writes them. */
-#include <libdiag/formats/csv.h>
+#include <libdiag/base/csv.h>
 #include <tests/unit/sketch.h>
 
 #define LINKS "leaf/1=a mlx5_0, leaf/6=b.site mlx5_2, leaf/7=b.site mlx5_3"

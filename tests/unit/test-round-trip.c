@@ -1,5 +1,5 @@
 /* Random fabrics, written out and read back. */
-#include <libdiag/formats/write.h>
+#include <libdiag/export/export.h>
 #include <tests/unit/build.h>
 
 #define KEY_TEXT "5ec2e75ec2e75ec2"

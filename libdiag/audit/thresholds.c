@@ -1,0 +1,48 @@
+#include <libdiag/base/lines.h>
+#include <libdiag/audit/thresholds.h>
+
+DiagThresholds diag_thresholds_default(void)
+{
+	DiagThresholds thresholds;
+
+	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
+		thresholds.info[i] = diag_counter_nth(i)->kind == DIAG_COUNTS_SIDE_EFFECTS;
+		thresholds.warning[i] = diag_counter_nth(i)->warning;
+		thresholds.critical[i] = diag_counter_nth(i)->critical;
+	}
+	return thresholds;
+}
+
+static gboolean set(DiagThresholds *thresholds, const char *name, const char *text, GError **error)
+{
+	const DiagCounter *counter = diag_counter_find(name);
+	guint64 allowed;
+	guint index;
+
+	if (!counter || counter->kind > DIAG_COUNTS_CONGESTION)
+		return diag_fail(error, DIAG_ERROR_FORMAT,
+				 "'%s' is no error counter; they are named like SymbolErrorCounter",
+				 name);
+	if (!diag_number_parse(text, name, 0, G_MAXINT64, &allowed, error))
+		return FALSE;
+	index = diag_counter_index(counter);
+	/* Congestion is never a fault. */
+	thresholds->info[index] = counter->kind == DIAG_COUNTS_CONGESTION ? allowed + 1 : 0;
+	thresholds->warning[index] = counter->kind == DIAG_COUNTS_CONGESTION ? 0 : allowed + 1;
+	thresholds->critical[index] = counter->critical ? MAX(counter->critical, allowed + 1) : 0;
+	return TRUE;
+}
+
+gboolean diag_thresholds_read(DiagThresholds *thresholds, const char *path, GError **error)
+{
+	g_auto(DiagLines) lines = { 0 };
+	char *line, *name, *value;
+
+	if (!diag_lines_open(&lines, path, error))
+		return FALSE;
+	while ((line = diag_lines_next(&lines)))
+		if (!diag_line_split(line, &name, &value, error) ||
+		    (name && !set(thresholds, name, value, error)))
+			return diag_lines_locate(&lines, error);
+	return TRUE;
+}

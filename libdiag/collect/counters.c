@@ -1,0 +1,188 @@
+/* Reads and clears counters. Each agent first says which it has, in its ClassPortInfo. */
+#include <libdiag/collect/collect.h>
+#include <libdiag/wire/counter.h>
+
+/* Bits of the agent's two masks. */
+enum {
+	HAS_WIDE = 9,
+	HAS_WIDE_WITHOUT_CASTS = 10,
+	HAS_WIDE_ERRORS = 1,
+};
+
+/* Where a request names the port, and a Set the counters to clear. */
+enum {
+	PORT_SELECT = 1,
+	COUNTER_SELECT = 2,
+	WIDE_COUNTER_SELECT2 = 4,
+	COUNTER_SELECT2 = 18,
+};
+
+typedef struct {
+	DiagEngine *engine;
+	gint64 clock_offset; /* from the monotonic clock to the calendar */
+	gboolean clear;
+	GPtrArray *uncleared;
+} Counting;
+
+static gboolean agent_has(const DiagPort *port, DiagField mask, guint bit)
+{
+	return diag_port_get(port, mask) >> bit & 1;
+}
+
+static gboolean has_wide_errors(const DiagPort *port)
+{
+	return agent_has(port, DIAG_FIELD_PM_CAP_MASK2, HAS_WIDE_ERRORS);
+}
+
+static gboolean has_wide_traffic(const DiagPort *port)
+{
+	return agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE) ||
+	       agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE_WITHOUT_CASTS);
+}
+
+static gboolean has_counter(const DiagPort *port, const DiagCounter *counter)
+{
+	return counter->mask_bit < 0 || agent_has(port, DIAG_FIELD_PM_CAP_MASK, counter->mask_bit);
+}
+
+static gboolean has_wide_counter(const DiagPort *port, const DiagCounter *counter)
+{
+	if (counter->kind >= DIAG_COUNTS_BYTES)
+		return has_counter(port, counter) && has_wide_traffic(port);
+	return has_counter(port, counter) && has_wide_errors(port);
+}
+
+/* The bytes of a counter that the agent lacks are reserved, and must not read as 0. */
+static void forget_absent(const DiagPort *port, DiagRecord *record)
+{
+	gboolean wide = record->attr == DIAG_ATTR_WIDE_COUNTERS;
+	const DiagCounter *counter;
+
+	for (guint i = 0; (counter = diag_counter_nth(i)); i++) {
+		if (wide && !has_wide_counter(port, counter))
+			diag_record_forget(record, counter->wide);
+		else if (!wide && counter->narrow != DIAG_N_FIELDS && !has_counter(port, counter))
+			diag_record_forget(record, counter->narrow);
+	}
+}
+
+/* Selects every counter that the agent has, and no reserved bit. */
+static void select_all(const DiagPort *port, DiagAttr attr, guint8 *data)
+{
+	guint optional = has_counter(port, diag_counter_find("PortXmitWait")) |
+			 has_counter(port, diag_counter_find("QP1Dropped")) << 1;
+
+	if (attr == DIAG_ATTR_COUNTERS) {
+		diag_bits_set(data, COUNTER_SELECT * 8, 16, 0xffff);
+		data[COUNTER_SELECT2] = optional;
+		return;
+	}
+	if (has_wide_traffic(port))
+		diag_bits_set(data, COUNTER_SELECT * 8, 16,
+			      agent_has(port, DIAG_FIELD_PM_CAP_MASK, HAS_WIDE) ? 0xff : 0x0f);
+	if (has_wide_errors(port))
+		diag_bits_set(data, WIDE_COUNTER_SELECT2 * 8, 32, 0xfff | optional << 12);
+}
+
+static GBytes *selection_of(const DiagPort *port, DiagAttr attr, gboolean clear)
+{
+	guint8 data[COUNTER_SELECT2 + 1] = { [PORT_SELECT] = port->number };
+
+	if (clear)
+		select_all(port, attr, data);
+	return g_bytes_new(data, sizeof(data));
+}
+
+static void ask(Counting *counting, DiagPort *port, DiagAttr attr, DiagReplyFunc done)
+{
+	DiagRoute route = { .lid = diag_port_get(port, DIAG_FIELD_LID) };
+	DiagRequest request = diag_attr_request(port, attr);
+	g_autoptr(GBytes) selection = NULL;
+
+	request.done = done ?: request.done;
+	request.owner = counting;
+	if (attr != DIAG_ATTR_PM_CLASS) {
+		request.set = counting->clear;
+		selection = selection_of(port, attr, counting->clear);
+	}
+	diag_engine_submit(counting->engine, port->node, &request, &route, selection);
+}
+
+static void on_counters(const DiagRequest *request, const DiagReply *reply)
+{
+	Counting *counting = request->owner;
+	DiagAttr attr = diag_request_attr(request);
+	DiagPort *port = request->subject;
+
+	if (request->set) {
+		if (reply->outcome != DIAG_REPLY_OK &&
+		    !g_ptr_array_find(counting->uncleared, port, NULL))
+			g_ptr_array_add(counting->uncleared, port);
+	} else if (diag_attr_store(request, reply)) {
+		forget_absent(port, diag_records_find(port->records, attr));
+		port->counted_at = g_get_monotonic_time() + counting->clock_offset;
+	} else if (reply->outcome == DIAG_REPLY_REJECTED && attr == DIAG_ATTR_WIDE_COUNTERS &&
+		   has_wide_errors(port) && has_wide_traffic(port)) {
+		/* The agent promised more than it has, and nothing else was asked of it. */
+		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
+	}
+}
+
+static gboolean is_barred(const DiagPort *port)
+{
+	return diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) >= DIAG_RECORD_NO_LID;
+}
+
+static gboolean read_classes(Counting *counting, const GPtrArray *ports, GError **error)
+{
+	g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *end = diag_port_end_port(ports->pdata[i]);
+
+		if (!is_barred(ports->pdata[i]) && !diag_port_has(end, DIAG_FIELD_PM_CAP_MASK) &&
+		    g_hash_table_add(asked, end))
+			ask(counting, end, DIAG_ATTR_PM_CLASS, NULL);
+	}
+	return diag_engine_run(counting->engine, error);
+}
+
+static void ask_port(Counting *counting, DiagPort *port)
+{
+	const DiagRecord *class = diag_port_record(diag_port_end_port(port), DIAG_ATTR_PM_CLASS);
+	gboolean all_wide = has_wide_errors(port) && has_wide_traffic(port);
+
+	if (is_barred(port) || diag_record_state(class) == DIAG_RECORD_SILENT) {
+		if (counting->clear)
+			g_ptr_array_add(counting->uncleared, port);
+		else if (!is_barred(port))
+			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
+								    DIAG_RECORD_SILENT));
+		return;
+	}
+	if (counting->clear || !all_wide)
+		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
+	if (has_wide_errors(port) || has_wide_traffic(port))
+		ask(counting, port, DIAG_ATTR_WIDE_COUNTERS, on_counters);
+}
+
+static gboolean run(Counting *counting, const GPtrArray *ports, GError **error)
+{
+	if (!read_classes(counting, ports, error))
+		return FALSE;
+	for (guint i = 0; i < ports->len; i++)
+		ask_port(counting, ports->pdata[i]);
+	return diag_engine_run(counting->engine, error);
+}
+
+gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+			    GError **error)
+{
+	return run(&(Counting){ engine, clock_offset }, ports, error);
+}
+
+gboolean diag_counters_clear(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
+			     GError **error)
+{
+	return run(&(Counting){ engine, 0, TRUE, uncleared }, ports, error);
+}

@@ -1,0 +1,257 @@
+/* The walk over the fabric. sweep.h gives the plan. */
+#include <libdiag/collect/sweep.h>
+
+enum {
+	PROGRESS_STEP = 64
+};
+
+void diag_sweep_ask(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route,
+		    DiagReplyFunc done)
+{
+	DiagRequest request = diag_attr_request(port, attr);
+
+	request.done = done;
+	request.owner = sweep;
+	request.brief = sweep->brief;
+	diag_engine_submit(sweep->engine, port->node, &request, route, NULL);
+}
+
+void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port)
+{
+	g_autofree char *label = diag_port_label(port);
+
+	if (!sweep->changed)
+		diag_fabric_add_gap(sweep->fabric, "the fabric changed during the sweep, at %s",
+				    label);
+	sweep->changed = TRUE;
+}
+
+void diag_sweep_link(DiagSweep *sweep, DiagPort *port, DiagPort *peer)
+{
+	diag_port_link(port, peer);
+	g_hash_table_remove(sweep->claims, port);
+	g_hash_table_remove(sweep->claims, peer);
+}
+
+static gboolean leads_outwards(const DiagSweep *sweep, const DiagPort *port)
+{
+	return diag_port_is_external(port) || (port == sweep->fabric->origin && port->number);
+}
+
+/* Switches start at different ports, or in a regular fabric they would all probe one node. */
+static void read_switch_ports(DiagSweep *sweep, DiagNode *node, const DiagRoute *route)
+{
+	guint n_ports = diag_port_get(node->ports[0], DIAG_FIELD_NUM_PORTS);
+	guint first = diag_guid_hash(&node->guid) % n_ports;
+
+	diag_node_add_port(node, n_ports);
+	for (guint i = 0; i < n_ports; i++)
+		diag_sweep_read(sweep, diag_node_add_port(node, (first + i) % n_ports + 1),
+				DIAG_ATTR_PORT_INFO, route);
+}
+
+static void read_extras(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
+{
+	if (!sweep->settings->skip_vendor_info && diag_port_rate(port).speed == DIAG_SPEED_QDR &&
+	    diag_attr_is_offered(port, DIAG_ATTR_VENDOR_PORT))
+		diag_sweep_read(sweep, port, DIAG_ATTR_VENDOR_PORT, route);
+	if (sweep->settings->read_fec && diag_attr_is_offered(port, DIAG_ATTR_PORT_EXT))
+		diag_sweep_read(sweep, port, DIAG_ATTR_PORT_EXT, route);
+}
+
+static void follow_port(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
+{
+	if (sweep->until && diag_port_is_target(port, sweep->until)) {
+		sweep->found = TRUE;
+		diag_engine_cancel(sweep->engine);
+		return;
+	}
+	if (diag_port_is_down(port)) {
+		if (port->peer)
+			diag_sweep_note_change(sweep, port);
+		diag_port_unlink(port);
+		port->far_silent = FALSE;
+		g_hash_table_remove(sweep->claims, port);
+		return;
+	}
+	if (!sweep->until && !diag_port_is_external(port) &&
+	    diag_port_has_capability(port, DIAG_CAP_IS_SM))
+		diag_sweep_read(sweep, port, DIAG_ATTR_SM_INFO, route);
+	if (port->number && diag_port_is_up(port) && !sweep->until)
+		read_extras(sweep, port, route);
+	/* A port that did not tell its state is probed too: there may be nodes behind it. */
+	if (!port->peer && leads_outwards(sweep, port))
+		diag_sweep_probe(sweep, port, route);
+}
+
+static void on_attribute(const DiagRequest *request, const DiagReply *reply)
+{
+	DiagPort *port = request->subject;
+	DiagSweep *sweep = request->owner;
+	DiagRecordState before = diag_record_state(diag_port_record(port, DIAG_ATTR_PORT_INFO));
+
+	if (diag_attr_store(request, reply) && request->brief && diag_port_end_port(port)->route)
+		diag_port_set_route(diag_port_end_port(port), reply->route);
+	if (reply->outcome == DIAG_REPLY_CANCELLED ||
+	    request->attr_id != diag_attr_row(DIAG_ATTR_PORT_INFO)->id ||
+	    (before != DIAG_RECORD_NOT_ASKED && reply->outcome != DIAG_REPLY_OK))
+		return;
+	if (reply->outcome == DIAG_REPLY_OK && !request->brief)
+		diag_sweep_check_route(sweep, port, reply->route);
+	/* Port 0 comes first, because its masks decide how the others are asked and read. */
+	if (before != DIAG_RECORD_READ && port->number == 0)
+		read_switch_ports(sweep, port->node, reply->route);
+	follow_port(sweep, port, reply->route);
+}
+
+void diag_sweep_read(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route)
+{
+	diag_sweep_ask(sweep, port, attr, route, on_attribute);
+}
+
+static void explore(DiagSweep *sweep, DiagPort *entry, const DiagRoute *route)
+{
+	DiagPort *end = diag_port_end_port(entry);
+	guint n_nodes = sweep->fabric->nodes->len;
+
+	diag_sweep_read(sweep, end, DIAG_ATTR_NODE_DESC, route);
+	diag_sweep_read(sweep, end, DIAG_ATTR_PORT_INFO, route);
+	if (end->node->type == DIAG_NODE_SWITCH)
+		diag_sweep_read(sweep, end, DIAG_ATTR_SWITCH_INFO, route);
+	if (sweep->settings->progress && n_nodes % PROGRESS_STEP == 0)
+		sweep->settings->progress(n_nodes, FALSE, sweep->settings->user_data);
+}
+
+void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info, const DiagRoute *route)
+{
+	DiagPort *entry;
+
+	if (sweep->fabric->nodes->len >= DIAG_MAX_NODES) {
+		diag_record_free(info);
+		g_hash_table_remove(sweep->claims, from);
+		from->far_silent = TRUE;
+		return;
+	}
+	entry = diag_fabric_add_from_info(sweep->fabric, info, route);
+	diag_sweep_link(sweep, from, entry);
+	explore(sweep, entry, route);
+}
+
+DiagPort *diag_sweep_candidate(DiagNode *node, const DiagRecord *info)
+{
+	static const DiagField identity[] = { DIAG_FIELD_NODE_TYPE, DIAG_FIELD_NUM_PORTS,
+					      DIAG_FIELD_DEVICE_ID, DIAG_FIELD_SYSTEM_GUID };
+	const DiagRecord *known = diag_node_record(node, DIAG_ATTR_NODE_INFO);
+
+	for (guint i = 0; i < G_N_ELEMENTS(identity); i++)
+		if (diag_record_get(known, identity[i]) != diag_record_get(info, identity[i]))
+			return NULL;
+	return diag_node_add_port(node, diag_record_get(info, DIAG_FIELD_ENTRY_PORT));
+}
+
+gboolean diag_sweep_describes(const DiagRecord *info, const DiagPort *port)
+{
+	return diag_record_get(info, DIAG_FIELD_NODE_GUID) == port->node->guid &&
+	       diag_record_get(info, DIAG_FIELD_ENTRY_PORT) == port->number;
+}
+
+/* An adapter cannot be probed from, so a free port of one is taken at its word. */
+static gboolean link_if_agreed(DiagSweep *sweep, DiagPort *from, DiagNode *node,
+			       const DiagRecord *info, const DiagRoute *route)
+{
+	DiagPort *port = diag_sweep_candidate(node, info);
+	const DiagClaim *back = g_hash_table_lookup(sweep->claims, port);
+
+	if (!port || port->peer)
+		return FALSE;
+	if (node->type == DIAG_NODE_SWITCH &&
+	    (node == from->node || !back || !diag_sweep_describes(back->info, from)))
+		return FALSE;
+	diag_sweep_link(sweep, from, port);
+	if (node->type != DIAG_NODE_SWITCH && port != sweep->fabric->origin) {
+		diag_port_set_route(diag_node_enter(node, info, route), route);
+		diag_sweep_read(sweep, port, DIAG_ATTR_PORT_INFO, route);
+	}
+	return TRUE;
+}
+
+static void meet(DiagSweep *sweep, DiagPort *from, DiagRecord *info, const DiagRoute *route)
+{
+	DiagNode *known =
+		diag_fabric_lookup(sweep->fabric, diag_record_get(info, DIAG_FIELD_NODE_GUID));
+	DiagClaim *claim;
+
+	if (!known) {
+		diag_sweep_add_node(sweep, from, info, route);
+		return;
+	}
+	for (DiagNode *node = known; node; node = node->twin) {
+		if (link_if_agreed(sweep, from, node, info, route)) {
+			diag_record_free(info);
+			return;
+		}
+	}
+	claim = g_new0(DiagClaim, 1);
+	claim->info = info;
+	g_hash_table_insert(sweep->claims, from, claim);
+}
+
+static gboolean is_as_before(const DiagSweep *sweep, const DiagPort *from, const DiagRecord *info)
+{
+	const DiagClaim *claim = g_hash_table_lookup(sweep->claims, from);
+
+	if (from->peer)
+		return diag_sweep_describes(info, from->peer);
+	return claim && !memcmp(claim->info->data, info->data, diag_attr_row(info->attr)->size);
+}
+
+static void on_probe(const DiagRequest *request, const DiagReply *reply)
+{
+	g_autoptr(DiagRecord) info = diag_node_info_new(reply);
+	DiagSweep *sweep = request->owner;
+	DiagPort *from = request->subject;
+	gboolean known_before = from->peer || g_hash_table_contains(sweep->claims, from);
+
+	if (!info) {
+		if (reply->outcome != DIAG_REPLY_CANCELLED && !known_before)
+			from->far_silent = diag_port_is_up(from);
+		return;
+	}
+	from->far_silent = FALSE;
+	if (is_as_before(sweep, from, info))
+		return;
+	if (known_before)
+		diag_sweep_note_change(sweep, from);
+	diag_port_unlink(from);
+	meet(sweep, from, g_steal_pointer(&info), reply->route);
+}
+
+void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
+{
+	DiagRoute onward = *route;
+	DiagRequest request = { .done = on_probe,
+				.owner = sweep,
+				.subject = port,
+				.attr_id = diag_attr_row(DIAG_ATTR_NODE_INFO)->id,
+				.onward = TRUE,
+				.brief = sweep->brief };
+
+	if (diag_route_extend(&onward, port->number))
+		diag_engine_submit(sweep->engine, port->node, &request, &onward, NULL);
+	else
+		port->far_silent = !port->peer && diag_port_is_up(port);
+}
+
+gboolean diag_sweep_start(DiagSweep *sweep, GError **error)
+{
+	static const DiagRoute here = { 0 };
+	DiagRecord *info = diag_visit_node_info(sweep->engine, &here, error);
+
+	if (!info) {
+		g_prefix_error(error, "the local port does not answer: ");
+		return FALSE;
+	}
+	sweep->fabric->origin = diag_fabric_add_from_info(sweep->fabric, info, &here);
+	explore(sweep, sweep->fabric->origin, &here);
+	return TRUE;
+}

@@ -1,0 +1,33 @@
+/* What the journal's reader and writer share. ibdiagkit-files(5) gives the format. */
+#pragma once
+
+#include <libdiag/fabric/private.h>
+#include <libdiag/control/journal.h>
+#include <libdiag/base/json.h>
+
+#pragma GCC visibility push(hidden)
+
+enum {
+	DIAG_JOURNAL_VERSION = 1
+};
+
+#define DIAG_JOURNAL_NOT_APPLIED "not applied"
+#define DIAG_JOURNAL_UNKNOWN "unknown"
+
+struct DiagJournal {
+	DiagFabric *fabric;   /* each port that it names, linked as it last was */
+	GHashTable *disabled; /* of DiagJournalEntry, by port */
+};
+
+typedef struct {
+	const DiagPort *port; /* as it was before, with its peer */
+	const char *operations;
+	const char *switched; /* "off", "on" or NULL */
+	const char *outcome;
+	const char *reason;
+	const GArray *fields; /* of DiagFieldChange */
+} DiagJournalChange;
+
+gboolean diag_journal_append(const char *path, const DiagJournalChange *change, GError **error);
+
+#pragma GCC visibility pop

@@ -1,0 +1,225 @@
+/* Recognises each line of the input, and passes it to its format. */
+#include <libdiag/import/import.h>
+
+enum {
+	MAX_QUOTED = 160,
+	MAX_QUOTED_DIGITS = 5
+};
+
+static const DiagImporter *const importers[] = {
+	&diag_snapshot_importer, &diag_topology_importer,   &diag_ports_importer,
+	&diag_linkinfo_importer, &diag_attributes_importer, &diag_adapters_importer,
+	&diag_dbcsv_importer,
+};
+
+/* What infiniband-diags prints when it has missed something. */
+static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|\\bConnection timed out|"
+			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error|can't open)|"
+			      "^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (open|query|get) ";
+
+/* What our own writers and tools say of it. */
+static const char own_gap[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
+
+DiagImport *diag_import_new(void)
+{
+	DiagImport *import = g_new0(DiagImport, 1);
+
+	import->fabric = diag_fabric_new();
+	import->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	import->listed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	import->regexes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
+	import->captures = g_ptr_array_new_with_free_func(g_free);
+	return import;
+}
+
+void diag_import_free(DiagImport *import)
+{
+	g_match_info_free(import->match);
+	g_ptr_array_unref(import->captures);
+	g_hash_table_unref(import->regexes);
+	g_hash_table_unref(import->listed);
+	g_hash_table_unref(import->nodes);
+	diag_fabric_free(import->fabric);
+	g_free(import->restated);
+	g_free(import);
+}
+
+void diag_import_gap(DiagImport *import, const char *format, ...)
+{
+	g_autofree char *message = NULL;
+	va_list args;
+
+	va_start(args, format);
+	message = g_strdup_vprintf(format, args);
+	va_end(args);
+	diag_fabric_add_gap(import->fabric, "%s:%u: %s", import->lines->name, import->number,
+			    message);
+}
+
+gboolean diag_import_check_size(DiagImport *import)
+{
+	if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
+		diag_fail(&import->fatal, DIAG_ERROR_FORMAT, "more nodes than the limit of %d",
+			  DIAG_MAX_NODES);
+	return !import->fatal;
+}
+
+static void change_importer(DiagImport *import, const DiagImporter *importer)
+{
+	guint number = import->number;
+
+	if (import->importer && import->importer->leave)
+		import->importer->leave(import);
+	import->number = number;
+	g_free(import->state);
+	import->importer = importer;
+	import->state = importer ? g_malloc0(importer->state_size) : NULL;
+}
+
+/* Whether one of the format's rules took the line. */
+static gboolean offer(DiagImport *import, const DiagImporter *importer)
+{
+	for (const DiagLineRule *rule = importer->rules; rule->pattern; rule++) {
+		if ((!rule->opens && importer != import->importer) ||
+		    !diag_import_matches(import, rule->pattern))
+			continue;
+		if (importer != import->importer)
+			change_importer(import, importer);
+		import->bad = import->declined = FALSE;
+		if (rule->read && !rule->read(import))
+			import->bad = TRUE;
+		return !import->declined;
+	}
+	return FALSE;
+}
+
+static gboolean recognise(DiagImport *import)
+{
+	const DiagImporter *current = import->importer;
+
+	import->bad = FALSE;
+	if (current && ((current->take && current->take(import)) || offer(import, current)))
+		return TRUE;
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		if (importers[i] != current && offer(import, importers[i]))
+			return TRUE;
+	return FALSE;
+}
+
+static gboolean resembles_data(DiagImport *import)
+{
+	const char *remnant = import->follows_data ? import->importer->remnant : NULL;
+
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		if (diag_import_matches(import, importers[i]->resembles))
+			return TRUE;
+	return remnant && diag_import_matches(import, remnant);
+}
+
+/* In a line that cannot be read, any long number may be a key. */
+static void report_line(DiagImport *import, const char *problem)
+{
+	g_autoptr(GString) quote = g_string_new(NULL);
+	const char *rest = import->line;
+
+	while (*rest && quote->len < MAX_QUOTED) {
+		gsize digits = strspn(rest, "0123456789abcdefABCDEF");
+
+		if (digits > MAX_QUOTED_DIGITS)
+			g_string_append(quote, "...");
+		else
+			g_string_append_len(quote, rest, MAX(digits, 1));
+		rest += MAX(digits, 1);
+	}
+	diag_import_gap(import, "%s: %s%s", problem, quote->str, *rest ? "..." : "");
+}
+
+static void read_other_line(DiagImport *import)
+{
+	if (diag_import_matches(import, own_gap))
+		diag_fabric_add_gap(import->fabric, "%s", diag_import_text_of(import, "what"));
+	else if (diag_import_matches(import, trouble))
+		report_line(import, "the tool reported a failure");
+	else if (resembles_data(import))
+		report_line(import, "cannot read this line");
+}
+
+static void read_line(DiagImport *import)
+{
+	gboolean known = recognise(import);
+
+	if (!known)
+		read_other_line(import);
+	else if (import->bad)
+		report_line(import, "cannot read this line");
+	import->follows_data = known;
+	g_ptr_array_set_size(import->captures, 0);
+}
+
+static gboolean fail_unknown(const char *name, const char *first_gap, GError **error)
+{
+	g_autoptr(GString) kinds = g_string_new(NULL);
+
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		if (importers[i]->name)
+			g_string_append_printf(kinds, "%s, ", importers[i]->name);
+	return diag_fail(
+		error, DIAG_ERROR_FORMAT,
+		"%s: no fabric data found; the known kinds are %sand a copied sysfs tree%s%s", name,
+		kinds->str, first_gap ? ". " : "", first_gap ? first_gap : "");
+}
+
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
+{
+	guint n_gaps = import->fabric->gaps->len;
+	g_auto(DiagLines) lines = { 0 };
+	g_autoptr(GError) not_text = NULL;
+
+	if (!diag_lines_init(&lines, name, bytes, &not_text)) {
+		fail_unknown(name, not_text->message, error);
+		if (error)
+			diag_advise(
+				error,
+				"unpack an archive first, and give a capture to ibcapdump --capture");
+		return FALSE;
+	}
+	import->lines = &lines;
+	import->found = import->follows_data = FALSE;
+	while (diag_import_check_size(import) && (import->line = diag_lines_next(&lines))) {
+		import->number = lines.number;
+		read_line(import);
+	}
+	change_importer(import, NULL);
+	import->lines = NULL;
+	if (!diag_import_check_size(import)) {
+		g_propagate_error(error, g_steal_pointer(&import->fatal));
+		return diag_lines_locate(&lines, error);
+	}
+	return import->found || fail_unknown(name, diag_fabric_gap(import->fabric, n_gaps), error);
+}
+
+gboolean diag_import_path(DiagImport *import, const char *path, GError **error)
+{
+	GString *bytes;
+
+	if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
+		return diag_sysfs_read_copy(import->fabric, path, error);
+	bytes = diag_input_read(path, error);
+	if (bytes && diag_is_cache(bytes)) {
+		g_autoptr(GString) cache = bytes;
+
+		bytes = diag_cache_convert(diag_input_name(path), cache, error);
+	}
+	return bytes && diag_import_text(import, diag_input_name(path), bytes, error);
+}
+
+DiagFabric *diag_import_finish(DiagImport *import)
+{
+	diag_import_check_links(import);
+	/* Among other nodes, an adapter is better known by its description than as "mlx5_0". */
+	DIAG_FOR_EACH_NODE(node, import->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->peer && node->texts[DIAG_TEXT_DESCRIPTION])
+				diag_node_set_text(node, DIAG_TEXT_DEVICE, NULL);
+	return g_steal_pointer(&import->fabric);
+}

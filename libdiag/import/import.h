@@ -1,0 +1,168 @@
+/*
+ * Reading files into the model. Private to libdiag.
+ *
+ * A text format is a table of line patterns. Each line is offered to the format that took the last
+ * one, and then to the patterns that may open another, so one file can hold several pastes with
+ * prose around them.
+ */
+#pragma once
+
+#include <libdiag/fabric/private.h>
+#include <libdiag/base/lines.h>
+
+#pragma GCC visibility push(hidden)
+
+typedef struct DiagImporter DiagImporter;
+
+typedef struct {
+	DiagFabric *fabric;
+	GHashTable *nodes;  /* by each key that the input has named them by */
+	GHashTable *listed; /* "FILE:LINE", by each linked port that had a line of its own */
+	GHashTable *regexes;
+	char *restated; /* tells of the first port whose rate a later line has changed */
+	GError *fatal;	/* set by a format to refuse the whole file */
+	gboolean found; /* the file has named a node */
+
+	/* The line being read. */
+	const DiagLines *lines;
+	const DiagImporter *importer;
+	gpointer state; /* the importer's own, zeroed when it takes over */
+	const char *line;
+	guint number; /* a format that holds lines back sets it again for each */
+	GMatchInfo *match;
+	GPtrArray *captures;
+	gboolean follows_data; /* the line before was the importer's */
+	gboolean bad;	       /* something that was captured makes no sense */
+	gboolean declined;     /* a rule with a loose pattern found that the line is not its own */
+} DiagImport;
+
+typedef struct {
+	gboolean opens; /* it is proof of this format, wherever it stands */
+	const char *pattern;
+	/* FALSE if the line cannot be read after all. NULL for lines that hold nothing of use. */
+	gboolean (*read)(DiagImport *import);
+} DiagLineRule;
+
+struct DiagImporter {
+	const char *name;	   /* in the list of known kinds; NULL if another name covers it */
+	const DiagLineRule *rules; /* the first that matches is used; the last has no pattern */
+	const char *resembles;	   /* matches what is meant as its data, however damaged */
+	gsize state_size;
+	void (*leave)(DiagImport *import);    /* at the end of its lines; may be NULL */
+	gboolean (*take)(DiagImport *import); /* may take a line before the rules see it; or NULL */
+	const char *remnant; /* the same as `resembles`, but only next to its data; or NULL */
+};
+
+extern const DiagImporter diag_snapshot_importer, diag_topology_importer, diag_ports_importer,
+	diag_linkinfo_importer, diag_attributes_importer, diag_adapters_importer,
+	diag_dbcsv_importer;
+
+/* import.c */
+
+DiagImport *diag_import_new(void);
+void diag_import_free(DiagImport *import);
+
+/* A file of any known kind, a sysfs tree, or "-". */
+gboolean diag_import_path(DiagImport *import, const char *path, GError **error);
+
+/* Takes `bytes`. */
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error);
+
+/* Notes what the files left open, and hands over the model. It still needs diag_fabric_finish(). */
+DiagFabric *diag_import_finish(DiagImport *import);
+
+/* Adds a gap that names the file and the line. */
+void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets `fatal` if there are too many nodes. FALSE if the file has been refused. */
+gboolean diag_import_check_size(DiagImport *import);
+
+/* match.c. What was captured is valid until the next line. */
+
+/* `pattern` must be static: it is compiled once. */
+gboolean diag_import_matches(DiagImport *import, const char *pattern);
+
+/* A named group of the pattern that matched last. NULL if it took no part. */
+char *diag_import_capture(DiagImport *import, const char *group);
+
+/* The same as a description, in which our own writers escape some bytes. */
+const char *diag_import_text_of(DiagImport *import, const char *group);
+
+/* The group "value", without a remark that somebody has put after it. */
+const char *diag_import_value(DiagImport *import);
+
+/* A group as a number. It is 0 if the group took no part; past `max` it also sets `bad`. */
+guint64 diag_import_number(DiagImport *import, const char *group, guint base, guint64 max);
+
+/* A group such as "Switch", "SW", "Rt" or "CA". */
+DiagNodeType diag_import_type(DiagImport *import, const char *group);
+
+/* Gives the port a rate, and notes if that contradicts an earlier line. */
+void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate);
+
+/* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
+void diag_import_rate(DiagImport *import, DiagPort *port);
+
+/* Whether the line is a stump of "LABEL:", or starts with it but for one character. */
+gboolean diag_is_misspelt(const char *line, const char *label);
+
+/* identity.c: which node a line is about, since each format names nodes in its own way. */
+
+/* Whatever the line says of a node and one of its ports. The rest stays 0 or NULL. */
+typedef struct {
+	DiagNode *node;	     /* if it is known already */
+	const char *weak_id; /* joins hearsay to a record, but never two records */
+	const char *id; /* a key that is unique to the node; without it, the GUIDs are the keys */
+	DiagNodeType type;
+	guint64 guid;
+	const char *description;
+	guint port;
+	guint64 port_guid;
+	guint lid;
+	gboolean has_lid;
+	gboolean hearsay; /* the line is about the other end of a link */
+} DiagMention;
+
+DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention);
+DiagPort *diag_import_port(DiagImport *import, const DiagMention *mention);
+
+/* The node that the mention is about, if it has come up before. */
+DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention);
+
+/* Records what the line of `port` says of its link. */
+void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
+
+/* Adds gaps for peers that have no record, and for links that only one end lists. */
+void diag_import_check_links(DiagImport *import);
+
+/* cache.c */
+
+gboolean diag_is_cache(const GString *bytes);
+
+/* An ibnetdiscover --cache file as the text of a snapshot. NULL if it cannot be loaded. */
+GString *diag_cache_convert(const char *name, const GString *bytes, GError **error);
+
+/* sysfs.c */
+
+#define DIAG_SYSFS_CLASS "/sys/class/infiniband"
+
+/* Adds the adapters in a class/infiniband folder. FALSE, with errno, if it cannot be listed. */
+gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder);
+
+/* The same for a copy of the tree, given by any folder from its root down to that one. */
+gboolean diag_sysfs_read_copy(DiagFabric *fabric, const char *path, GError **error);
+
+/* Reads a port's counters afresh, from its folder. */
+void diag_sysfs_read_counters(DiagPort *port, const char *folder);
+
+/* Reads "400 Gb/sec (4X NDR)". FALSE if it is no rate. */
+gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate);
+
+/* name-map.c */
+
+/* GUIDs to names, for diag_fabric_finish(). Remarks on its lines are added to `warnings`. */
+GHashTable *diag_name_map_read(DiagLines *lines, GPtrArray *warnings, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagImport, diag_import_free)
+
+#pragma GCC visibility pop

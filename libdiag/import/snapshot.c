@@ -1,0 +1,176 @@
+/* Reads the snapshot. What comes before a cut is kept, and the cut is noted. */
+#include <libdiag/import/import.h>
+#include <libdiag/snapshot/snapshot.h>
+
+typedef struct {
+	GHashTable *nodes; /* by their number in the file; NULL outside a snapshot */
+	GHashTable *seen;
+	guint n_ports;
+} Snapshot;
+
+static void close_snapshot(Snapshot *snapshot)
+{
+	g_clear_pointer(&snapshot->nodes, g_hash_table_unref);
+	g_clear_pointer(&snapshot->seen, g_hash_table_unref);
+}
+
+static void leave(DiagImport *import)
+{
+	Snapshot *snapshot = import->state;
+
+	if (snapshot->nodes)
+		diag_import_gap(import, "the snapshot is cut off: its last line is missing");
+	close_snapshot(snapshot);
+}
+
+static gboolean read_header(DiagImport *import, json_object *header)
+{
+	gint64 version = diag_json_number(header, "version", G_MAXINT32);
+	json_object *gaps = diag_json_get(header, "gaps", json_type_array);
+	DiagFabric *fabric = import->fabric;
+
+	if (version > DIAG_SNAPSHOT_VERSION)
+		return diag_fail(
+			&import->fatal, DIAG_ERROR_FORMAT,
+			"the snapshot has format version %d, and this ibdiagkit reads up to "
+			"%d; use a newer one",
+			(int)version, DIAG_SNAPSHOT_VERSION);
+	if (version < 1)
+		return FALSE;
+	leave(import);
+	*(Snapshot *)import->state =
+		(Snapshot){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) };
+	fabric->time = diag_json_time(header, "time");
+	fabric->swept |= diag_json_flag(header, "swept");
+	g_free(fabric->source);
+	fabric->source = diag_json_text(header, "source");
+	for (gsize i = 0; i < diag_json_length(gaps); i++) {
+		const char *text = json_object_get_string(json_object_array_get_idx(gaps, i));
+		g_autofree char *gap = diag_text_unescape(text ? text : "");
+
+		diag_fabric_add_gap(fabric, "%s", gap);
+	}
+	return TRUE;
+}
+
+static void read_peer(DiagImport *import, json_object *object, DiagPort *port)
+{
+	const Snapshot *snapshot = import->state;
+	gint64 number = diag_json_number(object, "peer_port", DIAG_MAX_PORT);
+	DiagNode *node = g_hash_table_lookup(
+		snapshot->nodes,
+		GINT_TO_POINTER(diag_json_number(object, "peer_node", G_MAXINT32)));
+
+	if (node && number > 0 && port->number)
+		diag_port_link(port, diag_node_add_port(node, number));
+	else if (json_object_object_get(object, "peer_node"))
+		import->bad = TRUE;
+}
+
+static gboolean read_port(DiagImport *import, json_object *object, DiagNode *node)
+{
+	gint64 number = diag_json_number(object, "port", DIAG_MAX_PORT);
+	json_object *rate = diag_json_get(object, "rate", json_type_object);
+	json_object *could_be = diag_json_get(object, "could_be", json_type_object);
+	g_autofree char *label = diag_json_text(object, "label");
+	DiagPort *port;
+
+	if (number < 0)
+		return FALSE;
+	port = diag_node_add_port(node, number);
+	port->guid = diag_json_guid(object, "guid");
+	diag_port_set_link_layer(port, diag_json_string(object, "link_layer") ?: "InfiniBand");
+	diag_port_set_panel(port, label);
+	read_peer(import, object, port);
+	port->far_silent = diag_json_flag(object, "far_end_silent");
+	if (diag_json_flag(object, "origin"))
+		import->fabric->origin = port;
+	if (rate)
+		diag_port_set_stated_rate(port, diag_snapshot_rate(rate));
+	if (could_be)
+		diag_port_set_could_be(port, diag_snapshot_rate(could_be));
+	port->unnumbered = diag_json_flag(object, "unnumbered");
+	port->counted_at = diag_json_time(object, "counted_at");
+	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
+		DiagRecord *record = diag_snapshot_record(object, attr, &import->bad);
+
+		if (record)
+			diag_port_store(port, record);
+	}
+	return TRUE;
+}
+
+/* Another file may tell of the same node, but within one snapshot each line is its own node. */
+static DiagNode *add_node(DiagImport *import, json_object *object)
+{
+	DiagMention mention = { .guid = diag_json_guid(object, "guid"), .hearsay = TRUE };
+	const Snapshot *snapshot = import->state;
+	DiagNode *node;
+
+	mention.type = diag_node_type_from_name(diag_json_string(object, "type"));
+	node = diag_import_node(import, &mention);
+	if (!g_hash_table_add(snapshot->seen, node)) {
+		node = diag_fabric_add_node(import->fabric, mention.guid, mention.type);
+		node->unrecorded = TRUE;
+	}
+	node->unrecorded &= diag_json_flag(object, "unrecorded");
+	return node;
+}
+
+static gboolean read_node(DiagImport *import, json_object *object)
+{
+	json_object *ports = diag_json_get(object, "ports", json_type_array);
+	gint64 index = diag_json_number(object, "node", G_MAXINT32);
+	Snapshot *snapshot = import->state;
+	DiagNode *node;
+
+	if (index < 0 || !ports || g_hash_table_contains(snapshot->nodes, GINT_TO_POINTER(index)))
+		return FALSE;
+	node = add_node(import, object);
+	g_hash_table_insert(snapshot->nodes, GINT_TO_POINTER(index), node);
+	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
+		DiagRecord *record = diag_snapshot_record(object, attr, &import->bad);
+
+		if (record)
+			diag_node_store(node, record);
+	}
+	diag_snapshot_read_texts(object, node);
+	for (gsize i = 0; i < diag_json_length(ports); i++)
+		import->bad |= !read_port(import, json_object_array_get_idx(ports, i), node);
+	snapshot->n_ports += diag_json_length(ports);
+	return TRUE;
+}
+
+static gboolean read_trailer(DiagImport *import, json_object *trailer)
+{
+	Snapshot *snapshot = import->state;
+
+	if (diag_json_number(trailer, "nodes", G_MAXINT32) != g_hash_table_size(snapshot->nodes) ||
+	    diag_json_number(trailer, "ports", G_MAXINT32) != snapshot->n_ports)
+		diag_import_gap(import, "the snapshot is damaged: it lacks nodes or ports that "
+					"its last line counts");
+	close_snapshot(snapshot);
+	return TRUE;
+}
+
+static gboolean read_line(DiagImport *import)
+{
+	g_autoptr(json_object) object = diag_json_parse(import->line);
+	const Snapshot *snapshot = import->state;
+
+	if (!g_strcmp0(diag_json_string(object, "format"), DIAG_SNAPSHOT_FORMAT))
+		return read_header(import, object);
+	if (!object || !snapshot->nodes)
+		return FALSE;
+	return diag_json_flag(object, "end") ? read_trailer(import, object) :
+					       read_node(import, object);
+}
+
+static const DiagLineRule rules[] = {
+	{ FALSE, "^\\{", read_line },
+	{ TRUE, "^\\{.*\"format\"\\s*:\\s*\"" DIAG_SNAPSHOT_FORMAT "\"", read_line },
+	{ 0 },
+};
+
+const DiagImporter diag_snapshot_importer = { "a snapshot", rules,
+					      "^\\{\"node\":", sizeof(Snapshot), leave };
