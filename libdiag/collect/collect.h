@@ -5,7 +5,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* attribute.c: single attributes. */
+/* reader.c: single attributes. */
 
 /* The request for an attribute of the port, or of its node. Its `done` stores the reply. */
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr);
@@ -25,7 +25,7 @@ DiagPort *diag_fabric_add_from_info(DiagFabric *fabric, DiagRecord *info, const 
 /* Notes that a known node was entered by NodeInfo's port, and returns that port. */
 DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route);
 
-/* sweep-run.c: the whole fabric. */
+/* sweep.c: the whole fabric. */
 
 /*
  * Sweeps from the local port. With a LID or GUID as `until`, it stops once it has found that.
@@ -34,7 +34,7 @@ DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRout
 DiagFabric *diag_sweep(DiagEngine *engine, const DiagSettings *settings, const DiagTarget *until,
 		       GError **error);
 
-/* visit.c: single nodes and ports, each read to the end before the call returns. */
+/* single.c: single nodes and ports, each read to the end before the call returns. */
 
 /* NodeInfo from the end of a route. Free with diag_record_free(). */
 DiagRecord *diag_visit_node_info(DiagEngine *engine, const DiagRoute *route, GError **error);

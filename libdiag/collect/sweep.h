@@ -3,9 +3,8 @@
  *
  * sweep.c walks the fabric. A probe is a NodeInfo sent out through a port, to learn what is there.
  * A GUID that is met again proves nothing, since two nodes may share one: such a probe leaves a
- * claim, and the link is made when the probe from the other side agrees. sweep-settle.c deals with
- * the claims that are left over, and sweep-retry.c with what was silent. sweep-run.c takes
- * them in turn.
+ * claim, and the link is made when the probe from the other side agrees. sweep-claims.c deals with
+ * the claims that are left over, and sweep-retry.c with what was silent.
  */
 #pragma once
 
@@ -30,9 +29,6 @@ typedef struct {
 	gboolean brief;	     /* requests are second opinions */
 	gboolean found, changed, stopped;
 } DiagSweep;
-
-/* Reads the local node, and queues what follows from it. */
-gboolean diag_sweep_start(DiagSweep *sweep, GError **error);
 
 void diag_sweep_ask(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagRoute *route,
 		    DiagReplyFunc done);

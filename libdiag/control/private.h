@@ -100,7 +100,7 @@ gboolean diag_port_holds(const DiagPort *port, DiagField field, guint64 value);
 /* The attribute for a Set, from the port's record. NULL if the edit has nothing for it. */
 GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr attr);
 
-/* plan.c: what is to be sent to each port, if anything. */
+/* prepare.c: what is to be sent to each port, if anything. */
 void diag_control_plan(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
 
@@ -128,7 +128,7 @@ void diag_control_guard(DiagControl *control);
 void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
-/* guard-rate.c */
+/* Refuses speeds and widths with which a link would not come back, or only at SDR. */
 void diag_task_guard_rate(const DiagControl *control, DiagTask *task);
 
 /* apply.c: sends one task's Sets, and settles the outcome. */

@@ -1,5 +1,167 @@
 /* The sections of ibdiagnet2.db_csv that are read, and what a row of each adds to the model. */
 #include <libdiag/import/ibdiagnet-db.h>
+#include <libdiag/wire/counter.h>
+
+/* For a counter or an FEC mode that the device does not have. */
+#define NO_COUNTER (G_MAXUINT64 - 1)
+#define NO_FEC G_MAXUINT8
+
+typedef struct {
+	const char *name;
+	DiagField field;
+} Column;
+
+/* clang-format off */
+#define COLUMN(name, id) { name, DIAG_FIELD_##id }
+
+/* Columns that have the field's own name need no row. */
+static const Column none[] = { { 0 } };
+
+static const Column switches[] = {
+	COLUMN("MCastFDBCap", MCAST_FDB_CAP), COLUMN("DefPort", DEFAULT_PORT), COLUMN("ENP0", ENHANCED_PORT0),
+	COLUMN("MCastFDBTop", MCAST_FDB_TOP), { 0 },
+};
+
+static const Column ports[] = {
+	COLUMN("GIDPrfx", GID_PREFIX),          COLUMN("MSMLID", SM_LID),
+	COLUMN("CapMsk", CAP_MASK),             COLUMN("CapMsk2", CAP_MASK2),
+	COLUMN("LinkWidthActv", WIDTH_ACTIVE),  COLUMN("LinkSpeedActv", SPEED_ACTIVE),
+	COLUMN("LinkWidthSup", WIDTH_SUPPORTED), COLUMN("LinkSpeedSup", SPEED_SUPPORTED),
+	COLUMN("LinkWidthEn", WIDTH_ENABLED),   COLUMN("LinkSpeedEn", SPEED_ENABLED),
+	COLUMN("MKeyProtBits", M_KEY_PROTECT),  COLUMN("PortPhyState", PHYS_STATE),
+	COLUMN("MSMSL", SM_SL),                 COLUMN("NMTU", NEIGHBOR_MTU),
+	COLUMN("OpVLs", OPERATIONAL_VLS),       COLUMN("VLStallCnt", VL_STALL_COUNT),
+	COLUMN("SubnTmo", SUBNET_TIMEOUT),      COLUMN("FECActv", FEC_ACTIVE),
+	{ 0 },
+};
+
+static const Column fec[] = {
+	COLUMN("FECActv", FEC_ACTIVE),
+	COLUMN("FDRFECSup", FDR_FEC_SUPPORTED), COLUMN("FDRFECEn", FDR_FEC_ENABLED),
+	COLUMN("EDRFECSup", EDR_FEC_SUPPORTED), COLUMN("EDRFECEn", EDR_FEC_ENABLED),
+	COLUMN("HDRFECSup", HDR_FEC_SUPPORTED), COLUMN("HDRFECEn", HDR_FEC_ENABLED),
+	COLUMN("NDRFECSup", NDR_FEC_SUPPORTED), COLUMN("NDRFECEn", NDR_FEC_ENABLED),
+	{ 0 },
+};
+
+static const Column old_counters[] = {
+	COLUMN("link_down_counter", LINK_DOWNS), COLUMN("port_xmit_discard", XMIT_DISCARDS),
+	COLUMN("excessive_buffer_errors", BUFFER_OVERRUNS), { 0 },
+};
+
+static const struct {
+	const char *name;
+	DiagAttr attr;
+	const Column *columns;
+} sections[] = {
+	{ "NODES",              DIAG_ATTR_NODE_INFO,   none },
+	{ "SWITCHES",           DIAG_ATTR_SWITCH_INFO, switches },
+	{ "PORTS",              DIAG_ATTR_PORT_INFO,   ports },
+	{ "EXTENDED_PORT_INFO", DIAG_ATTR_VENDOR_PORT, none },
+	{ "PORT_INFO_EXTENDED", DIAG_ATTR_PORT_EXT,    none },
+	{ "FEC_MODE",           DIAG_ATTR_PORT_EXT,    fec },
+	{ "SM_INFO",            DIAG_ATTR_SM_INFO,     none },
+};
+
+/* One number holds all the speed fields, a byte for each family. */
+static const guint speed_shifts[] = {
+	[DIAG_SPEEDS_BASE] = 0, [DIAG_SPEEDS_EXT] = 8, [DIAG_SPEEDS_VENDOR] = 16, [DIAG_SPEEDS_EXT2] = 24,
+};
+/* clang-format on */
+
+/* Older versions write "port_rcv_errors" for PortRcvErrors. */
+static DiagField counter_field(const char *column)
+{
+	g_autoptr(GString) name = g_string_new(NULL);
+	const DiagCounter *counter;
+	gboolean wide;
+
+	for (const Column *old = old_counters; old->name; old++)
+		if (!strcmp(column, old->name))
+			return old->field;
+	for (; *column; column++)
+		if (*column != '_')
+			g_string_append_c(name, *column);
+	wide = diag_text_remove_suffix(name, "Extended") || diag_text_remove_suffix(name, "Ext");
+	counter = diag_counter_find(name->str);
+	if (!counter)
+		return DIAG_N_FIELDS;
+	return wide || counter->narrow == DIAG_N_FIELDS ? counter->wide : counter->narrow;
+}
+
+static DiagField named_field(DiagAttr attr, const Column *columns, const char *column)
+{
+	for (; columns->name; columns++)
+		if (!g_ascii_strcasecmp(column, columns->name))
+			return columns->field;
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+		const DiagFieldInfo *info = diag_field_info(field);
+
+		if (info->attr == attr && info->format != DIAG_FORMAT_KEY &&
+		    (!g_ascii_strcasecmp(column, info->name) ||
+		     !g_ascii_strcasecmp(column, info->label)))
+			return field;
+	}
+	return DIAG_N_FIELDS;
+}
+
+DiagField diag_dbcsv_field(const char *section, const char *column)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(sections); i++)
+		if (!strcmp(section, sections[i].name))
+			return named_field(sections[i].attr, sections[i].columns, column);
+	return strcmp(section, "PM_INFO") ? DIAG_N_FIELDS : counter_field(column);
+}
+
+/* The family's Active, Enabled or Supported field, whichever `base` is. */
+static DiagField counterpart(DiagField base, DiagSpeedFamily family)
+{
+	const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
+
+	if (base == DIAG_FIELD_SPEED_ACTIVE)
+		return row->active;
+	return base == DIAG_FIELD_SPEED_ENABLED ? row->enabled : row->supported;
+}
+
+/* A version that does not know a family leaves its byte 0, which must not read as "none". */
+static gboolean store_speeds(DiagRecord **records, DiagField base, guint64 packed)
+{
+	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
+		DiagField field = counterpart(base, family);
+		guint value = packed >> speed_shifts[family] & G_MAXUINT8;
+
+		if (value > diag_field_max(field))
+			return FALSE;
+		if (value || family == DIAG_SPEEDS_BASE || family == DIAG_SPEEDS_EXT)
+			diag_records_set(records, field, value);
+	}
+	/* FDR10 shows in PortInfo as QDR. */
+	if (base == DIAG_FIELD_SPEED_ACTIVE && (packed >> speed_shifts[DIAG_SPEEDS_VENDOR] & 1))
+		diag_records_set(records, base, diag_speed_row(DIAG_SPEED_QDR)->code);
+	return packed <= G_MAXUINT32;
+}
+
+gboolean diag_dbcsv_store(DiagRecord **records, DiagField field, const char *cell)
+{
+	const DiagFieldInfo *info = diag_field_info(field);
+	gboolean packed = info->attr == DIAG_ATTR_PORT_INFO && info->format == DIAG_FORMAT_SPEEDS;
+	guint64 value;
+
+	if (!*cell || !strcmp(cell, "-1") || !strcmp(cell, "N/A") || !strcmp(cell, "NA") ||
+	    !strcmp(cell, "ERR"))
+		return TRUE;
+	if (!diag_number_parse(cell, "", 0, G_MAXUINT64, &value, NULL))
+		return FALSE;
+	if (packed)
+		return store_speeds(records, field, value);
+	if (value == NO_FEC && field == DIAG_FIELD_FEC_ACTIVE)
+		return TRUE;
+	if (value == NO_COUNTER && diag_attr_row(info->attr)->service == DIAG_SERVICE_PM)
+		return TRUE;
+	if (value <= diag_field_max(field))
+		diag_records_set(records, field, value);
+	return value <= diag_field_max(field);
+}
 
 typedef DiagDatabase Database;
 

@@ -27,10 +27,10 @@ struct DiagDatabase {
 	GPtrArray *ports; /* those with a row in PORTS or LINKS */
 };
 
-/* dbcsv-rows.c. The last has no name. */
+/* ibdiagnet-db-sections.c. The last has no name. */
 extern const DiagSection diag_dbcsv_sections[];
 
-/* dbcsv-columns.c: the field that a section's column holds, or DIAG_N_FIELDS. */
+/* The field that a section's column holds, or DIAG_N_FIELDS. */
 DiagField diag_dbcsv_field(const char *section, const char *column);
 
 /* Stores a cell of such a column. FALSE if it is neither a value nor a mark for "none". */

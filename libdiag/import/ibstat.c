@@ -1,5 +1,234 @@
 /* Reads a host's adapters as ibstat, ibstatus and ibv_devinfo list them. */
-#include <libdiag/import/adapters.h>
+#include <libdiag/import/import.h>
+
+/* What a port's record says, whatever the tool calls it. */
+typedef enum {
+	PART_STATE = 1 << 0,
+	PART_PHYSICAL = 1 << 1,
+	PART_WIDTH = 1 << 2,
+	PART_RATE = 1 << 3,
+	PART_LAYER = 1 << 4,
+	PART_END = 1 << 5, /* its last line, in some version */
+
+	PARTS_OF_IBSTATUS = PART_STATE | PART_PHYSICAL | PART_RATE,
+	PARTS_OF_IBSTAT = PARTS_OF_IBSTATUS | PART_END,
+} Part;
+
+/* A device is read into a fabric of its own, since its GUIDs come after its name. */
+typedef struct {
+	DiagFabric *scratch;
+	DiagNode *node;
+	DiagPort *port;
+	guint64 device_rows, port_rows; /* a bit for each Row that has come */
+	guint parts;			/* those that the port has had */
+	guint needed;			/* those that a whole record has; 0 if it was grepped */
+	guint last_parts, last_needed;	/* of the port before */
+	guint64 device_flags;
+	gboolean has_device_flags;
+} Listing;
+
+typedef struct Row Row;
+
+struct Row {
+	const char *label; /* in any letter case */
+	/* FALSE if the value cannot be read. NULL if it is of no use. */
+	gboolean (*read)(Listing *listing, const Row *row, const char *value);
+	guint which; /* a field or a text */
+	gboolean of_port;
+	guint parts;
+	guint promises; /* nobody greps for this line, so the record goes on to have these parts */
+};
+
+/* "26", "0x1a", "4: ACTIVE" or "PORT_ACTIVE (4)". */
+static gboolean parse_code(const char *text, guint64 max, guint64 *value)
+{
+	const char *bracket = g_str_has_suffix(text, ")") ? strrchr(text, '(') : NULL;
+	const char *start = bracket ? bracket + 1 : text;
+	g_autofree char *digits = g_strndup(start, strcspn(start, ":)"));
+
+	return diag_number_parse(digits, "", 0, max, value, NULL);
+}
+
+/* ibstat has words of its own for two states. */
+static gboolean parse_field(DiagField field, const char *text, guint64 *value)
+{
+	if (!strcmp(text, "Initializing"))
+		text = "Initialize";
+	if (!strcmp(text, "No state change"))
+		text = "NoChange";
+	return parse_code(text, diag_field_max(field), value) ||
+	       diag_field_legacy_parse(field, text, value);
+}
+
+static gboolean is_value(const char *text)
+{
+	guint64 state;
+
+	return g_ascii_isdigit(*text) || parse_field(DIAG_FIELD_STATE, text, &state);
+}
+
+static gboolean read_field(Listing *listing, const Row *row, const char *text)
+{
+	guint64 value;
+
+	if (!parse_field(row->which, text, &value))
+		return FALSE;
+	if (row->of_port)
+		diag_port_set(listing->port, row->which, value);
+	else
+		diag_node_set(listing->node, row->which, value);
+	return TRUE;
+}
+
+static gboolean read_text(Listing *listing, const Row *row, const char *text)
+{
+	diag_node_set_text(listing->node, row->which, text);
+	return TRUE;
+}
+
+static gboolean read_model(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	diag_node_set_model(listing->node, text);
+	return TRUE;
+}
+
+/* A virtual function's GUIDs may be 0. */
+static gboolean read_guid(Listing *listing, const Row *row, const char *text)
+{
+	guint64 guid = diag_guid_parse(text);
+
+	if (row->of_port)
+		listing->port->guid = guid;
+	else if (row->which == DIAG_FIELD_NODE_GUID)
+		listing->node->guid = guid;
+	else if (guid)
+		diag_node_set(listing->node, row->which, guid);
+	return strlen(text) >= 16 && (guid || !text[strspn(text, "0x:")]);
+}
+
+static gboolean read_gid(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	g_autofree char *gid = g_strndup(text, strcspn(text, ", "));
+
+	diag_port_set_gid(listing->port, gid);
+	return diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !*gid ||
+	       !strcmp(gid, "unknown");
+}
+
+static gboolean read_layer(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	diag_port_set_link_layer(listing->port, text);
+	return listing->port->link_layer != DIAG_LAYER_UNKNOWN;
+}
+
+/* ibstat gives a figure alone, which old versions round down, and marks FDR10. */
+static gboolean parse_figure(const char *text, DiagRate *rate)
+{
+	char *rest;
+
+	*rate = (DiagRate){ .gbps = g_ascii_strtod(text, &rest) };
+	if (rate->gbps == 2)
+		*rate = (DiagRate){ .gbps = diag_speed_row(DIAG_SPEED_SDR)->lane_gbps };
+	if (!g_ascii_isdigit(*text) || rate->gbps > G_MAXINT16)
+		return FALSE;
+	if (!*rest)
+		return TRUE;
+	for (DiagWidth width = 1; width < DIAG_N_WIDTHS; width++)
+		if (diag_rate_make(width, DIAG_SPEED_FDR10).gbps == rate->gbps)
+			*rate = diag_rate_make(width, DIAG_SPEED_FDR10);
+	return !strcmp(rest + strspn(rest, " "), "(FDR10)");
+}
+
+static gboolean read_rate(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	DiagRate rate;
+	gboolean of_sysfs = diag_sysfs_parse_rate(text, &rate);
+
+	/* ibstatus, which has given a GID by now, never prints a figure alone. */
+	if (!of_sysfs &&
+	    (diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !parse_figure(text, &rate)))
+		return FALSE;
+	diag_port_set_stated_rate(listing->port, rate);
+	/* The kernel names the width of any rate but 0. */
+	return !of_sysfs || rate.gbps <= 0 || (rate.width && rate.speed);
+}
+
+/* Verbs has a bit for each speed, slowest first. Old versions stop at NDR, and call XDR that. */
+static gboolean read_verbs_speed(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	DiagPort *port = listing->port;
+	DiagWidth width = diag_width_from_code(diag_port_get(port, DIAG_FIELD_WIDTH_ACTIVE));
+	DiagRate rate = diag_rate_make(width, DIAG_SPEED_UNKNOWN);
+	guint64 code;
+
+	if (!strchr(text, '(') || !parse_code(text, G_MAXUINT32, &code))
+		return FALSE;
+	for (DiagSpeed speed = 1; speed < DIAG_N_SPEEDS; speed++)
+		if (code == 1U << (speed - 1))
+			rate = diag_rate_make(width, speed);
+	if (rate.speed == DIAG_SPEED_NDR &&
+	    diag_port_get(port, DIAG_FIELD_CAP_MASK2) >> diag_speed_row(DIAG_SPEED_XDR)->mask2_bit &
+		    1)
+		rate.could_also_be = 1U << DIAG_SPEED_XDR;
+	diag_port_set_stated_rate(port, rate);
+	return TRUE;
+}
+
+static gboolean read_device_flags(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	listing->has_device_flags = parse_code(text, G_MAXUINT64, &listing->device_flags);
+	return listing->has_device_flags;
+}
+
+/* clang-format off */
+static const Row rows[] = {
+	{ "CA type",             read_model },
+	{ "Switch type",         read_model },
+	{ "vendor_id",           read_field, DIAG_FIELD_VENDOR_ID },
+	{ "vendor_part_id",      read_field, DIAG_FIELD_DEVICE_ID },
+	{ "Number of ports",     read_field, DIAG_FIELD_NUM_PORTS },
+	{ "phys_port_cnt",       read_field, DIAG_FIELD_NUM_PORTS },
+	{ "Firmware version",    read_text,  DIAG_TEXT_FIRMWARE },
+	{ "fw_ver",              read_text,  DIAG_TEXT_FIRMWARE },
+	{ "board_id",            read_text,  DIAG_TEXT_BOARD },
+	{ "Node GUID",           read_guid,  DIAG_FIELD_NODE_GUID },
+	{ "node_guid",           read_guid,  DIAG_FIELD_NODE_GUID },
+	{ "System image GUID",   read_guid,  DIAG_FIELD_SYSTEM_GUID },
+	{ "sys_image_guid",      read_guid,  DIAG_FIELD_SYSTEM_GUID },
+	{ "device_cap_flags",    read_device_flags },
+	{ "device_cap_flags_ex", read_device_flags },
+	{ "Hardware version",    .promises = PARTS_OF_IBSTAT },
+	{ "hw_ver",              .promises = PART_STATE | PART_END },
+	{ "max_mr_size",         .promises = PART_PHYSICAL | PART_WIDTH | PART_RATE },
+
+	{ "State",           read_field,       DIAG_FIELD_STATE,            TRUE, PART_STATE },
+	{ "Physical state",  read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART_PHYSICAL },
+	{ "phys state",      read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART_PHYSICAL },
+	{ "phys_state",      read_field,       DIAG_FIELD_PHYS_STATE,       TRUE, PART_PHYSICAL },
+	{ "Rate",            read_rate,        0,                           TRUE, PART_RATE },
+	{ "active_width",    read_field,       DIAG_FIELD_WIDTH_ACTIVE,     TRUE, PART_WIDTH },
+	{ "active_speed",    read_verbs_speed, 0,                           TRUE, PART_RATE },
+	{ "active_mtu",      read_field,       DIAG_FIELD_NEIGHBOR_MTU,     TRUE },
+	{ "max_mtu",         read_field,       DIAG_FIELD_MTU_CAP,          TRUE },
+	{ "Base lid",        read_field,       DIAG_FIELD_LID,              TRUE },
+	{ "port_lid",        read_field,       DIAG_FIELD_LID,              TRUE },
+	{ "LMC",             read_field,       DIAG_FIELD_LMC,              TRUE },
+	{ "port_lmc",        read_field,       DIAG_FIELD_LMC,              TRUE, PART_END },
+	{ "SM lid",          read_field,       DIAG_FIELD_SM_LID,           TRUE },
+	{ "sm_lid",          read_field,       DIAG_FIELD_SM_LID,           TRUE },
+	{ "Capability mask", read_field,       DIAG_FIELD_CAP_MASK,         TRUE },
+	{ "port_cap_flags",  read_field,       DIAG_FIELD_VERBS_PORT_FLAGS, TRUE },
+	{ "port_cap_flags2", read_field,       DIAG_FIELD_CAP_MASK2,        TRUE },
+	{ "Port GUID",       read_guid,        0,                           TRUE, PART_END },
+	{ "default gid",     read_gid,         0,                           TRUE, 0, PARTS_OF_IBSTATUS },
+	{ "GID[  0]",        read_gid,         0,                           TRUE },
+	{ "Link layer",      read_layer,       0,                           TRUE, PART_LAYER | PART_END },
+	{ "link_layer",      read_layer,       0,                           TRUE, PART_LAYER | PART_END },
+	{ 0 },
+};
+/* clang-format on */
+
+G_STATIC_ASSERT(G_N_ELEMENTS(rows) <= 64);
 
 /* The tools are old or the lines were grepped, and a guess must never make Ethernet InfiniBand. */
 static void guess_layer(DiagPort *port)
@@ -11,29 +240,29 @@ static void guess_layer(DiagPort *port)
 }
 
 /* A port has what the one before it had, if they were printed or grepped alike. */
-static guint needed_parts(const DiagListing *listing, const DiagPort *port)
+static guint needed_parts(const Listing *listing, const DiagPort *port)
 {
 	gboolean alike = listing->last_parts && listing->last_needed == listing->needed;
 	guint needed = listing->needed;
 
 	if (alike)
-		needed |= listing->last_parts & (needed ? DIAG_PART_LAYER : DIAG_PART_STATE);
+		needed |= listing->last_parts & (needed ? PART_LAYER : PART_STATE);
 	else if (needed && port->link_layer == DIAG_LAYER_UNKNOWN)
-		needed |= DIAG_PART_LAYER;
+		needed |= PART_LAYER;
 	/* ibv_devinfo gives none for iWARP. */
-	if (port->link_layer == DIAG_LAYER_ETHERNET && (needed & DIAG_PART_WIDTH))
-		needed &= ~DIAG_PART_PHYSICAL;
+	if (port->link_layer == DIAG_LAYER_ETHERNET && (needed & PART_WIDTH))
+		needed &= ~PART_PHYSICAL;
 	return needed;
 }
 
 static void end_port(DiagImport *import)
 {
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 	DiagPort *port = g_steal_pointer(&listing->port);
 
 	if (!port)
 		return;
-	if (!(listing->parts & DIAG_PART_LAYER))
+	if (!(listing->parts & PART_LAYER))
 		guess_layer(port);
 	if (!listing->port_rows || (needed_parts(listing, port) & ~listing->parts))
 		diag_import_gap(import, "the record of %s port %u is cut off",
@@ -77,7 +306,7 @@ static void merge_port(DiagImport *import, DiagPort *port, const DiagPort *read)
 }
 
 /* A whole record lists every port, unless the tool was asked for a later one alone. */
-static gboolean lacks_a_port(const DiagListing *listing)
+static gboolean lacks_a_port(const Listing *listing)
 {
 	const DiagNode *node = listing->node;
 	guint count = 0;
@@ -91,7 +320,7 @@ static gboolean lacks_a_port(const DiagListing *listing)
 
 static void end_device(DiagImport *import)
 {
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 	const DiagNode *read = listing->node;
 	DiagNode *node;
 
@@ -107,13 +336,13 @@ static void end_device(DiagImport *import)
 	DIAG_FOR_EACH_PORT(port, read)
 		merge_port(import, diag_node_add_port(node, port->number), port);
 	diag_fabric_free(listing->scratch);
-	*listing = (DiagListing){ .last_parts = listing->last_parts,
-				  .last_needed = listing->last_needed };
+	*listing =
+		(Listing){ .last_parts = listing->last_parts, .last_needed = listing->last_needed };
 }
 
 static gboolean read_device(DiagImport *import)
 {
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 
 	end_device(import);
 	listing->scratch = diag_fabric_new();
@@ -121,13 +350,13 @@ static gboolean read_device(DiagImport *import)
 					     diag_import_type(import, "type") ?: DIAG_NODE_CA);
 	diag_node_set_text(listing->node, DIAG_TEXT_DEVICE, diag_import_capture(import, "device"));
 	if (diag_import_capture(import, "one_port"))
-		listing->needed = DIAG_PARTS_OF_IBSTAT;
+		listing->needed = PARTS_OF_IBSTAT;
 	return TRUE;
 }
 
 static void begin_port(DiagImport *import, guint number)
 {
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 
 	end_port(import);
 	listing->port = diag_node_add_port(listing->node, number);
@@ -138,7 +367,7 @@ static void begin_port(DiagImport *import, guint number)
 static gboolean read_port(DiagImport *import)
 {
 	guint number = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
-	const DiagListing *listing = import->state;
+	const Listing *listing = import->state;
 
 	import->declined = number && diag_node_port(listing->node, number);
 	if (!import->bad && !import->declined)
@@ -150,7 +379,7 @@ static gboolean read_port(DiagImport *import)
 static gboolean read_device_port(DiagImport *import)
 {
 	guint number = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
-	const DiagListing *listing = import->state;
+	const Listing *listing = import->state;
 
 	if (!listing->node || listing->device_rows || diag_node_port(listing->node, number) ||
 	    strcmp(diag_node_name(listing->node), diag_import_capture(import, "device")) != 0)
@@ -160,19 +389,19 @@ static gboolean read_device_port(DiagImport *import)
 	return TRUE;
 }
 
-static guint64 bit_of(const DiagListingRow *row)
+static guint64 bit_of(const Row *row)
 {
-	return G_GUINT64_CONSTANT(1) << (row - diag_listing_rows);
+	return G_GUINT64_CONSTANT(1) << (row - rows);
 }
 
-static gboolean has_had(const DiagListing *listing, const DiagListingRow *row)
+static gboolean has_had(const Listing *listing, const Row *row)
 {
 	return ((listing->device_rows | listing->port_rows) & bit_of(row)) != 0;
 }
 
-static const DiagListingRow *find_row(const char *label)
+static const Row *find_row(const char *label)
 {
-	const DiagListingRow *row = diag_listing_rows;
+	const Row *row = rows;
 
 	while (row->label && g_ascii_strcasecmp(label, row->label) != 0)
 		row++;
@@ -180,17 +409,17 @@ static const DiagListingRow *find_row(const char *label)
 }
 
 /* Tickets have a "State:" and a "Rate:" of their own. */
-static gboolean is_prose(const DiagListing *listing, const DiagListingRow *row, const char *value)
+static gboolean is_prose(const Listing *listing, const Row *row, const char *value)
 {
-	if (strpbrk(row->label, " _") || !row->parts || diag_listing_is_value(value))
+	if (strpbrk(row->label, " _") || !row->parts || is_value(value))
 		return FALSE;
 	return g_ascii_islower(*value) || (has_had(listing, row) && !listing->port->unnumbered);
 }
 
 /* With the "Port 1:" lines grepped away, a value that comes again is the next port's. */
-static gboolean make_room(DiagImport *import, const DiagListingRow *row)
+static gboolean make_room(DiagImport *import, const Row *row)
 {
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 
 	if (!has_had(listing, row) && (listing->port || !row->of_port))
 		return TRUE;
@@ -205,7 +434,7 @@ static gboolean make_room(DiagImport *import, const DiagListingRow *row)
 /* ibv_devinfo -v has a hundred lines of no use here, so only near misses are reported. */
 static gboolean read_other(DiagImport *import)
 {
-	for (const DiagListingRow *row = diag_listing_rows; row->label; row++)
+	for (const Row *row = rows; row->label; row++)
 		if (row->read && !has_had(import->state, row) &&
 		    diag_is_misspelt(import->line, row->label))
 			return FALSE;
@@ -215,9 +444,9 @@ static gboolean read_other(DiagImport *import)
 
 static gboolean read_value(DiagImport *import)
 {
-	const DiagListingRow *row = find_row(diag_import_capture(import, "label") ?: "GID[  0]");
+	const Row *row = find_row(diag_import_capture(import, "label") ?: "GID[  0]");
 	const char *value = diag_import_value(import);
-	DiagListing *listing = import->state;
+	Listing *listing = import->state;
 
 	if (!row)
 		return read_other(import);
@@ -250,7 +479,7 @@ const DiagImporter diag_adapters_importer = {
 	.resembles = "\\bCA:? '[\\w.-]*'?$|\\bhca_id:|\\bInfiniband device '|' port \\d+ status:|"
 		     "\\b(?:Physical state|Base lid|phys_state|Capability mask|default gid|node_guid):\\s*[A-Z\\d]|"
 		     "^State:\\s*(?:Down|Initializing|Armed)$|^Rate:\\s*[\\d.]+$",
-	.state_size = sizeof(DiagListing),
+	.state_size = sizeof(Listing),
 	.leave = end_device,
 };
 /* clang-format on */

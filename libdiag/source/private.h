@@ -46,7 +46,7 @@ DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error);
 /* Another port of the same node, which may not have been read yet. */
 DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, GError **error);
 
-/* selection.c */
+/* select.c */
 
 DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fabric,
 				  GPtrArray *ports, gboolean whole);
@@ -54,7 +54,7 @@ DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fa
 /* Works out again what is missing. */
 void diag_selection_update(DiagSelection *selection, const DiagSource *source);
 
-/* select.c: reads the port and its far end afresh, if the source is live; or the far end alone. */
+/* Reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);
 void diag_source_refresh_peer(DiagSource *source, DiagPort *port);
 

@@ -1,13 +1,186 @@
+/* A tool's run from start to end: options, the source, what is missing, and the exit status. */
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
 #include <unistd.h>
 
-#include <src/common/setup.h>
+#include <src/common/tool.h>
+
+#define DEFAULT_CONFIG "/etc/infiniband-diags/ibdiag.conf"
+#define DEFAULT_NAME_MAP "/etc/rdma/ib-node-name-map"
+
+/* The shared options that do not go straight into the Tool. */
+typedef struct {
+	const char *config, *m_key;
+	guint timeout_ms, debug;
+	gboolean lid, guid, direct, errors, help, version;
+} Shared;
 
 enum {
 	MAX_MISSING_SHOWN = 10
 };
+
+static volatile sig_atomic_t stop;
+
+static void on_signal(G_GNUC_UNUSED int number)
+{
+	stop = 1;
+}
+
+/* From now on, a signal raises the settings' stop flag instead of ending the tool. */
+static void setup_catch_signals(void)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+
+	for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
+		struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART }, old;
+
+		/* What nohup(1) has set to be ignored stays so. */
+		if (sigaction(signals[i], NULL, &old) == 0 &&
+		    (old.sa_handler != SIG_IGN || signals[i] != SIGHUP))
+			sigaction(signals[i], &action, NULL);
+	}
+}
+
+static void print_log(G_GNUC_UNUSED DiagLogLevel level, const char *message,
+		      G_GNUC_UNUSED gpointer data)
+{
+	tool_note("%s", message);
+}
+
+static void print_progress(guint n_nodes, gboolean done, G_GNUC_UNUSED gpointer data)
+{
+	fputs("\r\033[K", stderr);
+	if (!done)
+		fprintf(stderr, "sweeping: %u nodes", n_nodes);
+}
+
+char *tool_take_key(char *argument, const char *prompt, GError **error)
+{
+	const char *key = g_ascii_isdigit(*argument) ? argument : getpass(prompt);
+	g_autofree char *copy = g_strstrip(g_strdup(key ? key : ""));
+	guint64 number;
+
+	/* ps(1) shows the arguments for as long as the tool runs. */
+	memset(argument, 'x', strlen(argument));
+	if (diag_number_parse(copy, "key", 0, G_MAXUINT64, &number, NULL))
+		return g_steal_pointer(&copy);
+	usage_error(error, "the key is not a number like 0x1234");
+	return NULL;
+}
+
+static const char *if_readable(const char *path)
+{
+	return access(path, R_OK) == 0 ? path : NULL;
+}
+
+static gboolean settle(Tool *tool, const Shared *shared, GError **error)
+{
+	const char *config = shared->config ?: if_readable(DEFAULT_CONFIG);
+	DiagSettings *settings = &tool->settings;
+	g_autofree char *key = NULL;
+
+	if (shared->lid + shared->guid + shared->direct > 1)
+		return usage_error(error, "give only one of -L, -G and -D");
+	tool->kind = shared->lid    ? DIAG_TARGET_LID :
+		     shared->guid   ? DIAG_TARGET_GUID :
+		     shared->direct ? DIAG_TARGET_ROUTE :
+				      DIAG_TARGET_ANY;
+	settings->stop = &stop;
+	settings->log = print_log;
+	settings->log_level = shared->debug  ? DIAG_LOG_MAD :
+			      shared->errors ? DIAG_LOG_MAD_ERROR :
+					       DIAG_LOG_WARNING;
+	if (isatty(STDERR_FILENO) && settings->log_level == DIAG_LOG_WARNING)
+		settings->progress = print_progress;
+	if (config && !diag_settings_read(settings, config, tool->strings, error))
+		return FALSE;
+	settings->name_map = settings->name_map ?: if_readable(DEFAULT_NAME_MAP);
+	settings->device = tool->device ?: settings->device;
+	settings->port = tool->port ?: settings->port;
+	settings->timeout_ms = shared->timeout_ms ?: settings->timeout_ms;
+	if (!shared->m_key)
+		return TRUE;
+	key = tool_take_key((char *)shared->m_key, "M_Key: ", error);
+	return key && diag_number_parse(key, "key", 0, G_MAXUINT64, &settings->m_key, error);
+}
+
+static void print_lines(const char *first, const char *others, const char *name, const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+	for (char **line = lines; *line; line++)
+		printf("%s%s%s%s\n", line == lines ? first : others, name, **line ? " " : "",
+		       *line);
+}
+
+void tool_print_rates(void)
+{
+	g_autofree char *speeds = diag_speeds_text(G_MAXUINT);
+	g_autofree char *widths = diag_widths_text(G_MAXUINT);
+
+	printf("\nSpeeds: %s\nWidths: %s\n", speeds, widths);
+}
+
+static void print_help(const ToolInfo *info, const Option *shared)
+{
+	print_lines("Usage: ", "       ", info->name, info->usage);
+	printf("%s\n", info->purpose);
+	if (strstr(info->usage, "TARGET"))
+		puts("A TARGET is a name, a LID, a GUID or, with -D, a directed route.");
+	if (info->print_more_help)
+		info->print_more_help();
+	options_print_help("Options", info->options);
+	options_print_help("Shared options", shared);
+	print_lines("\nExamples:\n  ", "  ", info->name, info->examples);
+	puts("\nExit status: 0 done or healthy; 1 warnings, or no; 2 critical, refused or not "
+	     "applied;\n3 could not tell.");
+}
+
+/* FALSE if there is no job to run: after an error, --help or --version. */
+static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **argv,
+			   GPtrArray *operands, GError **error)
+{
+	DiagSettings *settings = &tool->settings;
+	Shared shared = { 0 };
+	/* clang-format off */
+	const Option options[] = {
+		{ "from",          0,   "PATH", "read a file, a sysfs tree or - in place of the fabric", .texts = &tool->from },
+		{ "json",          0,   NULL,   "print one JSON object", .flag = &tool->json },
+		{ "Ca",            'C', "NAME", "the local adapter to use", .text = &tool->device, .overridable = TRUE },
+		{ "Port",          'P', "N",    "its port", .number = &tool->port, 0, DIAG_MAX_PORT },
+		{ "Lid",           'L', NULL,   "the target is a LID", .flag = &shared.lid },
+		{ "Guid",          'G', NULL,   "the target is a GUID", .flag = &shared.guid },
+		{ "Direct",        'D', NULL,   "the target is a directed route, such as 0,1,7", .flag = &shared.direct },
+		{ "node-name-map", 0,   "FILE", "names for GUIDs", .text = &settings->name_map, .overridable = TRUE },
+		{ "timeout",       't', "MS",   "how long to wait for a reply (500)", .number = &shared.timeout_ms, 1, DIAG_MAX_TIMEOUT_MS },
+		{ "window",        0,   "N",    "SMPs in flight (8)", .number = &settings->window, 1, DIAG_MAX_WINDOW },
+		{ "sm_port",       's', "LID",  "where the subnet administrator is", .number = &settings->sm_lid, 1, DIAG_MAX_LID },
+		{ "m_key",         'y', "KEY",  "the M_Key; a word in its place prompts for it", .text = &shared.m_key, .overridable = TRUE },
+		{ "pkey-idx",      'Y', "N",    "the P_Key index for MADs other than SMPs", .number = &settings->pkey_index, 0, G_MAXUINT16 },
+		{ "show_keys",     'K', NULL,   "show keys", .flag = &tool->show_keys },
+		{ "config",        'z', "FILE", "the ibdiag.conf to read", .text = &shared.config, .overridable = TRUE },
+		{ "errors",        'e', NULL,   "show each try that fails", .flag = &shared.errors },
+		{ "verbose",       'v', NULL,   "show more", .count = &tool->verbose },
+		{ "debug",         'd', NULL,   "show each MAD", .count = &shared.debug },
+		{ "help",          'h', NULL,   "show this help", .flag = &shared.help },
+		{ "version",       'V', NULL,   "show the version", .flag = &shared.version },
+		{ 0 },
+	};
+	/* clang-format on */
+
+	if (!options_parse((const Option *[]){ info->options, options, NULL }, argc, argv, operands,
+			   error))
+		return FALSE;
+	tool->n_operands = operands->len;
+	g_ptr_array_add(operands, NULL);
+	tool->operands = (char **)operands->pdata;
+	if (shared.help)
+		print_help(info, options);
+	else if (shared.version)
+		printf("%s (%s) %s\n", info->name, PACKAGE_NAME, PACKAGE_VERSION);
+	return !shared.help && !shared.version && settle(tool, &shared, error);
+}
 
 void tool_note(const char *format, ...)
 {
