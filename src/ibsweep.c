@@ -93,7 +93,7 @@ static gboolean read_counters(Tool *tool, GError **error)
 {
 	g_autoptr(DiagSelection) selection = diag_source_select_linked(tool->source, FALSE, error);
 
-	return selection && diag_source_count(tool->source, selection, error);
+	return selection && diag_source_read_counters(tool->source, selection, error);
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)

@@ -35,7 +35,7 @@ static void search_name(Search *search, const char *name, int port)
 
 static void search_port(Search *search, const DiagPort *port)
 {
-	g_autoptr(GPtrArray) names = diag_node_spellings(port->node, DIAG_SPELLING_SHORT);
+	g_autoptr(GPtrArray) names = diag_node_name_forms(port->node, DIAG_NAME_SHORT);
 
 	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, port->node->guid));
 	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, diag_port_guid(port)));

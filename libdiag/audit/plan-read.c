@@ -57,7 +57,7 @@ static guint line_of(const Reader *reader, const DiagPort *port)
 
 static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GError **error)
 {
-	const DiagRate *stated = port->stated;
+	const DiagRate *stated = port->rate_in_words;
 	DiagRate rate;
 
 	if (!text[strspn(text, "-")])
@@ -68,8 +68,8 @@ static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GErro
 		       stated->gbps != rate.gbps))
 		return diag_fail(error, DIAG_ERROR_AMBIGUOUS,
 				 "line %u gives this link another rate", line_of(reader, port));
-	diag_port_set_stated_rate(port, rate);
-	diag_port_set_stated_rate(port->peer, rate);
+	diag_port_set_rate_in_words(port, rate);
+	diag_port_set_rate_in_words(port->peer, rate);
 	reader->plan->has_rates = TRUE;
 	return TRUE;
 }

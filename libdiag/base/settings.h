@@ -32,8 +32,8 @@ typedef struct {
 	guint sm_lid;	  /* where the subnet administrator is, or 0 to ask the local port */
 	gboolean skip_vendor_info; /* sweeps do not ask for the attribute that reveals FDR10 */
 	gboolean skip_links;	   /* a selection holds end ports only, without their far ends */
-	gboolean read_fec; /* also read PortInfoExtended, which costs one request for each port */
-	gboolean certain;  /* for changes: sweep, and refuse a target that may mean two nodes */
+	gboolean read_fec;   /* also read PortInfoExtended, which costs one request for each port */
+	gboolean for_change; /* sweep, and refuse a target that may mean two nodes */
 	const char *name_map; /* a node name map's path, or NULL */
 
 	/* Once this is not 0, reading stops and what is known is marked incomplete. May be NULL. */

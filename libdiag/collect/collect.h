@@ -37,30 +37,30 @@ DiagFabric *diag_sweep(DiagEngine *engine, const DiagSettings *settings, const D
 /* single.c: single nodes and ports, each read to the end before the call returns. */
 
 /* NodeInfo from the end of a route. Free with diag_record_free(). */
-DiagRecord *diag_visit_node_info(DiagEngine *engine, const DiagRoute *route, GError **error);
+DiagRecord *diag_read_node_info(DiagEngine *engine, const DiagRoute *route, GError **error);
 
 /* Reads the node at the end of a route, and returns the end port that answered. */
-DiagPort *diag_visit_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute *route,
-			  GError **error);
+DiagPort *diag_read_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute *route,
+			 GError **error);
 
 /* Reads one attribute afresh. Fails unless there is data. */
-gboolean diag_visit_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error);
+gboolean diag_read_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error);
 
 /* Reads the ports' attributes afresh. Fails only if stopped. */
-gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  GError **error);
+gboolean diag_read_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			 GError **error);
 
 /* Finds and reads the far ends of ports that have just been read. */
-gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  GError **error);
+gboolean diag_read_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			 GError **error);
 
 /* counters.c: ports that have a PortCounters record which says why not are passed over. */
 
 /* `clock_offset` turns the monotonic clock into the time that is noted. Fails only if stopped. */
 gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
 			    GError **error);
-gboolean diag_counters_clear(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
-			     GError **error);
+gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
+			    GError **error);
 
 /* locate.c: from a LID or GUID to a route. */
 

@@ -181,8 +181,8 @@ gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 c
 	return run(&(Counting){ engine, clock_offset }, ports, error);
 }
 
-gboolean diag_counters_clear(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
-			     GError **error)
+gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
+			    GError **error)
 {
 	return run(&(Counting){ engine, 0, TRUE, uncleared }, ports, error);
 }

@@ -25,7 +25,7 @@ static gboolean next_hop(DiagEngine *engine, const DiagRoute *route, guint lid, 
 			 GError **error)
 {
 	DiagRequest request = { .attr_id = IB_ATTR_LINEARFORWTBL, .modifier = lid / LIDS_IN_BLOCK };
-	g_autoptr(DiagRecord) info = diag_visit_node_info(engine, route, error);
+	g_autoptr(DiagRecord) info = diag_read_node_info(engine, route, error);
 	guint8 table[DIAG_MAD_SIZE] = { 0 };
 
 	*port = 0;
@@ -68,7 +68,7 @@ guint diag_locate_guid(DiagEngine *engine, const DiagPort *local, guint sm_lid, 
 {
 	DiagRequest request = { .service = DIAG_SERVICE_SA,
 				.attr_id = IB_SA_ATTR_PATHRECORD,
-				.brief = TRUE };
+				.second_opinion = TRUE };
 	guint64 prefix = diag_port_get(local, DIAG_FIELD_GID_PREFIX);
 	guint8 record[DIAG_MAD_SIZE] = { [PATH_NUMB_PATH] = 1 };
 	DiagRoute route = { .lid = sm_lid };

@@ -8,7 +8,7 @@ static void ask(DiagEngine *engine, DiagPort *port, DiagAttr attr)
 	diag_engine_submit(engine, port->node, &request, diag_port_route(port), NULL);
 }
 
-DiagRecord *diag_visit_node_info(DiagEngine *engine, const DiagRoute *route, GError **error)
+DiagRecord *diag_read_node_info(DiagEngine *engine, const DiagRoute *route, GError **error)
 {
 	DiagRequest request = { .attr_id = diag_attr_row(DIAG_ATTR_NODE_INFO)->id };
 	guint8 data[DIAG_MAD_SIZE];
@@ -23,7 +23,7 @@ DiagRecord *diag_visit_node_info(DiagEngine *engine, const DiagRoute *route, GEr
 	return info;
 }
 
-gboolean diag_visit_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error)
+gboolean diag_read_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error)
 {
 	DiagRequest request = diag_attr_request(port, attr);
 	guint8 data[DIAG_MAD_SIZE];
@@ -57,10 +57,10 @@ static DiagPort *enter(DiagEngine *engine, DiagFabric *fabric, DiagRecord *info,
 	return entry;
 }
 
-DiagPort *diag_visit_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute *route,
-			  GError **error)
+DiagPort *diag_read_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute *route,
+			 GError **error)
 {
-	DiagRecord *info = diag_visit_node_info(engine, route, error);
+	DiagRecord *info = diag_read_node_info(engine, route, error);
 	DiagPort *entry = info ? enter(engine, fabric, info, route) : NULL;
 
 	return entry && diag_engine_run(engine, error) ? diag_port_end_port(entry) : NULL;
@@ -77,7 +77,7 @@ static void on_peer(const DiagRequest *request, const DiagReply *reply)
 	}
 	peer = enter(request->owner, port->node->fabric, info, reply->route);
 	/* Behind an adapter the route only went back: its last hop names the port. */
-	if (!request->onward)
+	if (!request->passes_through)
 		peer = diag_node_add_port(peer->node, port->route->hops[port->route->n_hops - 1]);
 	diag_port_link(port, peer);
 }
@@ -93,7 +93,7 @@ static void ask_peer(DiagEngine *engine, DiagPort *port)
 	gboolean is_local = port->route && !route.lid && !route.n_hops;
 
 	if (diag_port_is_external(port) || is_local) {
-		request.onward = TRUE;
+		request.passes_through = TRUE;
 		port->far_silent = !diag_route_extend(&route, port->number);
 	} else if (port->route && route.n_hops) {
 		route.n_hops--;
@@ -104,8 +104,8 @@ static void ask_peer(DiagEngine *engine, DiagPort *port)
 		diag_engine_submit(engine, port->node, &request, &route, NULL);
 }
 
-gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  GError **error)
+gboolean diag_read_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			 GError **error)
 {
 	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
@@ -120,8 +120,8 @@ gboolean diag_visit_ports(DiagEngine *engine, const DiagSettings *settings, GPtr
 	return diag_engine_run(engine, error);
 }
 
-gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			  GError **error)
+gboolean diag_read_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
+			 GError **error)
 {
 	g_autoptr(GPtrArray) far_ends = g_ptr_array_new();
 
@@ -140,5 +140,5 @@ gboolean diag_visit_peers(DiagEngine *engine, const DiagSettings *settings, GPtr
 	for (guint i = 0; i < ports->len; i++)
 		if (((DiagPort *)ports->pdata[i])->peer)
 			g_ptr_array_add(far_ends, ((DiagPort *)ports->pdata[i])->peer);
-	return diag_visit_ports(engine, settings, far_ends, error);
+	return diag_read_ports(engine, settings, far_ends, error);
 }

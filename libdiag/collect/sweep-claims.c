@@ -146,7 +146,7 @@ static void add_twin(DiagSweep *sweep, DiagPort *from, DiagClaim *claim)
 }
 
 /* `split` holds the switches given a twin in this round; their other claims may be the twin's. */
-static void settle(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GHashTable *split)
+static void resolve_claim(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GHashTable *split)
 {
 	DiagNode *claimed = claimed_node(sweep, claim);
 
@@ -165,7 +165,7 @@ static void settle(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GHashTabl
 	}
 }
 
-gboolean diag_sweep_settle(DiagSweep *sweep)
+gboolean diag_sweep_resolve_claims(DiagSweep *sweep)
 {
 	g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
 	guint n_nodes = sweep->fabric->nodes->len;
@@ -177,7 +177,7 @@ gboolean diag_sweep_settle(DiagSweep *sweep)
 			DiagClaim *claim = g_hash_table_lookup(sweep->claims, port);
 
 			if (claim)
-				settle(sweep, port, claim, split);
+				resolve_claim(sweep, port, claim, split);
 		}
 	}
 	return TRUE;

@@ -1,8 +1,8 @@
 /* Asks again for what was silent, by another route where there is one. */
 #include <libdiag/collect/sweep.h>
 
-static guint visit_failures(DiagSweep *sweep, DiagPort *port, const DiagRecord *list,
-			    const DiagRoute *route)
+static guint retry_records(DiagSweep *sweep, DiagPort *port, const DiagRecord *list,
+			   const DiagRoute *route)
 {
 	guint count = 0;
 
@@ -17,7 +17,7 @@ static guint visit_failures(DiagSweep *sweep, DiagPort *port, const DiagRecord *
 }
 
 /* An adapter has one way in, so it takes its detours from the switch that it hangs on. */
-static guint visit_adapter(DiagSweep *sweep, DiagPort *port, const DiagRoute *to_switch)
+static guint retry_adapter(DiagSweep *sweep, DiagPort *port, const DiagRoute *to_switch)
 {
 	DiagRoute route = to_switch ? *to_switch : (DiagRoute){ 0 };
 	const DiagRoute *use = to_switch ? &route : NULL;
@@ -26,24 +26,24 @@ static guint visit_adapter(DiagSweep *sweep, DiagPort *port, const DiagRoute *to
 		route.n_hops = 0;
 	else
 		diag_route_extend(&route, port->peer->number);
-	return visit_failures(sweep, port, port->node->records, use) +
-	       visit_failures(sweep, port, port->records, use);
+	return retry_records(sweep, port, port->node->records, use) +
+	       retry_records(sweep, port, port->records, use);
 }
 
 /* Counts what is silent at a switch or just behind it and, given a route, asks for it again. */
-static guint visit(DiagSweep *sweep, DiagNode *node, const DiagRoute *route)
+static guint retry_node(DiagSweep *sweep, DiagNode *node, const DiagRoute *route)
 {
-	guint count = visit_failures(sweep, diag_node_port_from(node, 0), node->records, route);
+	guint count = retry_records(sweep, diag_node_port_from(node, 0), node->records, route);
 
 	DIAG_FOR_EACH_PORT(port, node) {
 		if (node->type != DIAG_NODE_SWITCH && port != sweep->fabric->origin)
 			continue;
-		count += visit_failures(sweep, port, port->records, route) + port->far_silent;
+		count += retry_records(sweep, port, port->records, route) + port->far_silent;
 		if (port->far_silent && route)
 			diag_sweep_probe(sweep, port, route);
 		if (port->peer && port->peer->node->type != DIAG_NODE_SWITCH &&
 		    port->peer != sweep->fabric->origin)
-			count += visit_adapter(sweep, port->peer, route);
+			count += retry_adapter(sweep, port->peer, route);
 	}
 	return count;
 }
@@ -127,7 +127,7 @@ gboolean diag_sweep_retry(DiagSweep *sweep)
 	g_autofree Way *ways = NULL;
 
 	DIAG_FOR_EACH_NODE(node, sweep->fabric) {
-		if (!is_asked_directly(sweep, node) || !visit(sweep, node, NULL))
+		if (!is_asked_directly(sweep, node) || !retry_node(sweep, node, NULL))
 			continue;
 		g_ptr_array_add(troubled, node);
 		if (node->type == DIAG_NODE_SWITCH)
@@ -142,7 +142,7 @@ gboolean diag_sweep_retry(DiagSweep *sweep)
 		DiagRoute route = way->cost ? way->route : *node->ports[0]->route;
 
 		blame(sweep, &route);
-		visit(sweep, node, &route);
+		retry_node(sweep, node, &route);
 	}
 	return TRUE;
 }

@@ -14,7 +14,7 @@ void diag_sweep_ask(DiagSweep *sweep, DiagPort *port, DiagAttr attr, const DiagR
 
 	request.done = done;
 	request.owner = sweep;
-	request.brief = sweep->brief;
+	request.second_opinion = sweep->second_opinion;
 	diag_engine_submit(sweep->engine, port->node, &request, route, NULL);
 }
 
@@ -92,13 +92,14 @@ static void on_attribute(const DiagRequest *request, const DiagReply *reply)
 	DiagSweep *sweep = request->owner;
 	DiagRecordState before = diag_record_state(diag_port_record(port, DIAG_ATTR_PORT_INFO));
 
-	if (diag_attr_store(request, reply) && request->brief && diag_port_end_port(port)->route)
+	if (diag_attr_store(request, reply) && request->second_opinion &&
+	    diag_port_end_port(port)->route)
 		diag_port_set_route(diag_port_end_port(port), reply->route);
 	if (reply->outcome == DIAG_REPLY_CANCELLED ||
 	    request->attr_id != diag_attr_row(DIAG_ATTR_PORT_INFO)->id ||
 	    (before != DIAG_RECORD_NOT_ASKED && reply->outcome != DIAG_REPLY_OK))
 		return;
-	if (reply->outcome == DIAG_REPLY_OK && !request->brief)
+	if (reply->outcome == DIAG_REPLY_OK && !request->second_opinion)
 		diag_sweep_check_route(sweep, port, reply->route);
 	/* Port 0 comes first, because its masks decide how the others are asked and read. */
 	if (before != DIAG_RECORD_READ && port->number == 0)
@@ -235,8 +236,8 @@ void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 				.owner = sweep,
 				.subject = port,
 				.attr_id = diag_attr_row(DIAG_ATTR_NODE_INFO)->id,
-				.onward = TRUE,
-				.brief = sweep->brief };
+				.passes_through = TRUE,
+				.second_opinion = sweep->second_opinion };
 
 	if (diag_route_extend(&onward, port->number))
 		diag_engine_submit(sweep->engine, port->node, &request, &onward, NULL);
@@ -244,10 +245,10 @@ void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 		port->far_silent = !port->peer && diag_port_is_up(port);
 }
 
-static gboolean diag_sweep_start(DiagSweep *sweep, GError **error)
+static gboolean start_at_local_port(DiagSweep *sweep, GError **error)
 {
 	static const DiagRoute here = { 0 };
-	DiagRecord *info = diag_visit_node_info(sweep->engine, &here, error);
+	DiagRecord *info = diag_read_node_info(sweep->engine, &here, error);
 
 	if (!info) {
 		g_prefix_error(error, "the local port does not answer: ");
@@ -273,18 +274,18 @@ static void note_distant_ports(DiagFabric *fabric)
 static void run(DiagSweep *sweep)
 {
 	g_autoptr(GError) error = NULL;
-	guint n_retries = 0, n_settles = 0;
+	guint n_retries = 0, n_claim_rounds = 0;
 
 	while (diag_engine_run(sweep->engine, &error) && !sweep->found) {
-		if (n_settles++ < MAX_CLAIM_ROUNDS && diag_sweep_settle(sweep))
+		if (n_claim_rounds++ < MAX_CLAIM_ROUNDS && diag_sweep_resolve_claims(sweep))
 			continue;
-		sweep->brief = TRUE;
+		sweep->second_opinion = TRUE;
 		if (n_retries++ >= MAX_RETRY_ROUNDS || !diag_sweep_retry(sweep))
 			break;
-		sweep->brief = FALSE;
+		sweep->second_opinion = FALSE;
 	}
 	if (!error && !sweep->found) {
-		sweep->brief = TRUE;
+		sweep->second_opinion = TRUE;
 		diag_sweep_check_switches(sweep);
 		diag_engine_run(sweep->engine, &error);
 	}
@@ -318,7 +319,7 @@ static DiagFabric *make_pass(DiagSweep *sweep, GError **error)
 	sweep->claims = claims;
 	sweep->blame = blame;
 	sweep->checked = checked;
-	if (!diag_sweep_start(sweep, error))
+	if (!start_at_local_port(sweep, error))
 		return NULL;
 	run(sweep);
 	note_distant_ports(fabric);

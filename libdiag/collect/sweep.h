@@ -23,10 +23,10 @@ typedef struct {
 	const DiagTarget *until;
 	const DiagFabric *earlier; /* the first pass, during a second */
 	DiagFabric *fabric;
-	GHashTable *claims;  /* by the port probed */
-	GHashTable *blame;   /* for each port, the failed routes that left by it */
-	GHashTable *checked; /* the nodes whose route has been in doubt */
-	gboolean brief;	     /* requests are second opinions */
+	GHashTable *claims;	 /* by the port probed */
+	GHashTable *blame;	 /* for each port, the failed routes that left by it */
+	GHashTable *checked;	 /* the nodes whose route has been in doubt */
+	gboolean second_opinion; /* what is asked now has been silent before */
 	gboolean found, changed, stopped;
 } DiagSweep;
 
@@ -59,7 +59,7 @@ void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *r
 void diag_sweep_check_switches(DiagSweep *sweep);
 
 /* These run when the engine is idle, and return whether they did or asked anything. */
-gboolean diag_sweep_settle(DiagSweep *sweep);
+gboolean diag_sweep_resolve_claims(DiagSweep *sweep);
 gboolean diag_sweep_retry(DiagSweep *sweep);
 
 #pragma GCC visibility pop

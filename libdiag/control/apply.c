@@ -1,4 +1,4 @@
-/* Sends one port's Sets, and settles by fresh Gets what came of them. */
+/* Sends one port's Sets, and finds by fresh Gets what came of them. */
 #include <libdiag/control/private.h>
 
 enum {
@@ -12,7 +12,7 @@ static const DiagField lid_fields[] = { DIAG_FIELD_LID, DIAG_FIELD_SM_LID };
 /* A route that was right a moment ago may lead elsewhere now. */
 static gboolean check_identity(DiagEngine *engine, const DiagPort *port, GError **error)
 {
-	g_autoptr(DiagRecord) info = diag_visit_node_info(engine, diag_port_route(port), error);
+	g_autoptr(DiagRecord) info = diag_read_node_info(engine, diag_port_route(port), error);
 
 	if (!info)
 		return FALSE;
@@ -166,7 +166,7 @@ static char *describe_reply(DiagReply reply)
 				"the Set got no answer (a wrong M_Key is a likely cause; see -y)");
 }
 
-static void settle_answered(DiagTask *task, DiagReply reply)
+static void conclude_answered(DiagTask *task, DiagReply reply)
 {
 	g_autofree char *unheld = diag_task_unheld(task);
 	g_autofree char *sent = describe_reply(reply);
@@ -185,7 +185,7 @@ static void settle_answered(DiagTask *task, DiagReply reply)
 		diag_task_note(task, "%s, yet a Get shows the port as it was asked to be", sent);
 }
 
-static void settle_unanswered(DiagTask *task, DiagReply reply)
+static void conclude_unanswered(DiagTask *task, DiagReply reply)
 {
 	g_autofree char *sent = describe_reply(reply);
 
@@ -227,7 +227,7 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 
 	/* The Set writes back what it does not change, so that is read at the last moment. */
 	if (!check_identity(engine, task->port, &error) ||
-	    !diag_visit_attr(engine, task->port, DIAG_ATTR_PORT_INFO, &error)) {
+	    !diag_read_attr(engine, task->port, DIAG_ATTR_PORT_INFO, &error)) {
 		if (error->code != DIAG_ERROR_REFUSED)
 			g_prefix_error(&error, "no Set was sent, since it could not be read: ");
 		diag_task_fail_unsent(task, error);
@@ -243,9 +243,9 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 	    task->port->route->lid)
 		task->port->route->lid = task->edit.values[DIAG_FIELD_LID];
 	if (observe(control, task, reply.outcome == DIAG_REPLY_REJECTED))
-		settle_answered(task, reply);
+		conclude_answered(task, reply);
 	else
-		settle_unanswered(task, reply);
+		conclude_unanswered(task, reply);
 	diag_engine_hold(engine, FALSE);
 	task->result.changed = has_changed(task);
 }

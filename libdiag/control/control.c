@@ -1,6 +1,6 @@
 /* A control and its tasks: making them, and what each has to report. */
-#include <libdiag/control/private.h>
 #include <libdiag/control/journal-private.h>
+#include <libdiag/control/private.h>
 
 const char *diag_outcome_name(DiagOutcome outcome)
 {
@@ -34,7 +34,7 @@ DiagControl *diag_control_new(DiagSource *source, const DiagChange *change,
 
 	control->source = source;
 	control->change = change;
-	source->settings.certain |= !diag_change_is_query(change);
+	source->settings.for_change |= !diag_change_is_query(change);
 	control->options = *options;
 	control->options.dry_run |= !source->live;
 	control->journal_path =

@@ -35,7 +35,7 @@ typedef enum {
 	DIAG_OUTCOME_REFUSED,
 	DIAG_OUTCOME_DONE,
 	DIAG_OUTCOME_NOT_APPLIED,
-	DIAG_OUTCOME_UNKNOWN, /* a Set was sent, and no Get has settled it */
+	DIAG_OUTCOME_UNKNOWN, /* a Set was sent, and no Get has shown its effect */
 } DiagOutcome;
 
 /* "not applied". Static. */

@@ -58,7 +58,7 @@ static const char *needless(const DiagControl *control, const DiagTask *task)
 	}
 }
 
-static void plan_action(const DiagControl *control, DiagTask *task)
+static void prepare_action(const DiagControl *control, DiagTask *task)
 {
 	DiagAction action = control->change->action;
 	const char *why_not = needless(control, task);
@@ -150,7 +150,7 @@ static void note_faster_speeds(const DiagControl *control, DiagTask *task)
 			diag_speed_name(best));
 }
 
-static void plan_edit(DiagControl *control, DiagTask *task)
+static void prepare_edit(DiagControl *control, DiagTask *task)
 {
 	GError *error = NULL;
 
@@ -163,7 +163,7 @@ static void plan_edit(DiagControl *control, DiagTask *task)
 		if (diag_edit_sets(&task->edit, field))
 			diag_port_set(task->planned, field, task->edit.values[field]);
 	note_faster_speeds(control, task);
-	plan_action(control, task);
+	prepare_action(control, task);
 	share_retraining(control, task);
 }
 
@@ -192,7 +192,7 @@ static void note_lid(const DiagControl *control, DiagTask *task)
 		diag_task_note(task, "it has no LID, and gets a placeholder if it rejects the Set");
 }
 
-static void settle_plan(const DiagControl *control, DiagTask *task)
+static void check_task(const DiagControl *control, DiagTask *task)
 {
 	GError *error = NULL;
 
@@ -208,13 +208,13 @@ static void settle_plan(const DiagControl *control, DiagTask *task)
 		note_lid(control, task);
 }
 
-void diag_control_plan(DiagControl *control)
+void diag_control_prepare(DiagControl *control)
 {
 	DiagTask *task;
 
 	FOR_EACH_TASK(task, control)
-		plan_edit(control, task);
+		prepare_edit(control, task);
 	FOR_EACH_TASK(task, control)
 		if (!task->result.error)
-			settle_plan(control, task);
+			check_task(control, task);
 }

@@ -101,7 +101,7 @@ gboolean diag_port_holds(const DiagPort *port, DiagField field, guint64 value);
 GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr attr);
 
 /* prepare.c: what is to be sent to each port, if anything. */
-void diag_control_plan(DiagControl *control);
+void diag_control_prepare(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
 
 /* Another end port that is known to have the LID, or NULL. */
@@ -131,7 +131,7 @@ void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *fo
 /* Refuses speeds and widths with which a link would not come back, or only at SDR. */
 void diag_task_guard_rate(const DiagControl *control, DiagTask *task);
 
-/* apply.c: sends one task's Sets, and settles the outcome. */
+/* apply.c: sends one task's Sets, and finds the outcome. */
 void diag_task_apply(DiagControl *control, DiagTask *task);
 
 /* watch.c: reading a port whose link may be down, or on its way back. */

@@ -1,6 +1,6 @@
 /* Checks all the tasks, and then carries them out in a safe order. */
-#include <libdiag/control/private.h>
 #include <libdiag/control/journal-private.h>
+#include <libdiag/control/private.h>
 
 static void fail_interrupted(DiagTask *task)
 {
@@ -15,7 +15,7 @@ static gboolean check_all(DiagControl *control)
 	gboolean ok = TRUE;
 	DiagTask *task;
 
-	diag_control_plan(control);
+	diag_control_prepare(control);
 	diag_control_guard(control);
 	FOR_EACH_TASK(task, control) {
 		/* What the guard made of half a sweep is worth nothing. */

@@ -1,6 +1,6 @@
 /* Finds the port that the user means: the one named, or its far end, live or from the journal. */
-#include <libdiag/control/private.h>
 #include <libdiag/control/journal-private.h>
+#include <libdiag/control/private.h>
 
 static const DiagJournal *journal_of(DiagControl *control)
 {
@@ -27,7 +27,7 @@ static DiagPort *read_port(DiagSource *source, DiagPort *port, GError **error)
 	     !diag_record_failed(diag_port_record(port, DIAG_ATTR_VENDOR_PORT))))
 		return port;
 	label = diag_port_label(port);
-	failure = diag_port_read_failure(port) ?: diag_port_read_failure(diag_port_end_port(port));
+	failure = diag_port_unread_text(port) ?: diag_port_unread_text(diag_port_end_port(port));
 	diag_fail(error, DIAG_ERROR_SILENT, "%s: %s; a wrong M_Key is a likely cause (-y)", label,
 		  failure ?: "no answer");
 	return NULL;
@@ -70,11 +70,11 @@ static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *t
 	const DiagJournal *journal;
 
 	if (target->kind != DIAG_TARGET_NAME ||
-	    diag_node_is_called(named->node, target->text, DIAG_SPELLING_FOLDED) ||
+	    diag_node_is_called(named->node, target->text, DIAG_NAME_FOLDED) ||
 	    !(journal = journal_of(control)))
 		return TRUE;
 	DIAG_FOR_EACH_NODE(node, journal->fabric) {
-		if (!diag_node_is_called(node, target->text, DIAG_SPELLING_SHORT) ||
+		if (!diag_node_is_called(node, target->text, DIAG_NAME_SHORT) ||
 		    diag_fabric_lookup(named->node->fabric, node->guid))
 			continue;
 		DIAG_FOR_EACH_PORT(port, node)

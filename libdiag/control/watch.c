@@ -17,9 +17,9 @@ static gboolean read_with_key(DiagEngine *engine, const DiagTask *task, guint64 
 	gboolean answered;
 
 	header->m_key = key;
-	answered = diag_visit_attr(engine, task->port, DIAG_ATTR_PORT_INFO, NULL);
+	answered = diag_read_attr(engine, task->port, DIAG_ATTR_PORT_INFO, NULL);
 	if (answered && diag_port_has(task->result.before, DIAG_FIELD_VENDOR_ACTIVE))
-		answered = diag_visit_attr(engine, task->port, DIAG_ATTR_VENDOR_PORT, NULL);
+		answered = diag_read_attr(engine, task->port, DIAG_ATTR_VENDOR_PORT, NULL);
 	header->m_key = usual;
 	return answered;
 }
@@ -37,7 +37,7 @@ static gboolean near_end_says_wait(DiagEngine *engine, DiagTask *task)
 	DiagPort *near = task->crosses ? task->port->peer : NULL;
 
 	if (!near || !task->result.before->peer ||
-	    !diag_visit_attr(engine, near, DIAG_ATTR_PORT_INFO, NULL))
+	    !diag_read_attr(engine, near, DIAG_ATTR_PORT_INFO, NULL))
 		return FALSE;
 	task->dropped |= has_left(near, task->result.before->peer);
 	return !task->dropped || diag_port_is_down(near);

@@ -8,8 +8,8 @@ static DiagPort *copy_port(DiagNode *node, const DiagPort *port)
 	diag_records_copy(&copy->records, port->records);
 	if (port->route)
 		diag_port_set_route(copy, port->route);
-	if (port->stated)
-		diag_port_set_stated_rate(copy, *port->stated);
+	if (port->rate_in_words)
+		diag_port_set_rate_in_words(copy, *port->rate_in_words);
 	diag_port_set_panel(copy, port->panel);
 	copy->guid = port->guid;
 	copy->unnumbered = port->unnumbered;

@@ -10,7 +10,7 @@ DiagFabric *diag_fabric_new(void)
 
 	fabric->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)diag_node_free);
 	fabric->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
-	fabric->by_name = g_new0(GHashTable *, DIAG_N_SPELLINGS);
+	fabric->by_name = g_new0(GHashTable *, DIAG_N_NAME_FORMS);
 	fabric->gaps = g_ptr_array_new_with_free_func(g_free);
 	return fabric;
 }
@@ -121,7 +121,7 @@ char **diag_fabric_missing(const DiagFabric *fabric)
 		g_ptr_array_add(missing, g_strdup("the local port is down, so no fabric was seen"));
 	DIAG_FOR_EACH_NODE(node, fabric) {
 		DIAG_FOR_EACH_PORT(port, node) {
-			g_autofree char *failure = diag_port_failure(port);
+			g_autofree char *failure = diag_port_missing_text(port);
 			g_autofree char *label = failure ? diag_port_label(port) : NULL;
 
 			if (failure)

@@ -44,7 +44,7 @@ gboolean diag_fabric_is_isolated(const DiagFabric *fabric);
 
 /*
  * All that is missing, in words: the gaps, a local port that is down, and each port's
- * diag_port_failure(). Free with g_strfreev().
+ * diag_port_missing_text(). Free with g_strfreev().
  */
 char **diag_fabric_missing(const DiagFabric *fabric);
 

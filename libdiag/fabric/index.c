@@ -26,7 +26,7 @@ static void add_short_forms(GPtrArray *forms, const char *name)
 	g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)without_domain, host, host + length));
 }
 
-GPtrArray *diag_node_spellings(const DiagNode *node, DiagSpelling loosest)
+GPtrArray *diag_node_name_forms(const DiagNode *node, DiagNameForm loosest)
 {
 	GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
 
@@ -35,22 +35,22 @@ GPtrArray *diag_node_spellings(const DiagNode *node, DiagSpelling loosest)
 
 		if (!name)
 			continue;
-		g_ptr_array_add(forms, loosest == DIAG_SPELLING_EXACT ? g_strdup(name) :
-									diag_name_fold(name));
-		if (loosest == DIAG_SPELLING_SHORT)
+		g_ptr_array_add(forms,
+				loosest == DIAG_NAME_EXACT ? g_strdup(name) : diag_name_fold(name));
+		if (loosest == DIAG_NAME_SHORT)
 			add_short_forms(forms, name);
 	}
 	return forms;
 }
 
-static char *spell(const char *name, DiagSpelling spelling)
+static char *spell(const char *name, DiagNameForm form_kind)
 {
-	return spelling == DIAG_SPELLING_EXACT ? g_strstrip(g_strdup(name)) : diag_name_fold(name);
+	return form_kind == DIAG_NAME_EXACT ? g_strstrip(g_strdup(name)) : diag_name_fold(name);
 }
 
-gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagSpelling loosest)
+gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagNameForm loosest)
 {
-	g_autoptr(GPtrArray) forms = diag_node_spellings(node, loosest);
+	g_autoptr(GPtrArray) forms = diag_node_name_forms(node, loosest);
 	g_autofree char *wanted = spell(name, loosest);
 
 	return g_ptr_array_find_with_equal_func(forms, wanted, g_str_equal, NULL);
@@ -68,13 +68,13 @@ static void enter(GHashTable *table, const char *form, DiagNode *node)
 		g_ptr_array_add(nodes, node);
 }
 
-static GHashTable *make_table(const DiagFabric *fabric, DiagSpelling spelling)
+static GHashTable *make_table(const DiagFabric *fabric, DiagNameForm form_kind)
 {
 	GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 						  (GDestroyNotify)g_ptr_array_unref);
 
 	DIAG_FOR_EACH_NODE(node, fabric) {
-		g_autoptr(GPtrArray) forms = diag_node_spellings(node, spelling);
+		g_autoptr(GPtrArray) forms = diag_node_name_forms(node, form_kind);
 
 		for (guint i = 0; i < forms->len; i++)
 			enter(table, forms->pdata[i], node);
@@ -86,18 +86,18 @@ const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *
 {
 	const GPtrArray *nodes = NULL;
 
-	for (DiagSpelling spelling = 0; spelling < DIAG_N_SPELLINGS && !nodes; spelling++) {
-		g_autofree char *wanted = spell(name, spelling);
+	for (DiagNameForm form_kind = 0; form_kind < DIAG_N_NAME_FORMS && !nodes; form_kind++) {
+		g_autofree char *wanted = spell(name, form_kind);
 
-		if (!fabric->by_name[spelling])
-			fabric->by_name[spelling] = make_table(fabric, spelling);
-		nodes = g_hash_table_lookup(fabric->by_name[spelling], wanted);
+		if (!fabric->by_name[form_kind])
+			fabric->by_name[form_kind] = make_table(fabric, form_kind);
+		nodes = g_hash_table_lookup(fabric->by_name[form_kind], wanted);
 	}
 	return nodes;
 }
 
 void diag_fabric_forget_names(DiagFabric *fabric)
 {
-	for (DiagSpelling spelling = 0; spelling < DIAG_N_SPELLINGS; spelling++)
-		g_clear_pointer(&fabric->by_name[spelling], g_hash_table_unref);
+	for (DiagNameForm form_kind = 0; form_kind < DIAG_N_NAME_FORMS; form_kind++)
+		g_clear_pointer(&fabric->by_name[form_kind], g_hash_table_unref);
 }

@@ -57,7 +57,7 @@ static guint device_id(const DiagNode *node)
 
 const char *diag_node_text(const DiagNode *node, DiagNodeText which)
 {
-	const char *model = which == DIAG_TEXT_MODEL ? diag_model_name(device_id(node)) : NULL;
+	const char *model = which == DIAG_TEXT_MODEL ? diag_product_name(device_id(node)) : NULL;
 
 	return model ? model : node->texts[which];
 }
@@ -138,7 +138,7 @@ gboolean diag_node_is_aggregation(const DiagNode *node)
 	const char *description = node->texts[DIAG_TEXT_DESCRIPTION];
 
 	return node->type != DIAG_NODE_SWITCH &&
-	       (diag_model_is_aggregation_node(device_id(node)) ||
+	       (diag_product_is_aggregation_node(device_id(node)) ||
 		(description && g_str_has_suffix(description, "Technologies Aggregation Node")));
 }
 
@@ -154,8 +154,8 @@ gboolean diag_node_has_vendor_port_info(const DiagNode *node)
 {
 	const DiagRecord *info = diag_node_record(node, DIAG_ATTR_NODE_INFO);
 
-	return diag_model_has_vendor_port_info(diag_record_get(info, DIAG_FIELD_VENDOR_ID),
-					       device_id(node));
+	return diag_product_has_vendor_port_info(diag_record_get(info, DIAG_FIELD_VENDOR_ID),
+						 device_id(node));
 }
 
 gboolean diag_node_is_unrecorded(const DiagNode *node)

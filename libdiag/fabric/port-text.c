@@ -11,7 +11,7 @@ static void add_failures(GString *text, const DiagRecord *list)
 				      diag_record_state_name(list->state));
 }
 
-char *diag_port_read_failure(const DiagPort *port)
+char *diag_port_unread_text(const DiagPort *port)
 {
 	GString *text = g_string_new(NULL);
 
@@ -21,9 +21,9 @@ char *diag_port_read_failure(const DiagPort *port)
 	return g_string_free(text, text->len == 0);
 }
 
-char *diag_port_failure(const DiagPort *port)
+char *diag_port_missing_text(const DiagPort *port)
 {
-	g_autofree char *unread = diag_port_read_failure(port);
+	g_autofree char *unread = diag_port_unread_text(port);
 	GString *text = g_string_new(unread);
 
 	if (port->far_silent)

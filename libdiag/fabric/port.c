@@ -8,7 +8,7 @@ void diag_port_free(DiagPort *port)
 		return;
 	diag_records_free(port->records);
 	g_free(port->route);
-	g_free(port->stated);
+	g_free(port->rate_in_words);
 	g_free(port->could_be);
 	g_free(port->panel);
 	g_free(port);
@@ -246,10 +246,10 @@ DiagLinkRecords diag_port_link_records(const DiagPort *port)
 	};
 }
 
-void diag_port_set_stated_rate(DiagPort *port, DiagRate rate)
+void diag_port_set_rate_in_words(DiagPort *port, DiagRate rate)
 {
-	g_free(port->stated);
-	port->stated = g_memdup2(&rate, sizeof(rate));
+	g_free(port->rate_in_words);
+	port->rate_in_words = g_memdup2(&rate, sizeof(rate));
 }
 
 void diag_port_set_could_be(DiagPort *port, DiagRate rate)
@@ -264,7 +264,7 @@ DiagRate diag_port_rate(const DiagPort *port)
 
 	if (diag_port_is_down(port) || diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
 		return (DiagRate){ 0 };
-	return port->stated ? *port->stated : diag_decode_rate(&records);
+	return port->rate_in_words ? *port->rate_in_words : diag_decode_rate(&records);
 }
 
 DiagModes diag_port_supported(const DiagPort *port)

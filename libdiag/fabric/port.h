@@ -73,7 +73,7 @@ gboolean diag_port_far_end_is_silent(const DiagPort *port);
  * What was asked of the port, or of its node through it, in vain: "PortInfo: no answer".
  * NULL if nothing was. Free with g_free().
  */
-char *diag_port_failure(const DiagPort *port);
+char *diag_port_missing_text(const DiagPort *port);
 
 /* "Active" for a link that is up, otherwise the physical state: "Polling". Free with g_free(). */
 char *diag_port_state_text(const DiagPort *port);

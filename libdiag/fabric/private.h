@@ -20,16 +20,16 @@ enum {
 
 /* Targets, plans and ignore lists all take these, and the first that fits any node decides. */
 typedef enum {
-	DIAG_SPELLING_EXACT,
-	DIAG_SPELLING_FOLDED, /* in any letter case and spacing */
-	DIAG_SPELLING_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01.site" or "gpu01" */
-	DIAG_N_SPELLINGS
-} DiagSpelling;
+	DIAG_NAME_EXACT,
+	DIAG_NAME_FOLDED, /* in any letter case and spacing */
+	DIAG_NAME_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01.site" or "gpu01" */
+	DIAG_N_NAME_FORMS
+} DiagNameForm;
 
 struct DiagFabric {
 	GPtrArray *nodes;
 	GHashTable *by_guid;  /* the first node with each GUID */
-	GHashTable **by_name; /* for each DiagSpelling; made when first needed */
+	GHashTable **by_name; /* for each DiagNameForm; made when first needed */
 	DiagPort *origin;
 	char *source;
 	gint64 time;
@@ -57,11 +57,11 @@ struct DiagPort {
 	DiagNode *node;
 	DiagPort *peer;
 	DiagRecord *records;
-	DiagRoute *route;   /* how a live end port was reached */
-	DiagRate *stated;   /* a rate that the source gave in words, not as fields */
-	DiagRate *could_be; /* what the source says that both ends support, if it is more */
-	gint64 counted_at;  /* when its counters were read; 0 if unknown */
-	char *panel;	    /* its label on the front panel */
+	DiagRoute *route;	 /* how a live end port was reached */
+	DiagRate *rate_in_words; /* where the source gave no fields to decode */
+	DiagRate *could_be;	 /* what the source says that both ends support, if it is more */
+	gint64 counted_at;	 /* when its counters were read; 0 if unknown */
+	char *panel;		 /* its label on the front panel */
 	guint64 guid;
 	guint8 number;
 	guint8 link_layer;
@@ -105,8 +105,8 @@ void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases);
 char *diag_name_fold(const char *name);
 
 /* The node's names in the spellings up to `loosest`, and whether `name` is among them. */
-GPtrArray *diag_node_spellings(const DiagNode *node, DiagSpelling loosest);
-gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagSpelling loosest);
+GPtrArray *diag_node_name_forms(const DiagNode *node, DiagNameForm loosest);
+gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagNameForm loosest);
 
 /* The nodes that the name fits best, or NULL. The fabric owns the list, until its names change. */
 const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name);
@@ -150,7 +150,7 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value);
 
 void diag_port_free(DiagPort *port);
 void diag_port_set_route(DiagPort *port, const DiagRoute *route);
-void diag_port_set_stated_rate(DiagPort *port, DiagRate rate);
+void diag_port_set_rate_in_words(DiagPort *port, DiagRate rate);
 void diag_port_set_could_be(DiagPort *port, DiagRate rate);
 void diag_port_set_panel(DiagPort *port, const char *label);
 
@@ -164,9 +164,9 @@ void diag_port_set_link_layer(DiagPort *port, const char *name);
 void diag_port_link(DiagPort *port, DiagPort *peer);
 void diag_port_unlink(DiagPort *port);
 
-/* diag_port_failure() joins these two. */
+/* diag_port_missing_text() joins these two. */
 #define DIAG_FAR_END_SILENT "the link is up, but its far end gave no answer"
-char *diag_port_read_failure(const DiagPort *port);
+char *diag_port_unread_text(const DiagPort *port);
 
 DiagLinkRecords diag_port_link_records(const DiagPort *port);
 gboolean diag_port_is_external(const DiagPort *port);

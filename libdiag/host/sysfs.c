@@ -101,7 +101,7 @@ static void read_port(DiagPort *port, const char *folder)
 		diag_port_set_gid(port, value);
 	diag_port_set_link_layer(port, read_value(folder, "link_layer", value));
 	if (read_value(folder, "rate", value) && diag_sysfs_parse_rate(value, &rate)) {
-		diag_port_set_stated_rate(port, rate);
+		diag_port_set_rate_in_words(port, rate);
 		has_rate = rate.gbps > 0;
 	}
 	if (port->link_layer == DIAG_LAYER_ETHERNET)

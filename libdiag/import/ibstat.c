@@ -148,7 +148,7 @@ static gboolean read_rate(Listing *listing, G_GNUC_UNUSED const Row *row, const 
 	if (!of_sysfs &&
 	    (diag_port_has(listing->port, DIAG_FIELD_GID_PREFIX) || !parse_figure(text, &rate)))
 		return FALSE;
-	diag_port_set_stated_rate(listing->port, rate);
+	diag_port_set_rate_in_words(listing->port, rate);
 	/* The kernel names the width of any rate but 0. */
 	return !of_sysfs || rate.gbps <= 0 || (rate.width && rate.speed);
 }
@@ -170,7 +170,7 @@ static gboolean read_verbs_speed(Listing *listing, G_GNUC_UNUSED const Row *row,
 	    diag_port_get(port, DIAG_FIELD_CAP_MASK2) >> diag_speed_row(DIAG_SPEED_XDR)->mask2_bit &
 		    1)
 		rate.could_also_be = 1U << DIAG_SPEED_XDR;
-	diag_port_set_stated_rate(port, rate);
+	diag_port_set_rate_in_words(port, rate);
 	return TRUE;
 }
 
@@ -300,9 +300,9 @@ static void merge_port(DiagImport *import, DiagPort *port, const DiagPort *read)
 	if (read->link_layer != DIAG_LAYER_UNKNOWN || !port->peer)
 		port->link_layer = read->link_layer;
 	/* ibstat's figure adds nothing to a width and a speed that make it. */
-	if (read->stated &&
-	    (read->stated->speed || read->stated->gbps != diag_port_rate(port).gbps))
-		diag_import_state_rate(import, port, *read->stated);
+	if (read->rate_in_words &&
+	    (read->rate_in_words->speed || read->rate_in_words->gbps != diag_port_rate(port).gbps))
+		diag_import_state_rate(import, port, *read->rate_in_words);
 }
 
 /* A whole record lists every port, unless the tool was asked for a later one alone. */

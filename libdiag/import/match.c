@@ -88,7 +88,7 @@ void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate)
 			import->lines->name, import->number, port->number,
 			diag_node_label(port->node), now, before);
 	}
-	diag_port_set_stated_rate(port, rate);
+	diag_port_set_rate_in_words(port, rate);
 }
 
 void diag_import_rate(DiagImport *import, DiagPort *port)

@@ -86,7 +86,7 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 	if (diag_json_flag(object, "origin"))
 		import->fabric->origin = port;
 	if (rate)
-		diag_port_set_stated_rate(port, diag_snapshot_rate(rate));
+		diag_port_set_rate_in_words(port, diag_snapshot_rate(rate));
 	if (could_be)
 		diag_port_set_could_be(port, diag_snapshot_rate(could_be));
 	port->unnumbered = diag_json_flag(object, "unnumbered");

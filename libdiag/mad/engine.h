@@ -37,9 +37,9 @@ struct DiagRequest {
 	guint16 attr_id;
 	guint16 sa_components; /* which fields of an SA query's record must match */
 	guint8 service;
-	guint8 set : 1;	   /* sent once only, since a lost reply does not mean a lost request */
-	guint8 onward : 1; /* it only passes through its node, whose fault its loss is not */
-	guint8 brief : 1;  /* a second opinion on something silent: wait less, and try less */
+	guint8 set : 1; /* sent once only, since a lost reply does not mean a lost request */
+	guint8 passes_through : 1; /* its node only forwards it, and is not to blame for a loss */
+	guint8 second_opinion : 1; /* on something silent: wait less, and try less */
 };
 
 /* Takes the transport. The settings must outlast the engine. */

@@ -36,8 +36,8 @@ static gboolean may_resend(const DiagFlight *flight)
 	const DiagJob *job = flight->job;
 
 	return !job->request.set &&
-	       flight->n_tries <
-		       (job->request.brief || is_hopeless(job) ? FEW_TRIES : DIAG_MAX_TRIES);
+	       flight->n_tries < (job->request.second_opinion || is_hopeless(job) ? FEW_TRIES :
+										    DIAG_MAX_TRIES);
 }
 
 /* Worked out afresh each time: when one reply is late, those behind it are not yet lost. */
@@ -80,7 +80,7 @@ static gint64 time_allowed(DiagEngine *engine, const DiagFlight *flight, gint64 
 {
 	gint64 timeout = engine->channels[flight->channel].pace.timeout;
 
-	if (flight->job->request.brief)
+	if (flight->job->request.second_opinion)
 		timeout /= 4;
 	return MAX(MAX(flight->first_sent + timeout - now, timeout / 2),
 		   patience(engine, flight->job));
@@ -144,9 +144,9 @@ static void note_miss(DiagEngine *engine, DiagFlight *flight, gint64 resend_at)
 	DiagJob *job = flight->job;
 
 	if (flight->holds_window) {
-		if (flight->n_tries == 1 && !job->request.brief)
+		if (flight->n_tries == 1 && !job->request.second_opinion)
 			diag_pace_note_loss(&engine->channels[flight->channel].pace);
-		job->queue->n_missed += !job->request.onward;
+		job->queue->n_missed += !job->request.passes_through;
 		log_try(engine, DIAG_LOG_MAD_ERROR, job, "no usable reply");
 		release(engine, flight);
 	}
@@ -161,14 +161,14 @@ static void note_busy(DiagEngine *engine, DiagFlight *flight, gint64 now)
 
 	log_try(engine, DIAG_LOG_MAD_ERROR, job, "busy");
 	diag_pace_note_busy(&engine->channels[flight->channel].pace);
-	job->queue->n_missed += !job->request.onward;
+	job->queue->n_missed += !job->request.passes_through;
 	flight->n_tries--;
 	if (flight->n_busy >= (is_hopeless(job) ? FEW_TRIES : MAX_BUSY)) {
 		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT, .busy = TRUE });
 		return;
 	}
 	/* The pause keeps the node's slot, which gives that node a rest. */
-	if (job->request.onward)
+	if (job->request.passes_through)
 		release(engine, flight);
 	release_window(engine, flight);
 	if (!job->link.data)

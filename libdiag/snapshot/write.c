@@ -1,6 +1,6 @@
 /* Writes the snapshot: a header, a line for each node, and a trailer. */
-#include <libdiag/snapshot/snapshot.h>
 #include <libdiag/export/private.h>
+#include <libdiag/snapshot/snapshot.h>
 
 static void write_line(json_object *object, FILE *file)
 {
@@ -45,8 +45,8 @@ static json_object *port_object(const DiagPort *port)
 		diag_json_add_number(object, "peer_port", port->peer->number);
 	}
 	diag_json_add_flag(object, "far_end_silent", port->far_silent);
-	if (port->stated)
-		diag_snapshot_add_rate(object, "rate", *port->stated);
+	if (port->rate_in_words)
+		diag_snapshot_add_rate(object, "rate", *port->rate_in_words);
 	if (port->could_be)
 		diag_snapshot_add_rate(object, "could_be", *port->could_be);
 	diag_json_add_flag(object, "unnumbered", port->unnumbered);

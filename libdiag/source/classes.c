@@ -6,7 +6,7 @@ static void ask(DiagEngine *engine, DiagPort *end, DiagAttr attr)
 	DiagRoute route = { .lid = diag_port_get(end, DIAG_FIELD_LID) };
 	DiagRequest request = diag_attr_request(end, attr);
 
-	request.brief = attr == DIAG_ATTR_SA_CLASS;
+	request.second_opinion = attr == DIAG_ATTR_SA_CLASS;
 	diag_engine_submit(engine, end->node, &request, &route, NULL);
 }
 
@@ -15,7 +15,7 @@ gboolean diag_source_read_classes(DiagSource *source, const DiagSelection *selec
 {
 	g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
 
-	if (!diag_source_can_count(source))
+	if (!diag_source_can_send_by_lid(source))
 		return TRUE;
 	for (guint i = 0; i < selection->ports->len; i++) {
 		DiagPort *end = diag_port_end_port(selection->ports->pdata[i]);

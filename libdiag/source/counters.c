@@ -40,7 +40,7 @@ static gboolean has_route(const DiagSource *source, const DiagPort *end)
 	guint state = diag_port_get(end, DIAG_FIELD_STATE);
 
 	return diag_lid_is_assigned(diag_port_get(end, DIAG_FIELD_LID)) &&
-	       diag_source_can_count(source) && (!end->number || state >= DIAG_STATE_ARMED);
+	       diag_source_can_send_by_lid(source) && (!end->number || state >= DIAG_STATE_ARMED);
 }
 
 /* `owners` is NULL where there was no sweep. */
@@ -77,7 +77,7 @@ static void prepare(DiagSource *source, const DiagSelection *selection)
 	}
 }
 
-gboolean diag_source_can_count(const DiagSource *source)
+gboolean diag_source_can_send_by_lid(const DiagSource *source)
 {
 	const DiagPort *local = source->local.ports[DIAG_GSI];
 
@@ -118,7 +118,7 @@ static gboolean mark_uncounted(const GPtrArray *ports)
 	return any;
 }
 
-gboolean diag_source_count(DiagSource *source, DiagSelection *selection, GError **error)
+gboolean diag_source_read_counters(DiagSource *source, DiagSelection *selection, GError **error)
 {
 	if (is_local(source, selection)) {
 		read_local(source, selection->ports);
@@ -153,7 +153,7 @@ static gboolean kept_errors(const DiagPort *port, const DiagReading *before)
 	return kept;
 }
 
-gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError **error)
+gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection, GError **error)
 {
 	g_autoptr(DiagReading) before = diag_reading_new(selection->fabric);
 	g_autoptr(GPtrArray) uncleared = g_ptr_array_new();
@@ -163,8 +163,8 @@ gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError 
 	if (!source->live || is_local(source, selection))
 		return diag_fail(error, DIAG_ERROR_INVALID,
 				 "counters can be cleared only through the fabric");
-	if (!diag_counters_clear(source->engine, selection->ports, uncleared, error) ||
-	    !diag_source_count(source, selection, error))
+	if (!diag_counters_zero(source->engine, selection->ports, uncleared, error) ||
+	    !diag_source_read_counters(source, selection, error))
 		return FALSE;
 	for (guint i = 0; !uncleared->len && i < selection->ports->len; i++)
 		if (kept_errors(selection->ports->pdata[i], before))

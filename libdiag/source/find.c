@@ -65,9 +65,9 @@ DiagTarget diag_source_as_seen(DiagSource *source, const DiagTarget *target, gui
 	return (DiagTarget){ DIAG_TARGET_GUID, target->text, port->guid };
 }
 
-static DiagPort *visit(DiagSource *source, const DiagRoute *route, GError **error)
+static DiagPort *read_at(DiagSource *source, const DiagRoute *route, GError **error)
 {
-	return diag_visit_node(source->engine, source->visited, route, error);
+	return diag_read_node(source->engine, source->unswept, route, error);
 }
 
 static DiagPort *keep_if_target(DiagPort *port, const DiagTarget *target)
@@ -82,7 +82,7 @@ DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error)
 
 	if (!diag_locate_lid(source->engine, lid, &route, error))
 		return NULL;
-	return keep_if_target(visit(source, &route, error), &target);
+	return keep_if_target(read_at(source, &route, error), &target);
 }
 
 static DiagPort *find_lid(DiagSource *source, guint lid)
@@ -96,7 +96,7 @@ static DiagPort *find_lid(DiagSource *source, guint lid)
 	port = diag_source_trace(source, lid, &error);
 	/* A switch on the way may forward, though it does not answer us. */
 	if (g_error_matches(error, DIAG_ERROR, DIAG_ERROR_SILENT))
-		port = keep_if_target(visit(source, &target.route, NULL), &target);
+		port = keep_if_target(read_at(source, &target.route, NULL), &target);
 	return port;
 }
 
@@ -120,7 +120,7 @@ static DiagPort *find_by_sweeping(DiagSource *source, const DiagTarget *target, 
 		return NULL;
 	diag_fabric_finish(part, source->aliases);
 	port = diag_fabric_find(part, target, error);
-	return port ? visit(source, diag_port_route(port), error) : NULL;
+	return port ? read_at(source, diag_port_route(port), error) : NULL;
 }
 
 static DiagPort *find_by_routing(DiagSource *source, const DiagTarget *target)
@@ -134,7 +134,7 @@ static DiagPort *find_by_routing(DiagSource *source, const DiagTarget *target)
 static DiagPort *find_by_number(DiagSource *source, const DiagTarget *target, GError **error)
 {
 	if (diag_port_is_target(source->local.ports[DIAG_GSI], target))
-		return visit(source, &here, error);
+		return read_at(source, &here, error);
 	return find_by_routing(source, target) ?: find_by_sweeping(source, target, error);
 }
 
@@ -157,12 +157,12 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 {
 	if (is_device(target, source->local.ports[DIAG_SMI]) ||
 	    is_device(target, source->local.ports[DIAG_GSI]))
-		return visit(source, &here, error);
+		return read_at(source, &here, error);
 	/* Once there has been a sweep, all ports come from it, so that they can be compared. */
 	if (target->kind == DIAG_TARGET_ROUTE)
 		return (source->whole ? diag_fabric_find(source->whole, target, NULL) : NULL) ?:
-			       visit(source, &target->route, error);
-	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->settings.certain)
+			       read_at(source, &target->route, error);
+	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->settings.for_change)
 		return find_by_number(source, target, error);
 	return find_in_sweep(source, target, error);
 }
@@ -180,7 +180,7 @@ static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, 
 {
 	if (target->kind != DIAG_TARGET_NAME || port->node->type == DIAG_NODE_SWITCH ||
 	    !port->node->fabric->swept ||
-	    diag_node_is_called(port->node, target->text, DIAG_SPELLING_FOLDED) ||
+	    diag_node_is_called(port->node, target->text, DIAG_NAME_FOLDED) ||
 	    !has_nameless_node(port->node->fabric))
 		return TRUE;
 	return diag_fail(
@@ -199,10 +199,10 @@ DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError 
 	if (!diag_source_engine(source, error))
 		return NULL;
 	port = find_live(source, target, &failure);
-	diag_fabric_finish(source->visited, source->aliases);
+	diag_fabric_finish(source->unswept, source->aliases);
 	if (port)
-		return !source->settings.certain || check_host_name(port, target, error) ? port :
-											   NULL;
+		return !source->settings.for_change || check_host_name(port, target, error) ? port :
+											      NULL;
 	if (failure->code == DIAG_ERROR_NOT_FOUND && diag_is_stopped(&source->settings)) {
 		g_clear_error(&failure);
 		diag_fail(&failure, DIAG_ERROR_INTERRUPTED, "interrupted");

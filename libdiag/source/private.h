@@ -12,7 +12,7 @@ struct DiagSource {
 	gboolean live;
 	DiagFabric *whole;    /* the files, or the sweep once there has been one */
 	DiagFabric *adapters; /* sysfs, once it has been read */
-	DiagFabric *visited;  /* the nodes that were read without a sweep */
+	DiagFabric *unswept;  /* the nodes that were read without a sweep */
 	DiagLocalPort local;
 	DiagEngine *engine;
 	gint64 clock_offset; /* from the monotonic clock to the calendar; it never steps */

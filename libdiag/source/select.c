@@ -13,7 +13,7 @@ void diag_selection_free(DiagSelection *selection)
 
 static void add_failure(GStrvBuilder *missing, GHashTable *seen, const DiagPort *port)
 {
-	g_autofree char *failure = diag_port_failure(port);
+	g_autofree char *failure = diag_port_missing_text(port);
 	g_autofree char *label = diag_port_label(port);
 	g_autofree char *text = g_strjoin(": ", label, failure, NULL);
 
@@ -78,16 +78,16 @@ void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
 static gboolean refresh_peers(DiagSource *source, GPtrArray *ports, GError **error)
 {
 	gboolean ok = source->settings.skip_links ||
-		      diag_visit_peers(source->engine, &source->settings, ports, error);
+		      diag_read_peers(source->engine, &source->settings, ports, error);
 
-	diag_fabric_finish(source->visited, source->aliases);
+	diag_fabric_finish(source->unswept, source->aliases);
 	return ok;
 }
 
 static gboolean refresh(DiagSource *source, GPtrArray *ports, GError **error)
 {
 	return !source->engine ||
-	       (diag_visit_ports(source->engine, &source->settings, ports, error) &&
+	       (diag_read_ports(source->engine, &source->settings, ports, error) &&
 		refresh_peers(source, ports, error));
 }
 
@@ -169,7 +169,7 @@ static void add_port_info(const DiagSource *source, DiagPort *port)
 	if (!read || read->number != port->number || read->guid != port->guid)
 		return;
 	g_ptr_array_add(ports, read);
-	if (!diag_visit_ports(own->engine, &own->settings, ports, NULL) ||
+	if (!diag_read_ports(own->engine, &own->settings, ports, NULL) ||
 	    !diag_port_has(read, DIAG_FIELD_STATE))
 		return;
 	diag_records_copy(&port->records, read->records);
@@ -177,7 +177,7 @@ static void add_port_info(const DiagSource *source, DiagPort *port)
 			diag_record_copy(diag_node_record(read->node, DIAG_ATTR_NODE_INFO)));
 	/* The driver may know of FDR10 where the port does not tell us. */
 	if (!diag_port_rate(read).could_also_be)
-		g_clear_pointer(&port->stated, g_free);
+		g_clear_pointer(&port->rate_in_words, g_free);
 }
 
 static void fail_no_local(const DiagSource *source, const char *device, guint port, GError **error)

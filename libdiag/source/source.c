@@ -48,7 +48,7 @@ DiagSource *diag_source_new(const DiagSettings *settings, const char *const *pat
 
 	source->settings = *settings;
 	source->live = !paths || !*paths;
-	source->visited = diag_fabric_new();
+	source->unswept = diag_fabric_new();
 	source->clock_offset = g_get_real_time() - g_get_monotonic_time();
 	if (!read_name_map(source, error) || (!source->live && !read_files(source, paths, error)))
 		return NULL;
@@ -75,7 +75,7 @@ void diag_source_free(DiagSource *source)
 	diag_engine_free(source->engine);
 	diag_fabric_free(source->whole);
 	diag_fabric_free(source->adapters);
-	diag_fabric_free(source->visited);
+	diag_fabric_free(source->unswept);
 	g_clear_pointer(&source->aliases, g_hash_table_unref);
 	g_free(source);
 }

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include <libdiag/fabric/port.h>
 #include <libdiag/base/settings.h>
+#include <libdiag/fabric/port.h>
 
 G_BEGIN_DECLS
 
@@ -92,13 +92,14 @@ void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
  * Reads the ports' counters afresh, for diag_port_counts(), and lists in `missing` those that could
  * not be read. Fails if it is stopped, or with DIAG_ERROR_NOT_FOUND if files hold no counters.
  */
-gboolean diag_source_count(DiagSource *source, DiagSelection *selection, GError **error);
+gboolean diag_source_read_counters(DiagSource *source, DiagSelection *selection, GError **error);
 
-/* Clears the counters that diag_source_count() has read. Fails with DIAG_ERROR_NOT_APPLIED. */
-gboolean diag_source_clear(DiagSource *source, DiagSelection *selection, GError **error);
+/* Clears the counters that diag_source_read_counters() has read. Fails with DIAG_ERROR_NOT_APPLIED.
+ */
+gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection, GError **error);
 
 /* Whether the local port is open and Active, as requests for counters need it. */
-gboolean diag_source_can_count(const DiagSource *source);
+gboolean diag_source_can_send_by_lid(const DiagSource *source);
 
 /* Waits. Fails with DIAG_ERROR_INTERRUPTED if the stop flag is raised. */
 gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error);

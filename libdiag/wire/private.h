@@ -3,11 +3,11 @@
 
 #include <string.h>
 
+#include <libdiag/base/error.h>
+#include <libdiag/base/text.h>
 #include <libdiag/wire/address.h>
 #include <libdiag/wire/capability.h>
-#include <libdiag/base/error.h>
 #include <libdiag/wire/rate.h>
-#include <libdiag/base/text.h>
 
 #pragma GCC visibility push(hidden)
 
@@ -135,9 +135,9 @@ enum {
 };
 
 /* The product name behind NodeInfo's DeviceID, or NULL. */
-const char *diag_model_name(guint device);
-gboolean diag_model_has_vendor_port_info(guint vendor, guint device);
-gboolean diag_model_is_aggregation_node(guint device);
+const char *diag_product_name(guint device);
+gboolean diag_product_has_vendor_port_info(guint vendor, guint device);
+gboolean diag_product_is_aggregation_node(guint device);
 
 /*
  * The port behind a switch's front-panel label: "1/CAGE/PORT" or "1/CAGE/PORT/HALF" on Quantum-2,

@@ -66,7 +66,7 @@ static gboolean in_ranges(guint device, const Range *ranges, gsize count)
 }
 
 /* Resellers put their own vendor ID on these chips, so the device ID alone decides. */
-const char *diag_model_name(guint device)
+const char *diag_product_name(guint device)
 {
 	for (guint i = 0; i < G_N_ELEMENTS(models); i++)
 		if (in_ranges(device, &models[i].ids, 1))
@@ -74,14 +74,14 @@ const char *diag_model_name(guint device)
 	return NULL;
 }
 
-gboolean diag_model_has_vendor_port_info(guint vendor, guint device)
+gboolean diag_product_has_vendor_port_info(guint vendor, guint device)
 {
 	return in_ranges(device, with_vendor_info, G_N_ELEMENTS(with_vendor_info)) ||
 	       (vendor == VENDOR_BULL &&
 		in_ranges(device, bull_with_vendor_info, G_N_ELEMENTS(bull_with_vendor_info)));
 }
 
-gboolean diag_model_is_aggregation_node(guint device)
+gboolean diag_product_is_aggregation_node(guint device)
 {
 	return device == DEVICE_AGGREGATION_NODE;
 }

@@ -74,7 +74,7 @@ static const char *if_readable(const char *path)
 	return access(path, R_OK) == 0 ? path : NULL;
 }
 
-static gboolean settle(Tool *tool, const Shared *shared, GError **error)
+static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **error)
 {
 	const char *config = shared->config ?: if_readable(DEFAULT_CONFIG);
 	DiagSettings *settings = &tool->settings;
@@ -179,7 +179,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 		print_help(info, options);
 	else if (shared.version)
 		printf("%s (%s) %s\n", info->name, PACKAGE_NAME, PACKAGE_VERSION);
-	return !shared.help && !shared.version && settle(tool, &shared, error);
+	return !shared.help && !shared.version && apply_shared_options(tool, &shared, error);
 }
 
 void tool_note(const char *format, ...)

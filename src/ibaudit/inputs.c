@@ -93,17 +93,17 @@ static gboolean watch_counters(Inputs *inputs, Tool *tool, double interval, GErr
 {
 	g_autoptr(DiagSelection) selection = NULL;
 
-	if (!diag_source_can_count(tool->source) || !diag_audit_runs(&inputs->options, "counter") ||
-	    (interval == 0 && !inputs->earlier))
+	if (!diag_source_can_send_by_lid(tool->source) ||
+	    !diag_audit_runs(&inputs->options, "counter") || (interval == 0 && !inputs->earlier))
 		return TRUE;
 	selection = diag_source_select_linked(tool->source, TRUE, error);
-	if (!selection || !diag_source_count(tool->source, selection, error))
+	if (!selection || !diag_source_read_counters(tool->source, selection, error))
 		return FALSE;
 	if (inputs->earlier || !diag_audit_runs(&inputs->options, "counter.errors"))
 		return TRUE;
 	inputs->options.earlier = inputs->earlier = diag_reading_new(inputs->fabric);
 	return !inputs->earlier || (diag_source_pause(tool->source, interval, error) &&
-				    diag_source_count(tool->source, selection, error));
+				    diag_source_read_counters(tool->source, selection, error));
 }
 
 gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error)

@@ -45,7 +45,7 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 {
 	DiagSelection *selection;
 
-	tool->settings.certain = job->clear;
+	tool->settings.for_change = job->clear;
 	if (!tool_source(tool, error))
 		return NULL;
 	if (job->local)
@@ -78,7 +78,7 @@ static void explain_unread(const Tool *tool, const Job *job)
 	if (job->local)
 		tool_note(
 			"sysfs has no counters for a port without an agent, such as a virtual function's");
-	else if (!diag_source_can_count(tool->source))
+	else if (!diag_source_can_send_by_lid(tool->source))
 		tool_note("counters travel by LID, so they need an Active local port and a subnet "
 			  "manager's routes; --local needs neither");
 }
@@ -108,7 +108,7 @@ static gboolean count_again(Tool *tool, const Job *job, DiagSelection *selection
 	diag_reading_free(*earlier);
 	*earlier = diag_reading_new(selection->fabric);
 	return diag_source_pause(tool->source, job->interval, error) &&
-	       diag_source_count(tool->source, selection, error);
+	       diag_source_read_counters(tool->source, selection, error);
 }
 
 /* Shows all rounds but the last. In JSON they go into a list, so that there is one object. */
@@ -139,7 +139,7 @@ static DiagSelection *gather(Tool *tool, const Job *job, DiagReading **earlier, 
 	if (job->baseline && !read_baseline(tool, job->baseline, earlier, error))
 		return NULL;
 	selection = select_ports(tool, job, error);
-	if (!selection || !diag_source_count(tool->source, selection, error))
+	if (!selection || !diag_source_read_counters(tool->source, selection, error))
 		return NULL;
 	if (job->interval > 0 && !watch(tool, job, selection, earlier, error))
 		return NULL;
@@ -153,7 +153,7 @@ static gboolean clear(Tool *tool, DiagSelection *selection, GError **error)
 	if (ferror(stdout))
 		return usage_error(error,
 				   "nothing was cleared, as the counters could not be shown");
-	if (!diag_source_clear(tool->source, selection, error))
+	if (!diag_source_zero_counters(tool->source, selection, error))
 		return FALSE;
 	tool_note("cleared the counters of %s", ports);
 	return TRUE;

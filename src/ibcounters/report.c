@@ -89,7 +89,7 @@ static void describe_unread(Output *out, const GPtrArray *ports)
 {
 	out_list(out, "unread", OUT_INLINE);
 	for (guint i = 0; i < ports->len; i++) {
-		g_autofree char *failure = diag_port_failure(ports->pdata[i]);
+		g_autofree char *failure = diag_port_missing_text(ports->pdata[i]);
 
 		if (!failure)
 			continue;

@@ -114,7 +114,7 @@ static void describe_link(GString *text, const DiagPort *port)
 /* What a snapshot holds besides: every field but the key, and why any is missing. */
 static void describe_records(GString *text, const DiagPort *port)
 {
-	g_autofree char *failure = diag_port_failure(port);
+	g_autofree char *failure = diag_port_missing_text(port);
 
 	g_string_append_printf(text, " failure %s, states", failure ?: "none");
 	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++)

@@ -150,8 +150,8 @@ gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
 	if (diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
 		return FALSE;
 	if (check_rates(audit, port, audit->options->expect, audit->options->n_expect) && planned &&
-	    planned->stated && planned->peer == diag_diff_counterpart(side, port->peer))
-		check_rates(audit, port, planned->stated, 1);
+	    planned->rate_in_words && planned->peer == diag_diff_counterpart(side, port->peer))
+		check_rates(audit, port, planned->rate_in_words, 1);
 	return TRUE;
 }
 

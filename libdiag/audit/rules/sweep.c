@@ -22,7 +22,7 @@ static void report_attributes(DiagAudit *audit, const DiagNode *node)
 
 	DIAG_FOR_EACH_PORT(port, node) {
 		g_autofree char *failure =
-			is_told_elsewhere(audit, port) ? NULL : diag_port_read_failure(port);
+			is_told_elsewhere(audit, port) ? NULL : diag_port_unread_text(port);
 		g_autofree char *label = failure ? diag_port_label(port) : NULL;
 
 		if (failure && !finding) {
@@ -58,7 +58,7 @@ static void report_unjudged(DiagAudit *audit)
 	for (guint i = 0; i < audit->links->len; i++) {
 		const DiagVerdict *verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
 		const DiagPort *port = audit->links->pdata[i];
-		g_autofree char *failure = verdict->judged ? NULL : diag_port_failure(port);
+		g_autofree char *failure = verdict->judged ? NULL : diag_port_missing_text(port);
 		g_autofree char *rate = NULL, *doubt = NULL;
 
 		if (verdict->judged || verdict->trained_low || failure ||

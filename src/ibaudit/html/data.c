@@ -94,7 +94,7 @@ static void write_port(Writer *writer, const DiagPort *port)
 	const DiagPort *peer = diag_port_peer(port);
 	g_autofree char *state = diag_port_state_text(port);
 	g_autofree char *rate = diag_port_is_up(port) ? diag_rate_text(diag_link_rate(port)) : NULL;
-	g_autofree char *failure = diag_port_failure(port);
+	g_autofree char *failure = diag_port_missing_text(port);
 	guint row[8], count = 0;
 
 	row[count++] = diag_port_number(port);
