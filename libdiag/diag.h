@@ -10,38 +10,38 @@
  */
 #pragma once
 
-#include <libdiag/wire/address.h>
-#include <libdiag/wire/capability.h>
+#include <libdiag/api/address.h>
+#include <libdiag/api/capability.h>
 #include <libdiag/decode/cm.h>
 #include <libdiag/wire/counter.h>
-#include <libdiag/base/error.h>
+#include <libdiag/api/error.h>
 #include <libdiag/wire/field-table.h>
 #include <libdiag/wire/field.h>
-#include <libdiag/wire/rate.h>
-#include <libdiag/base/text.h>
+#include <libdiag/api/rate.h>
+#include <libdiag/api/text.h>
 
-#include <libdiag/fabric/counts.h>
-#include <libdiag/fabric/fabric.h>
-#include <libdiag/fabric/link.h>
-#include <libdiag/fabric/masks.h>
-#include <libdiag/fabric/node.h>
-#include <libdiag/fabric/port.h>
+#include <libdiag/api/counts.h>
+#include <libdiag/api/fabric.h>
+#include <libdiag/api/link.h>
+#include <libdiag/api/masks.h>
+#include <libdiag/api/node.h>
+#include <libdiag/api/port.h>
 
-#include <libdiag/base/settings.h>
+#include <libdiag/api/settings.h>
 
 #include <libdiag/decode/capture.h>
 #include <libdiag/host/ibdiag-conf.h>
-#include <libdiag/decode/decode.h>
+#include <libdiag/api/decode.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/audit/plan.h>
 #include <libdiag/control/port-list.h>
 #include <libdiag/audit/thresholds.h>
 #include <libdiag/export/export.h>
 
-#include <libdiag/source/source.h>
+#include <libdiag/api/source.h>
 
 #include <libdiag/control/change.h>
 #include <libdiag/control/control.h>
 
-#include <libdiag/audit/audit.h>
+#include <libdiag/api/audit.h>
 #include <libdiag/audit/ignore.h>

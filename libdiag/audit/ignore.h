@@ -1,7 +1,7 @@
 /* The findings that a site has accepted. */
 #pragma once
 
-#include <libdiag/audit/audit.h>
+#include <libdiag/api/audit.h>
 
 G_BEGIN_DECLS
 

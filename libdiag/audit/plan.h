@@ -1,8 +1,8 @@
 /* A cabling plan, as it comes out of a spreadsheet. */
 #pragma once
 
-#include <libdiag/fabric/fabric.h>
-#include <libdiag/base/settings.h>
+#include <libdiag/api/fabric.h>
+#include <libdiag/api/settings.h>
 
 G_BEGIN_DECLS
 

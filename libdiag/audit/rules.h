@@ -1,7 +1,7 @@
 /* What a rule is given, and the checks behind the table of rules. Private to libdiag. */
 #pragma once
 
-#include <libdiag/audit/audit.h>
+#include <libdiag/api/audit.h>
 #include <libdiag/audit/diff.h>
 
 #pragma GCC visibility push(hidden)

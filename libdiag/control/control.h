@@ -7,7 +7,7 @@
 #include <libdiag/control/change.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/control/port-list.h>
-#include <libdiag/source/source.h>
+#include <libdiag/api/source.h>
 
 G_BEGIN_DECLS
 

@@ -1,8 +1,8 @@
 /* The journal of changes to ports: who switched what off, and why. */
 #pragma once
 
-#include <libdiag/fabric/port.h>
-#include <libdiag/base/settings.h>
+#include <libdiag/api/port.h>
+#include <libdiag/api/settings.h>
 
 G_BEGIN_DECLS
 

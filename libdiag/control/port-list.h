@@ -1,7 +1,7 @@
 /* Lists of ports to act on. */
 #pragma once
 
-#include <libdiag/wire/address.h>
+#include <libdiag/api/address.h>
 
 G_BEGIN_DECLS
 

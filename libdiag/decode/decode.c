@@ -1,5 +1,5 @@
 #include <libdiag/fabric/private.h>
-#include <libdiag/decode/decode.h>
+#include <libdiag/api/decode.h>
 #include <libdiag/decode/hex.h>
 #include <libdiag/wire/class.h>
 

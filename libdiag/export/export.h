@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include <libdiag/fabric/fabric.h>
+#include <libdiag/api/fabric.h>
 
 G_BEGIN_DECLS
 

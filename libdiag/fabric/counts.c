@@ -1,4 +1,4 @@
-#include <libdiag/fabric/counts.h>
+#include <libdiag/api/counts.h>
 #include <libdiag/fabric/private.h>
 
 struct DiagReading {

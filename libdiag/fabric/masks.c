@@ -1,4 +1,4 @@
-#include <libdiag/fabric/masks.h>
+#include <libdiag/api/masks.h>
 #include <libdiag/fabric/private.h>
 
 /* Without the bit that makes it valid, a field is whatever reserved bytes hold. */

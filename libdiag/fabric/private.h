@@ -1,7 +1,7 @@
 /* The model's insides, for the folders that fill it. */
 #pragma once
 
-#include <libdiag/fabric/link.h>
+#include <libdiag/api/link.h>
 #include <libdiag/wire/private.h>
 
 #pragma GCC visibility push(hidden)

@@ -1,7 +1,7 @@
 /* Reading the configuration file of infiniband-diags. */
 #pragma once
 
-#include <libdiag/base/settings.h>
+#include <libdiag/api/settings.h>
 
 G_BEGIN_DECLS
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <libdiag/fabric/private.h>
-#include <libdiag/base/settings.h>
+#include <libdiag/api/settings.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -1,5 +1,5 @@
 /* The counters of a selection: from the agents, from sysfs, or as a file has them. */
-#include <libdiag/fabric/counts.h>
+#include <libdiag/api/counts.h>
 #include <libdiag/import/import.h>
 #include <libdiag/source/private.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <libdiag/collect/collect.h>
-#include <libdiag/source/source.h>
+#include <libdiag/api/source.h>
 
 #pragma GCC visibility push(hidden)
 

@@ -1,5 +1,5 @@
 /* The ports that a question is about, read afresh. */
-#include <libdiag/fabric/counts.h>
+#include <libdiag/api/counts.h>
 #include <libdiag/source/private.h>
 
 void diag_selection_free(DiagSelection *selection)

@@ -1,7 +1,7 @@
 /* The bit tables that capability.c makes into sets. Each ends with a row that has no name. */
 #pragma once
 
-#include <libdiag/wire/capability.h>
+#include <libdiag/api/capability.h>
 
 #pragma GCC visibility push(hidden)
 

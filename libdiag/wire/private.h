@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include <libdiag/base/error.h>
-#include <libdiag/base/text.h>
-#include <libdiag/wire/address.h>
-#include <libdiag/wire/capability.h>
-#include <libdiag/wire/rate.h>
+#include <libdiag/api/error.h>
+#include <libdiag/api/text.h>
+#include <libdiag/api/address.h>
+#include <libdiag/api/capability.h>
+#include <libdiag/api/rate.h>
 
 #pragma GCC visibility push(hidden)
 

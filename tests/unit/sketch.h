@@ -1,7 +1,7 @@
 /* Fabrics from a line of text, and audits as a line of text, for tables of cases. */
 #pragma once
 
-#include <libdiag/audit/audit.h>
+#include <libdiag/api/audit.h>
 #include <tests/unit/build.h>
 
 /* Three leaves with two hosts each, on ports 1 and 2, and two spines, on ports 7 and 8. */

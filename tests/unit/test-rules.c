@@ -1,5 +1,5 @@
 /* Each sweep.* and link.* rule: where it fires, and where it just does not. */
-#include <libdiag/audit/audit.h>
+#include <libdiag/api/audit.h>
 #include <tests/unit/build.h>
 
 enum {

@@ -1,7 +1,7 @@
 /* A port in the model. Its fabric owns the ports, records and constant strings returned here. */
 #pragma once
 
-#include <libdiag/fabric/node.h>
+#include <libdiag/api/node.h>
 
 G_BEGIN_DECLS
 

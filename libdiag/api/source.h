@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include <libdiag/base/settings.h>
-#include <libdiag/fabric/port.h>
+#include <libdiag/api/settings.h>
+#include <libdiag/api/port.h>
 
 G_BEGIN_DECLS
 

@@ -1,8 +1,8 @@
 /* The capability masks that the model holds for a port. */
 #pragma once
 
-#include <libdiag/fabric/port.h>
-#include <libdiag/wire/capability.h>
+#include <libdiag/api/port.h>
+#include <libdiag/api/capability.h>
 
 G_BEGIN_DECLS
 

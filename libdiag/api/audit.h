@@ -1,8 +1,8 @@
 /* Checks a fabric, or a host's adapters, against the rules. */
 #pragma once
 
-#include <libdiag/fabric/counts.h>
-#include <libdiag/fabric/link.h>
+#include <libdiag/api/counts.h>
+#include <libdiag/api/link.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/audit/plan.h>
 #include <libdiag/audit/thresholds.h>

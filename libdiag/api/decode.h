@@ -1,7 +1,7 @@
 /* Records that reach a support engineer as bare bytes. */
 #pragma once
 
-#include <libdiag/fabric/masks.h>
+#include <libdiag/api/masks.h>
 #include <libdiag/decode/cm.h>
 
 G_BEGIN_DECLS

@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include <libdiag/wire/address.h>
-#include <libdiag/wire/rate.h>
+#include <libdiag/api/address.h>
+#include <libdiag/api/rate.h>
 
 G_BEGIN_DECLS
 

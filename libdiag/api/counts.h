@@ -1,7 +1,7 @@
 /* A port's counters as numbers, and how far they have risen since an earlier reading. */
 #pragma once
 
-#include <libdiag/fabric/port.h>
+#include <libdiag/api/port.h>
 #include <libdiag/wire/counter.h>
 
 G_BEGIN_DECLS

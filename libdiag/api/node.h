@@ -1,7 +1,7 @@
 /* A switch, an adapter or a router in the model. Its fabric owns everything returned here. */
 #pragma once
 
-#include <libdiag/fabric/fabric.h>
+#include <libdiag/api/fabric.h>
 
 G_BEGIN_DECLS
 

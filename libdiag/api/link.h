@@ -1,7 +1,7 @@
 /* A link, judged from both of its ends. Either end stands for the link. */
 #pragma once
 
-#include <libdiag/fabric/port.h>
+#include <libdiag/api/port.h>
 
 G_BEGIN_DECLS
 
