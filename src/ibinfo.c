@@ -5,11 +5,15 @@
 static Status run(Tool *tool, G_GNUC_UNUSED gpointer job, GError **error)
 {
 	g_autoptr(DiagSelection) selection = NULL;
+	guint groups = tool->n_operands == 2 ? DIAG_GROUP_FEC : 0;
 	gboolean blocks;
 
-	tool->settings.read_fec = tool->verbose || tool->n_operands == 2;
+	if (tool->verbose)
+		groups |= DIAG_GROUP_FEC;
+	if (tool->verbose > 1)
+		groups |= DIAG_GROUP_FIRMWARE;
 	selection = tool_select(tool, error);
-	if (!selection)
+	if (!selection || !diag_source_read(tool->source, selection, groups, error))
 		return STATUS_UNKNOWN;
 	blocks = tool->verbose || selection->ports->len == 1;
 	out_list(tool->out, "ports", blocks ? OUT_BLOCKS : OUT_TABLE);

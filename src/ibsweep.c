@@ -5,7 +5,7 @@
 
 typedef struct {
 	const char *save, *format;
-	gboolean fec, counters;
+	gboolean fec, counters, deep;
 } Job;
 
 static void print_nodes(Output *out, const DiagFabric *fabric)
@@ -89,11 +89,18 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	return tool_no_operands(tool, error);
 }
 
-static gboolean read_counters(Tool *tool, GError **error)
+static gboolean read_groups(Tool *tool, const Job *job, GError **error)
 {
-	g_autoptr(DiagSelection) selection = diag_source_select_linked(tool->source, FALSE, error);
+	guint groups = (job->fec ? DIAG_GROUP_FEC : 0) | (job->counters ? DIAG_GROUP_COUNTERS : 0);
+	g_autoptr(DiagSelection) selection = NULL;
 
-	return selection && diag_source_read_counters(tool->source, selection, error);
+	/* A file gives what it holds, with counters or without. */
+	if (job->deep && diag_source_is_live(tool->source))
+		groups |= DIAG_GROUPS_DEEP | DIAG_GROUP_FEC | DIAG_GROUP_COUNTERS;
+	if (!groups)
+		return TRUE;
+	selection = diag_source_select_linked(tool->source, FALSE, error);
+	return selection && diag_source_read(tool->source, selection, groups, error);
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -104,9 +111,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	g_auto(GStrv) missing = NULL;
 	DiagFabric *fabric;
 
-	tool->settings.read_fec = job->fec;
 	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
-	if (!fabric || (job->counters && !read_counters(tool, error)) ||
+	if (!fabric || !read_groups(tool, job, error) ||
 	    (job->save && !save_file(job->save, write_snapshot, fabric, error)))
 		return STATUS_UNKNOWN;
 	if (writer) {
@@ -132,6 +138,7 @@ int main(int argc, char **argv)
 		{ "save",     0, "FILE",   "write a snapshot, which --from reads", .text = &job.save },
 		{ "counters", 0, NULL,     "put each linked port's counters into it", .flag = &job.counters },
 		{ "fec",      0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
+		{ "deep",     0, NULL,     "also read all that ibaudit --deep judges, for a snapshot", .flag = &job.deep },
 		{ "format",   0, "FORMAT", "table, ibnetdiscover, ports, dot, plan or snapshot", .text = &job.format },
 		{ 0 },
 	};

@@ -194,3 +194,9 @@ warning change.moved right/11 host-b mlx5_0/2"
 	echo 'link.odd-rate "gpu05 mlx5_1" 1 another adapter' >known
 	run -1 ibaudit --from named --ignore known
 }
+
+@test "a comment in an ignore file may have several lines in one cell" {
+	printf 'rule,node,port,comment\nlink.trained-low,leaf-03,7,"ticket 12\nstill open"\n' >ignore.csv
+	run ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --ignore ignore.csv --json
+	assert_equal "$(json '.ignored[].comment')" "ticket 12 still open"
+}

@@ -139,3 +139,11 @@ ibstat_of() {
 	run -0 ibcapdump --decode CapabilityMask2=0x1c32
 	assert_equal "$output" "$(ibcapdump --decode capmask2=0x1c32)"
 }
+
+@test "--has answers for a value that is decoded" {
+	run -0 ibcapdump --decode capmask2=0x0432 --has IsLinkSpeedNDRSupported
+	run -1 ibcapdump --decode capmask2=0x0032 --has IsLinkSpeedNDRSupported --json
+	assert_equal "$(json '[.set, .bit, .has]')" '["capmask2",10,false]'
+	run -3 ibcapdump --decode capmask=0xffffffff --has IsLinkSpeedNDRSupported
+	assert_contains "$output" "is a bit of capmask2"
+}

@@ -247,3 +247,12 @@ teardown() {
 	run -3 ibcounters --local -C roce0
 	assert_contains "$output" "no such InfiniBand port"
 }
+
+@test "an agent that redirects is asked again where it says" {
+	example_up
+	# ClassPortInfo starts at byte 64: RedirectLID 27, and RedirectQP 1.
+	run -0 on_standin STANDIN_FAULTS='class=4 lid=27 nth=1 redirect patch=92:0xff:0,93:0xff:27,99:0xff:1' \
+		ibcounters -d -D 0,1,13,5 7
+	assert_contains "$output" "at LID 27: redirected"
+	refute_contains "$output" "no usable reply"
+}

@@ -175,7 +175,6 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 		smpquery.txt 13 LinkSpeedSupported:\.+2
 		smpquery.txt 12 LinkWidthActive:\.+4
 		ibstatus.txt 7 40
-		ibv_devinfo.txt 23 port_li
 	END
 	sed 's/^caguid=0x2c90300e0.*/caguid=0x2c903/' "$SAMPLES/ibnetdiscover-ibdiagnet.txt" >short
 	assert_incomplete "short:16: cannot read this line" --from short

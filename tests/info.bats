@@ -109,3 +109,25 @@ place='"\(.name) \(.port)"'
 	assert_equal "$(jq -c '[.complete, .ports[].name]' <<<"$output")" '[false,"mlx5_0","mlx5_2"]'
 	assert_contains "$stderr" mlx5_1
 }
+
+@test "one port's FEC mode costs one request, though its name costs a sweep" {
+	example_up
+	run -0 on_standin ibinfo leaf-03 7 --json
+	assert_equal "$(json '.ports[0].fec')" "RS(544,514)"
+	assert_equal "$(count_requests attr=0x33)" 1
+}
+
+@test "-vv shows GeneralInfo, and a node that drops it is asked for no more of it" {
+	example_up
+	run -0 on_standin ibinfo -vv --json leaf-03
+	assert_equal "$(json '.ports[0].attributes | [.GeneralInfoFirmware[], .GeneralInfoHardware.Uptime]')" \
+		"[31,2012,1024,86400]"
+	assert_equal "$(count_requests attr=0xff17)" 3
+	on_standin ibsweep --deep --save deep.snap
+	run -0 ibinfo -v --json --from deep.snap 'gpu12 mlx5_2'
+	assert_equal "$(json '[.ports[0].attributes.GeneralInfoFirmware[]]')" "[28,40,1000]"
+	run -0 on_standin STANDIN_FAULTS='attr=0xff17 drop' ibinfo -vv leaf-03 7
+	assert_equal "$(count_requests attr=0xff17)" "$(count_requests attr=0xff17 mod=0x4)"
+	run -3 on_standin STANDIN_FAULTS='attr=0xff17 mod=1 drop' ibinfo -vv leaf-03 7
+	assert_contains "$output" "GeneralInfoFirmware: no answer"
+}

@@ -41,13 +41,7 @@ typedef struct {
 gboolean diag_target_parse(const char *text, DiagTargetKind kind, DiagTarget *target,
 			   GError **error);
 
-/* Adds a hop. FALSE if the route has 63 already. */
-gboolean diag_route_extend(DiagRoute *route, guint port);
-
 /* The hops as "0,1,7". Free with g_free(). */
 char *diag_route_text(const DiagRoute *route);
-
-/* Whether a LID is an assigned unicast one: 0 and 0xFFFF are not. */
-gboolean diag_lid_is_assigned(guint lid);
 
 G_END_DECLS

@@ -1,11 +1,9 @@
 /* Checks a fabric, or a host's adapters, against the rules. */
 #pragma once
 
+#include <libdiag/api/audit-inputs.h>
 #include <libdiag/api/counts.h>
 #include <libdiag/api/link.h>
-#include <libdiag/control/journal.h>
-#include <libdiag/audit/plan.h>
-#include <libdiag/audit/thresholds.h>
 
 G_BEGIN_DECLS
 
@@ -30,9 +28,6 @@ typedef struct {
 /* Each rule in turn; NULL past the last. Static. */
 const DiagRule *diag_rule_nth(guint index);
 
-/* Fails with DIAG_ERROR_INVALID if a pattern, such as "link.*" or "link", fits no rule. */
-gboolean diag_rule_pattern_check(const char *pattern, GError **error);
-
 typedef struct {
 	const DiagRule *rule;
 	DiagSeverity severity;
@@ -42,8 +37,6 @@ typedef struct {
 	GPtrArray *ports;   /* of DiagPort; of a link, a switch's end comes first */
 	const char *excuse; /* if it is ignored: the comment in the list, which may be empty */
 } DiagFinding;
-
-typedef struct DiagIgnoreList DiagIgnoreList;
 
 /* A zeroed struct gives the defaults. All that it points to stays the caller's. */
 typedef struct {
@@ -59,14 +52,19 @@ typedef struct {
 	const DiagReading *earlier; /* counters are judged by their rise since then */
 	const DiagThresholds *thresholds;
 
+	gboolean deep; /* DIAG_GROUPS_DEEP are worth reading, even for rules that `only` does not
+			  name */
+
 	/* The node check: the fabric is diag_source_adapters(). */
 	gboolean local;
 	guint n_ports;		    /* how many must be Active; 0 for all */
 	const char *const *devices; /* patterns of the adapters to judge, up to a NULL */
+
+	gpointer reserved[12]; /* room for later options; leave it zeroed */
 } DiagAuditOptions;
 
-/* Whether an audit would run any rule that the pattern fits. */
-gboolean diag_audit_runs(const DiagAuditOptions *options, const char *pattern);
+/* The DiagGroups that the audit's rules need. Read them first, with diag_source_read(). */
+guint diag_audit_groups(const DiagAuditOptions *options);
 
 typedef struct {
 	GPtrArray *findings; /* of DiagFinding: the worst first, then by rule and by place */

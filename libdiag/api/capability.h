@@ -1,7 +1,7 @@
 /* Capability masks: what each bit is called and what it means. */
 #pragma once
 
-#include <libdiag/wire/field.h>
+#include <glib.h>
 
 G_BEGIN_DECLS
 
@@ -24,8 +24,9 @@ typedef struct {
 	const char *title; /* "PortInfo CapabilityMask2" */
 	guint width;	   /* in bits */
 	DiagCapKind kind;
-	DiagField field; /* where the model keeps it; DIAG_N_FIELDS if it does not */
-	/* Read these through diag_cap_set_bit(). */
+
+	/* The rest is the library's own. Read the bits through diag_cap_set_bit(). */
+	guint field; /* where the model keeps it */
 	const DiagCapBit *bits, *inherited;
 } DiagCapSet;
 

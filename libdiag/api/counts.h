@@ -2,7 +2,6 @@
 #pragma once
 
 #include <libdiag/api/port.h>
-#include <libdiag/wire/counter.h>
 
 G_BEGIN_DECLS
 
@@ -14,16 +13,8 @@ typedef struct {
 	gboolean has_delta;
 	gboolean reset; /* it went down, and `delta` is what it has counted since */
 	guint64 delta;
+	guint64 reserved;
 } DiagCount;
-
-typedef struct {
-	DiagCount of[DIAG_N_COUNTERS]; /* in the order of diag_counter_nth() */
-	gboolean any_known, any_delta;
-	gboolean has_errors;	  /* some error counter is known, if only as 0 */
-	gboolean errors_compared; /* the earlier reading has each of those too */
-	gboolean earlier_failed;  /* the earlier reading asked for them in vain */
-	double seconds;		  /* since the earlier reading; 0 if unknown */
-} DiagCounts;
 
 /* The counters of a fabric's ports at one time. It stays as it is when they are read again. */
 typedef struct DiagReading DiagReading;
@@ -33,10 +24,10 @@ DiagReading *diag_reading_new(const DiagFabric *fabric);
 void diag_reading_free(DiagReading *reading);
 
 /*
- * The widest of each counter that the port has. `earlier` may be NULL, and gives no rise if it was
- * in fact taken later.
+ * A counter by its name in the specification, such as "SymbolErrorCounter". It is not `known` if
+ * the port lacks it, or if there is no such counter. `earlier` may be NULL.
  */
-DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier);
+DiagCount diag_port_count(const DiagPort *port, const char *name, const DiagReading *earlier);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagReading, diag_reading_free)
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <libdiag/api/masks.h>
-#include <libdiag/decode/cm.h>
 
 G_BEGIN_DECLS
 
@@ -19,9 +18,10 @@ typedef struct {
 	GArray *facts;	      /* of DiagFact */
 	GArray *masks;	      /* of DiagMask */
 	const DiagPort *port; /* if it holds an attribute of a port; or NULL */
-	gboolean is_cm;
-	DiagCmMessage cm;
-	DiagFabric *fabric; /* holds the port */
+
+	/* The rest is the library's own. */
+	struct DiagCmMessage *cm; /* NULL unless it is a connection manager's message */
+	DiagFabric *fabric;	  /* holds the port */
 } DiagDecoded;
 
 typedef struct DiagRecordKind DiagRecordKind;

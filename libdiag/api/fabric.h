@@ -2,7 +2,7 @@
  * The model: what is known of a fabric, whether it came from a sweep or from a file.
  *
  * A fabric owns its nodes and ports. Pointers to them, and the constant strings and records that
- * they return, last as long as the fabric does.
+ * they return, last as long as the fabric does. Reading a port again updates its records in place.
  */
 #pragma once
 
@@ -14,9 +14,6 @@ G_BEGIN_DECLS
 typedef struct DiagFabric DiagFabric;
 typedef struct DiagNode DiagNode;
 typedef struct DiagPort DiagPort;
-
-/* Accepts NULL. */
-void diag_fabric_free(DiagFabric *fabric);
 
 /* Each node in turn, in natural order of names; NULL past the last. */
 DiagNode *diag_fabric_node(const DiagFabric *fabric, guint index);
@@ -39,11 +36,8 @@ const char *diag_fabric_source(const DiagFabric *fabric);
 /* When they were read, in microseconds since 1970. 0 if unknown. */
 gint64 diag_fabric_time(const DiagFabric *fabric);
 
-/* Whether a sweep saw nothing because the local port is down. */
-gboolean diag_fabric_is_isolated(const DiagFabric *fabric);
-
 /*
- * All that is missing, in words: the gaps, a local port that is down, and each port's
+ * All that is missing, in words: what the source noted, a local port that is down, and each port's
  * diag_port_missing_text(). Free with g_strfreev().
  */
 char **diag_fabric_missing(const DiagFabric *fabric);
@@ -52,22 +46,11 @@ char **diag_fabric_missing(const DiagFabric *fabric);
 gboolean diag_fabric_is_complete(const DiagFabric *fabric);
 
 /*
- * Each thing that is missing and belongs to no one port, in words: an unreadable line, an
- * interruption. NULL past the last.
- */
-const char *diag_fabric_gap(const DiagFabric *fabric, guint index);
-
-/*
  * The port that a target leads to: port 0 of a switch, and the first known port of an adapter that
  * is named as a whole. A name is a description, a name-map entry, a local device or, failing
  * those, a host name. Letter case, spacing and the domain count only to tell nodes apart. NULL with
  * DIAG_ERROR_NOT_FOUND or DIAG_ERROR_AMBIGUOUS.
  */
 DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, GError **error);
-
-/* For hash tables whose keys point to GUIDs; they compare with g_int64_equal(). */
-guint diag_guid_hash(gconstpointer guid);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagFabric, diag_fabric_free)
 
 G_END_DECLS

@@ -15,6 +15,7 @@ typedef struct {
 	gboolean plane;		      /* 1X XDR, taken for one plane of a multi-plane port */
 	const DiagPort *capped_by[2]; /* the ends that do not enable `supported`; NULL pads */
 	const DiagPort *limited_by;   /* the end whose hardware can do less than the other's */
+	gpointer reserved[4];
 } DiagVerdict;
 
 /* The rate of the port's link. Where the ends disagree, it is the lower. */

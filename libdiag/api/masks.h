@@ -1,8 +1,8 @@
 /* The capability masks that the model holds for a port. */
 #pragma once
 
-#include <libdiag/api/port.h>
 #include <libdiag/api/capability.h>
+#include <libdiag/api/port.h>
 
 G_BEGIN_DECLS
 

@@ -44,8 +44,11 @@ const char *diag_node_name(const DiagNode *node);
 /* For messages: the name, with the GUID where other nodes share it. Never NULL. */
 const char *diag_node_label(const DiagNode *node);
 
-/* NodeInfo, NodeDescription or SwitchInfo. NULL if it was not asked for. */
-const DiagRecord *diag_node_record(const DiagNode *node, DiagAttr attr);
+/*
+ * The host that an adapter is in: the first word of its description, as rdma-ndd writes it. NULL
+ * for a switch, an aggregation node, a factory description and "localhost".
+ */
+const char *diag_node_host(const DiagNode *node);
 
 /* A SHARP aggregation node looks like an adapter, but is part of its switch and has no cable. */
 gboolean diag_node_is_aggregation(const DiagNode *node);

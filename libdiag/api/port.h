@@ -37,21 +37,12 @@ DiagLinkLayer diag_port_link_layer(const DiagPort *port);
 /* "InfiniBand" or "Ethernet"; NULL for the others. Static. */
 const char *diag_link_layer_name(DiagLinkLayer layer);
 
-/* An attribute exactly as the port gave it. NULL if it was not asked for. */
-const DiagRecord *diag_port_record(const DiagPort *port, DiagAttr attr);
-
 /*
- * A field of the port or of its node. Those that are valid only on end ports come from
- * diag_port_end_port(). The value is 0 where the field is unknown.
+ * A field of the port or of its node, by its names in the specification, as ibinfo -v shows them:
+ * "PortInfo" and "LID". FALSE if it is unknown, or if there is no such field.
  */
-gboolean diag_port_has(const DiagPort *port, DiagField field);
-guint64 diag_port_get(const DiagPort *port, DiagField field);
-
-/* FALSE for the fields of speeds that the port's capability masks say it lacks. */
-gboolean diag_port_field_is_valid(const DiagPort *port, DiagField field);
-
-/* The route that its node was read by: the port's own if it has one. NULL in a file. */
-const DiagRoute *diag_port_route(const DiagPort *port);
+gboolean diag_port_field(const DiagPort *port, const char *attribute, const char *field,
+			 guint64 *value);
 
 /* Whether the physical link is known to be up, or known to be down. Both may be false. */
 gboolean diag_port_is_up(const DiagPort *port);
@@ -80,8 +71,5 @@ char *diag_port_state_text(const DiagPort *port);
 
 /* For messages: "leaf-03/7". Free with g_free(). */
 char *diag_port_label(const DiagPort *port);
-
-/* Shell words that name exactly this port to the tools: "leaf-03 7". Free with g_free(). */
-char *diag_port_operands(const DiagPort *port);
 
 G_END_DECLS

@@ -1,18 +1,9 @@
-/* Link speeds, widths and rates, and how PortInfo encodes them. */
+/* Link speeds, widths and rates. A new speed comes after the others. */
 #pragma once
 
-#include <libdiag/wire/field.h>
+#include <glib.h>
 
 G_BEGIN_DECLS
-
-/* The group of fields that carries a speed. */
-typedef enum {
-	DIAG_SPEEDS_BASE,
-	DIAG_SPEEDS_VENDOR,
-	DIAG_SPEEDS_EXT,
-	DIAG_SPEEDS_EXT2,
-	DIAG_N_SPEED_FAMILIES,
-} DiagSpeedFamily;
 
 /* clang-format off */
 /*
@@ -56,10 +47,10 @@ typedef enum {
 typedef struct {
 	DiagWidth width;
 	DiagSpeed speed;
-	double gbps;		   /* the figure that sysfs gives; some sources give only this */
-	guint could_also_be;	   /* the set of speeds that the source cannot tell from `speed` */
-	DiagField undefined_field; /* the Active field that holds a code with no meaning... */
-	guint undefined_value;	   /* ...and that code */
+	double gbps;	       /* the figure that sysfs gives; some sources give only this */
+	guint could_also_be;   /* the set of speeds that the source cannot tell from `speed` */
+	guint undefined_field; /* for diag_rate_text(): the field whose code has no meaning... */
+	guint undefined_value; /* ...and that code */
 } DiagRate;
 
 /* What a port supports or enables. A set is 0 where it is unknown. */
@@ -95,20 +86,5 @@ char *diag_rate_text(DiagRate rate);
 
 /* Reads "4xNDR", "4X NDR", "NDR", "4x" or "400". Fails with DIAG_ERROR_INVALID. */
 gboolean diag_rate_parse(const char *text, DiagRate *rate, GError **error);
-
-/* The records that a port's speeds are worked out from. Any may be NULL. */
-typedef struct {
-	const DiagRecord *info;	  /* the port's PortInfo */
-	const DiagRecord *masks;  /* port 0's PortInfo on a switch; otherwise `info` again */
-	const DiagRecord *vendor; /* MlnxExtendedPortInfo */
-	gboolean lacks_vendor;	  /* the device is known not to have that attribute */
-} DiagLinkRecords;
-
-/* The active rate. The fields keep stale values on a port that is down: check that first. */
-DiagRate diag_decode_rate(const DiagLinkRecords *records);
-
-/* The widths and speeds that the port supports, and those of them that it enables. */
-DiagModes diag_decode_supported(const DiagLinkRecords *records);
-DiagModes diag_decode_enabled(const DiagLinkRecords *records);
 
 G_END_DECLS

@@ -3,7 +3,7 @@
 
 #include <signal.h>
 
-#include <libdiag/api/fabric.h>
+#include <glib.h>
 
 G_BEGIN_DECLS
 
@@ -31,10 +31,7 @@ typedef struct {
 	guint pkey_index; /* for MADs other than SMPs */
 	guint sm_lid;	  /* where the subnet administrator is, or 0 to ask the local port */
 	gboolean skip_vendor_info; /* sweeps do not ask for the attribute that reveals FDR10 */
-	gboolean skip_links;	   /* a selection holds end ports only, without their far ends */
-	gboolean read_fec;   /* also read PortInfoExtended, which costs one request for each port */
-	gboolean for_change; /* sweep, and refuse a target that may mean two nodes */
-	const char *name_map; /* a node name map's path, or NULL */
+	const char *name_map;	   /* a node name map's path, or NULL */
 
 	/* Once this is not 0, reading stops and what is known is marked incomplete. May be NULL. */
 	const volatile sig_atomic_t *stop;
@@ -44,6 +41,8 @@ typedef struct {
 	void (*log)(DiagLogLevel level, const char *message, gpointer user_data);
 	DiagLogLevel log_level;
 	gpointer user_data;
+
+	gpointer reserved[12]; /* room for later settings; leave it zeroed */
 } DiagSettings;
 
 G_END_DECLS

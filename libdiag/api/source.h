@@ -4,8 +4,9 @@
  */
 #pragma once
 
-#include <libdiag/api/settings.h>
+#include <libdiag/api/groups.h>
 #include <libdiag/api/port.h>
+#include <libdiag/api/settings.h>
 
 G_BEGIN_DECLS
 
@@ -26,9 +27,6 @@ DiagSource *diag_source_new(const DiagSettings *settings, const char *const *pat
 void diag_source_free(DiagSource *source);
 
 gboolean diag_source_is_live(const DiagSource *source);
-
-/* The LID of the port that the fabric is seen from; 0 if it has none, or none is open. */
-guint diag_source_local_lid(const DiagSource *source);
 
 /*
  * The whole fabric; a live source sweeps once. What could not be read is noted in the result:
@@ -59,50 +57,18 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
 				  GError **error);
 
 /*
- * The ports of diag_source_adapters(), or those of one `device` or `port` where these are not
- * NULL and 0. Where this process may send MADs, it adds what sysfs does not tell.
- */
-DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
-					GError **error);
-
-/*
  * Every InfiniBand port of the whole fabric that has a link, or has counters. With `active`, only
  * those that a subnet manager has brought up. Fails as diag_source_fabric() does.
  */
 DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GError **error);
 
 /*
- * The InfiniBand ports of diag_source_adapters(), or those of one `device` or `port` where these
- * are not NULL and 0. It sends nothing. Fails with DIAG_ERROR_NOT_FOUND if there are none.
+ * Reads those DiagGroups of the ports afresh, and lists in `missing` what could not be read. Files
+ * give what they hold. Fails if it is stopped, or with DIAG_ERROR_NOT_FOUND if counters are asked
+ * of files that hold none.
  */
-DiagSelection *diag_source_select_adapters(DiagSource *source, const char *device, guint port,
-					   GError **error);
-
-/* Every InfiniBand end port of the whole fabric. Fails as diag_source_fabric() does. */
-DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
-
-/* Asks the nodes' agents for their masks, where LIDs lead to them. Fails only if stopped. */
-gboolean diag_source_read_classes(DiagSource *source, const DiagSelection *selection,
-				  GError **error);
-
-/* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
-void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
-
-/*
- * Reads the ports' counters afresh, for diag_port_counts(), and lists in `missing` those that could
- * not be read. Fails if it is stopped, or with DIAG_ERROR_NOT_FOUND if files hold no counters.
- */
-gboolean diag_source_read_counters(DiagSource *source, DiagSelection *selection, GError **error);
-
-/* Clears the counters that diag_source_read_counters() has read. Fails with DIAG_ERROR_NOT_APPLIED.
- */
-gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection, GError **error);
-
-/* Whether the local port is open and Active, as requests for counters need it. */
-gboolean diag_source_can_send_by_lid(const DiagSource *source);
-
-/* Waits. Fails with DIAG_ERROR_INTERRUPTED if the stop flag is raised. */
-gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error);
+gboolean diag_source_read(DiagSource *source, DiagSelection *selection, guint groups,
+			  GError **error);
 
 /* Accepts NULL. */
 void diag_selection_free(DiagSelection *selection);

@@ -1,9 +1,9 @@
 /* Picks what is to be judged, runs the rules, and sums up their findings. */
 #include <fnmatch.h>
 
-#include <libdiag/audit/ignore.h>
-#include <libdiag/audit/rules.h>
+#include <libdiag/audit/audit.h>
 #include <libdiag/audit/plan-private.h>
+#include <libdiag/audit/rules.h>
 
 static gpointer trunk_key(const DiagNode *node, guint port)
 {
@@ -28,15 +28,11 @@ static gboolean is_picked(const DiagAuditOptions *options, const char *device)
 	return !options->devices;
 }
 
-/* What sysfs could not tell starts with the device's name. */
-gboolean diag_audit_minds_gap(const DiagAudit *audit, const char *gap)
+gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node)
 {
-	g_autofree char *first = g_strndup(gap, strcspn(gap, "/:"));
+	const char *device = node ? node->texts[DIAG_TEXT_DEVICE] : NULL;
 
-	DIAG_FOR_EACH_NODE(node, audit->fabric)
-		if (!audit->options->devices || !g_strcmp0(first, node->texts[DIAG_TEXT_DEVICE]))
-			return is_picked(audit->options, first);
-	return TRUE;
+	return !device || is_picked(audit->options, device);
 }
 
 guint diag_audit_count_active(const DiagAudit *audit)
@@ -159,7 +155,7 @@ static gboolean any_weighty(const GPtrArray *rules)
 	return FALSE;
 }
 
-/* Those others will do only where nothing else was asked for. */
+/* Rules that only inform are evidence enough if --rule asked for nothing weightier. */
 static gboolean has_evidence(const DiagReport *report, const DiagAuditOptions *options)
 {
 	return any_weighty(report->ran) ||
@@ -199,16 +195,30 @@ static gboolean is_compared(const DiagDiff *diff)
 	return !diff || !(diag_diff_is_unrelated(diff) || (diff->is_plan && diff->is_partial));
 }
 
-/* This does not rest on findings, so no choice of rules can hide what is missing. */
+static gboolean has_unread_port(const DiagNode *node)
+{
+	DIAG_FOR_EACH_PORT(port, node) {
+		g_autofree char *text = diag_port_missing_text(port);
+
+		if (text)
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* Completeness does not rest on findings, so no choice of rules can hide what is missing. */
 static gboolean is_complete(const DiagAudit *audit)
 {
-	g_auto(GStrv) missing = diag_fabric_missing(audit->fabric);
+	const DiagMissing *missing;
 
-	for (char **what = missing; *what; what++)
-		if (diag_audit_minds_gap(audit, *what))
+	for (guint i = 0; (missing = diag_fabric_noted(audit->fabric, i)); i++)
+		if (diag_audit_concerns(audit, missing->node))
 			return FALSE;
-	return !audit->untyped->len && is_compared(audit->changes) &&
-	       is_compared(audit->deviations);
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		if (diag_audit_concerns(audit, node) && has_unread_port(node))
+			return FALSE;
+	return !diag_fabric_is_isolated(audit->fabric) && !audit->untyped->len &&
+	       is_compared(audit->changes) && is_compared(audit->deviations);
 }
 
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)

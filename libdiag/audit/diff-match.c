@@ -12,15 +12,15 @@ static gboolean is_free(const DiagDiffSide *side, const DiagNode *node)
 	return node && !diag_diff_node(side, node);
 }
 
-static DiagNode *find_by_guid(GHashTable *own, GHashTable *others, const DiagNode *node)
+static DiagNode *find_by_guid(const DiagFabric *other, const DiagNode *node)
 {
 	DiagNode *found = NULL;
 
-	if (g_hash_table_lookup(own, &node->guid))
-		found = g_hash_table_lookup(others, &node->guid);
+	if (diag_fabric_guid_owner(node->fabric, node->guid))
+		found = diag_fabric_guid_owner(other, node->guid);
 	DIAG_FOR_EACH_PORT(port, node)
-		if (!found && g_hash_table_lookup(own, &port->guid))
-			found = g_hash_table_lookup(others, &port->guid);
+		if (!found && diag_fabric_guid_owner(node->fabric, port->guid))
+			found = diag_fabric_guid_owner(other, port->guid);
 	return found;
 }
 
@@ -84,7 +84,7 @@ static void match_by_device(DiagDiff *diff)
 
 	DIAG_FOR_EACH_NODE(node, diff->new.fabric)
 		if (node->texts[DIAG_TEXT_DEVICE] && !node->shares_name)
-			g_hash_table_insert(devices, node->texts[DIAG_TEXT_DEVICE],
+			g_hash_table_insert(devices, (gpointer)node->texts[DIAG_TEXT_DEVICE],
 					    diag_node_port_from(node, 0));
 	DIAG_FOR_EACH_NODE(node, diff->old.fabric) {
 		const char *device = node->texts[DIAG_TEXT_DEVICE];
@@ -97,12 +97,11 @@ static void match_by_device(DiagDiff *diff)
 }
 
 /* A source that gives only port GUIDs shows an adapter with two ports as two adapters. */
-static void match_halves(DiagDiffSide *side, DiagDiffSide *other, GHashTable *own,
-			 GHashTable *others)
+static void match_halves(DiagDiffSide *side, DiagDiffSide *other)
 {
 	DIAG_FOR_EACH_NODE(node, side->fabric) {
 		const DiagPort *port = diag_node_port_from(node, 1);
-		const DiagNode *whole = find_by_guid(own, others, node);
+		const DiagNode *whole = find_by_guid(other->fabric, node);
 		const DiagPort *same = port && whole ? diag_node_port(whole, port->number) : NULL;
 
 		if (same && is_free(side, node)) {
@@ -114,17 +113,14 @@ static void match_halves(DiagDiffSide *side, DiagDiffSide *other, GHashTable *ow
 
 void diag_diff_match_by_guid(DiagDiff *diff)
 {
-	g_autoptr(GHashTable) old_guids = diag_fabric_index_guids(diff->old.fabric);
-	g_autoptr(GHashTable) new_guids = diag_fabric_index_guids(diff->new.fabric);
-
 	DIAG_FOR_EACH_NODE(node, diff->old.fabric) {
-		const DiagNode *now = find_by_guid(old_guids, new_guids, node);
+		const DiagNode *now = find_by_guid(diff->new.fabric, node);
 
 		if (is_free(&diff->new, now))
 			pair(diff, node, now);
 	}
-	match_halves(&diff->old, &diff->new, old_guids, new_guids);
-	match_halves(&diff->new, &diff->old, new_guids, old_guids);
+	match_halves(&diff->old, &diff->new);
+	match_halves(&diff->new, &diff->old);
 	match_by_place(diff);
 	match_by_device(diff);
 }

@@ -1,6 +1,7 @@
 /* The nodes that only one side has. A dead switch takes its hosts with it, and is one difference.
  */
 #include <libdiag/audit/diff.h>
+#include <libdiag/fabric/graph.h>
 
 /* Such nodes that are joined to each other. */
 typedef struct {
@@ -11,29 +12,23 @@ typedef struct {
 } Island;
 
 /* Returns how many of the node's links lead out of the island. */
-static guint follow_links(const DiagDiffSide *side, const DiagNode *node, GHashTable *visited,
-			  Island *island)
+static guint add_edge(const DiagDiffSide *side, const DiagNode *node, Island *island)
 {
 	guint before = island->edge->len;
 
-	DIAG_FOR_EACH_PORT(port, node) {
+	DIAG_FOR_EACH_PORT(port, node)
 		if (port->peer && diag_diff_node(side, port->peer->node))
 			g_ptr_array_add(island->edge, port->peer);
-		else if (port->peer && g_hash_table_add(visited, port->peer->node))
-			g_ptr_array_add(island->nodes, port->peer->node);
-	}
 	return island->edge->len - before;
 }
 
-static void explore(const DiagDiffSide *side, const DiagNode *start, GHashTable *visited,
-		    Island *island)
+static void survey(const DiagDiffSide *side, Island *island)
 {
 	guint best = 0;
 
-	g_ptr_array_add(island->nodes, (gpointer)start);
 	for (guint i = 0; i < island->nodes->len; i++) {
 		const DiagNode *node = island->nodes->pdata[i];
-		guint rank = 1 + follow_links(side, node, visited, island);
+		guint rank = 1 + add_edge(side, node, island);
 
 		if (diag_node_is_aggregation(node))
 			continue;
@@ -134,13 +129,13 @@ void diag_diff_nodes(DiagDiff *diff, const DiagDiffSide *side)
 		g_autoptr(GPtrArray) edge = NULL;
 		Island island = { 0 };
 
-		if (diag_diff_node(side, node) || !g_hash_table_add(visited, node))
+		if (diag_diff_node(side, node) || g_hash_table_contains(visited, node))
 			continue;
-		nodes = g_ptr_array_new();
+		nodes = diag_graph_island(node, side->counterparts, visited);
 		edge = g_ptr_array_new();
 		island.nodes = nodes;
 		island.edge = edge;
-		explore(side, node, visited, &island);
+		survey(side, &island);
 		if (island.chief && side == &diff->old)
 			judge_old(diff, &island);
 		else if (island.chief)

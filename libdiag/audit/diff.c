@@ -46,7 +46,8 @@ gboolean diag_diff_is_seen(const DiagDiff *diff, const DiagDiffSide *side, const
 	if (same && (diag_port_is_up(same) ||
 		     diag_record_failed(diag_port_record(same, DIAG_ATTR_PORT_INFO))))
 		return FALSE;
-	return node && !node->unrecorded && other->whole;
+	return node && !node->unrecorded && other->whole &&
+	       !diag_node_lacks(node, DIAG_SCOPE_TOPOLOGY);
 }
 
 static gboolean is_either_end_seen(const DiagDiff *diff, const DiagDiffSide *side,
@@ -176,7 +177,8 @@ static DiagDiffSide side_of(const DiagFabric *fabric)
 	return (DiagDiffSide){ fabric,
 			       g_hash_table_new(NULL, NULL),
 			       g_hash_table_new(NULL, NULL),
-			       .whole = covers && !fabric->gaps->len,
+			       .whole = covers &&
+					!(fabric->lacks_everywhere & 1U << DIAG_SCOPE_TOPOLOGY),
 			       .mapped = diag_fabric_is_mapped(fabric),
 			       .has_links = links->len > 0 };
 }

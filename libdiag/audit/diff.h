@@ -1,9 +1,7 @@
-/* How a fabric's cabling differs from a baseline's or a plan's, by meaning. Private to libdiag. */
+/* How a fabric's cabling differs from a baseline's or a plan's, by meaning. */
 #pragma once
 
 #include <libdiag/fabric/private.h>
-
-#pragma GCC visibility push(hidden)
 
 typedef enum {
 	DIAG_DIFF_NODES_GONE, /* `was` is on the chief of `count` nodes that hung together */
@@ -27,8 +25,9 @@ typedef struct {
 typedef struct {
 	const DiagFabric *fabric;
 	GHashTable *counterparts;
-	GHashTable *ports;  /* where a port's counterpart is not on that of its node */
-	gboolean whole;	    /* it lists every link of its subnet */
+	GHashTable *ports; /* where a port's counterpart is not on that of its node */
+	gboolean whole; /* it lists every link of its subnet, but at nodes that are noted as lacking
+			   some */
 	gboolean mapped;    /* nothing is hidden behind a port that gave no answer */
 	gboolean has_links; /* not so in a list of adapters */
 } DiagDiffSide;
@@ -68,5 +67,3 @@ void diag_diff_match_as_planned(DiagDiff *diff, GHashTable *matches);
 
 /* diff-nodes.c: the nodes that only this side has. */
 void diag_diff_nodes(DiagDiff *diff, const DiagDiffSide *side);
-
-#pragma GCC visibility pop

@@ -1,7 +1,7 @@
 /* The insides of an ignore list. ibdiagkit-files(5) gives the format. */
 #pragma once
 
-#include <libdiag/audit/ignore.h>
+#include <libdiag/audit/audit.h>
 #include <libdiag/fabric/private.h>
 
 typedef struct DiagIgnoreEntry {

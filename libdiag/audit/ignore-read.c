@@ -60,17 +60,23 @@ static char separator_of(const char *line)
 	return next == ',' || next == ';' || has_tabs ? next : 0;
 }
 
-/* What is left out is empty. */
-static char **split_line(const char *line, const Layout *layout, const GRegex *words)
+/* What is left out is empty. NULL if a quote is not closed. */
+static char **read_parts(DiagLines *lines, const char *line, const Layout *layout,
+			 const GRegex *words, GError **error)
 {
 	gboolean headed = layout->separator && strchr(line, layout->separator);
 	char separator = headed ? layout->separator : separator_of(line);
-	g_autoptr(GPtrArray) cells = separator ? diag_csv_split(line, separator) : NULL;
+	g_autoptr(GPtrArray) cells =
+		separator && *line != '#' ? diag_csv_read_row(lines, line, separator, NULL, error) :
+					    NULL;
 	g_autoptr(GMatchInfo) match = NULL;
 	gboolean matched =
 		!cells && strlen(line) < MAX_WORDS_LENGTH && g_regex_match(words, line, 0, &match);
-	char **parts = g_new0(char *, N_PARTS + 1);
+	char **parts;
 
+	if (*error)
+		return NULL;
+	parts = g_new0(char *, N_PARTS + 1);
 	for (guint i = 0; i < N_PARTS; i++) {
 		if (cells && layout->columns[i] < cells->len)
 			parts[i] = g_strdup(cells->pdata[layout->columns[i]]);
@@ -153,9 +159,13 @@ static gboolean read_entries(DiagIgnoreList *list, DiagLines *lines, GError **er
 	const char *line;
 
 	while (!(first && list->entries->len) && (line = diag_lines_next(lines))) {
-		g_auto(GStrv) parts = split_line(line, &layout, words);
-		GError **failure = first ? NULL : &first;
+		GError **failure = first ? NULL : &first, *unclosed = NULL;
+		g_auto(GStrv) parts = read_parts(lines, line, &layout, words, &unclosed);
 
+		if (!parts) {
+			g_propagate_error(error, unclosed);
+			return FALSE;
+		}
 		if (read_headings(line, &layout) ||
 		    !g_ascii_strcasecmp(parts[RULE], headings[RULE]))
 			g_clear_error(&first);

@@ -8,7 +8,6 @@ enum {
 struct DiagPlanNames {
 	DiagPlan *plan;
 	const DiagFabric *fabric;
-	GHashTable *by_guid;
 	GHashTable *planned; /* by the actual node */
 	GHashTable *absent;  /* the planned nodes that the fabric lacks, by folded name */
 };
@@ -19,7 +18,6 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 
 	names->plan = plan;
 	names->fabric = fabric;
-	names->by_guid = diag_fabric_index_guids(fabric);
 	names->planned = g_hash_table_new(NULL, NULL);
 	names->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return names;
@@ -27,7 +25,6 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 
 void diag_plan_names_free(DiagPlanNames *names)
 {
-	g_hash_table_unref(names->by_guid);
 	g_hash_table_unref(names->planned);
 	g_hash_table_unref(names->absent);
 	g_free(names);
@@ -40,8 +37,8 @@ static gboolean look_up(const DiagPlanNames *names, const char *name, DiagNode *
 	DiagTarget target;
 
 	if (diag_target_parse(name, DIAG_TARGET_ANY, &target, NULL) && target.guid &&
-	    g_hash_table_contains(names->by_guid, &target.guid)) {
-		*node = g_hash_table_lookup(names->by_guid, &target.guid);
+	    diag_fabric_guid_owners(names->fabric, target.guid)) {
+		*node = diag_fabric_guid_owner(names->fabric, target.guid);
 		return *node != NULL;
 	}
 	nodes = diag_fabric_nodes_called(names->fabric, name);

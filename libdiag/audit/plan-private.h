@@ -1,13 +1,10 @@
 /* The insides of a plan. ibdiagkit-files(5) gives the format. */
 #pragma once
 
-#include <libdiag/fabric/private.h>
+#include <libdiag/api/audit.h>
 #include <libdiag/base/lines.h>
-#include <libdiag/audit/plan.h>
-
-#pragma GCC visibility push(hidden)
-
-#define DIAG_PLAN_HEADER "StartDevice,StartPort,EndDevice,EndPort"
+#include <libdiag/export/export.h>
+#include <libdiag/fabric/private.h>
 
 struct DiagPlan {
 	DiagFabric *planned; /* the plan as a model; a port's stated rate is the one expected */
@@ -71,5 +68,3 @@ gboolean diag_plan_row_is_header(const DiagPlanRow *row);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiagPlanTable, diag_plan_table_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagPlanNames, diag_plan_names_free)
-
-#pragma GCC visibility pop

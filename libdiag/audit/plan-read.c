@@ -1,6 +1,6 @@
 /* Reads a link from each row of a plan, and makes sure that no other row was meant as one. */
 #include <libdiag/audit/plan-private.h>
-#include <libdiag/mad/transport.h>
+#include <libdiag/base/log.h>
 
 typedef enum {
 	ROW_LINK,

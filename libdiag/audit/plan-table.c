@@ -1,11 +1,10 @@
 /* Finds the table in a spreadsheet's CSV: its rows, its separator and its columns. */
-#include <libdiag/base/csv.h>
 #include <libdiag/audit/plan-private.h>
+#include <libdiag/base/csv.h>
 
 enum {
 	NO_COLUMN = G_MAXINT,
 	MAX_COLUMNS = 256,
-	MAX_LINES_IN_ROW = 50,
 	ROWS_SAMPLED = 200,
 	/* In a score, one sure sign outweighs any number of weak ones in the sample. */
 	SURE = ROWS_SAMPLED + 1,
@@ -36,32 +35,17 @@ void diag_plan_table_clear(DiagPlanTable *table)
 	g_clear_pointer(&table->rows, g_ptr_array_unref);
 }
 
-/* A quoted cell may hold line breaks. */
-static gboolean ends_inside_quotes(const char *text)
+static gboolean read_row(GPtrArray *rows, const char *line, DiagLines *lines, char separator,
+			 GError **error)
 {
-	gboolean inside = FALSE;
+	GString *text = g_string_new(NULL);
+	DiagPlanRow *row = g_new0(DiagPlanRow, 1);
 
-	for (const char *at = text; *at; at++)
-		if (*at == '"' && (inside || at == text || strchr(",;\t\"", at[-1])))
-			inside = !inside;
-	return inside;
-}
-
-static gboolean read_row(GPtrArray *rows, const char *line, DiagLines *lines, GError **error)
-{
-	g_autoptr(GString) text = g_string_new(line);
-	DiagPlanRow row = { lines->number };
-
-	for (guint count = 1; ends_inside_quotes(text->str); count++) {
-		line = count < MAX_LINES_IN_ROW ? diag_lines_next(lines) : NULL;
-		if (!line)
-			return diag_fail(error, DIAG_ERROR_FORMAT, "%s:%u: a quote is not closed",
-					 lines->name, row.line);
-		diag_text_add(text, " ", "%s", line);
-	}
-	row.text = g_strdup(text->str);
-	g_ptr_array_add(rows, g_memdup2(&row, sizeof(row)));
-	return TRUE;
+	row->line = lines->number;
+	row->cells = diag_csv_read_row(lines, line, separator, text, error);
+	row->text = g_string_free(text, FALSE);
+	g_ptr_array_add(rows, row);
+	return row->cells != NULL;
 }
 
 static const char *cell_at(const DiagPlanRow *row, guint index)
@@ -75,13 +59,12 @@ const char *diag_plan_cell(const DiagPlanTable *table, const DiagPlanRow *row,
 	return cell_at(row, table->columns[column]);
 }
 
-static guint64 score_separator(const GPtrArray *rows, char separator)
+static guint64 score_separator(char **sample, char separator)
 {
 	guint64 score = 0;
 
-	for (guint i = 0; i < MIN(rows->len, ROWS_SAMPLED); i++) {
-		g_autoptr(GPtrArray) cells =
-			diag_csv_split(((DiagPlanRow *)rows->pdata[i])->text, separator);
+	for (guint i = 0; i < ROWS_SAMPLED && sample[i]; i++) {
+		g_autoptr(GPtrArray) cells = diag_csv_split(sample[i], separator);
 
 		for (guint at = 0; cells->len > DIAG_PLAN_END_PORT && at < cells->len; at++)
 			score += diag_plan_is_port(cells->pdata[at]) ? SURE : 1;
@@ -90,23 +73,20 @@ static guint64 score_separator(const GPtrArray *rows, char separator)
 }
 
 /* Names hold semicolons and commas, so the separator is the one that yields the most ports. */
-static void split_rows(GPtrArray *rows)
+static char choose_separator(const DiagLines *lines)
 {
+	g_auto(GStrv) sample = diag_lines_peek(lines, ROWS_SAMPLED);
 	guint64 most = 0;
 	char best = ',';
 
 	for (const char *separator = ",;\t"; *separator; separator++) {
-		guint64 score = score_separator(rows, *separator);
+		guint64 score = score_separator(sample, *separator);
 
 		if (score > most)
 			best = *separator;
 		most = MAX(most, score);
 	}
-	for (guint i = 0; i < rows->len; i++) {
-		DiagPlanRow *row = rows->pdata[i];
-
-		row->cells = diag_csv_split(row->text, best);
-	}
+	return best;
 }
 
 static gboolean is_heading(const char *cell, DiagPlanColumn column)
@@ -230,13 +210,14 @@ gboolean diag_plan_table_read(DiagPlanTable *table, DiagLines *lines, const Diag
 			      GError **error)
 {
 	const char *line;
+	char separator;
 
 	table->rows = g_ptr_array_new_with_free_func(free_row);
 	lines->keep_tabs = TRUE;
+	separator = choose_separator(lines);
 	while ((line = diag_lines_next(lines)))
-		if (!read_row(table->rows, line, lines, error))
+		if (!read_row(table->rows, line, lines, separator, error))
 			return FALSE;
-	split_rows(table->rows);
 	if (find_by_headings(table) || find_by_contents(table, names, error))
 		return TRUE;
 	g_prefix_error(error, "%s: ", lines->name);

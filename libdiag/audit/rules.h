@@ -1,10 +1,12 @@
-/* What a rule is given, and the checks behind the table of rules. Private to libdiag. */
+/* What a rule is given, and what its row holds. */
 #pragma once
 
-#include <libdiag/api/audit.h>
+#include <libdiag/api/groups.h>
+#include <libdiag/audit/audit.h>
 #include <libdiag/audit/diff.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/audit/thresholds.h>
+#include <libdiag/control/journal.h>
+#include <libdiag/fabric/counts.h>
 
 typedef struct {
 	const DiagFabric *fabric;
@@ -32,6 +34,7 @@ typedef struct {
 	gboolean (*check_fabric)(DiagAudit *audit);
 	gboolean (*check_link)(DiagAudit *audit, const DiagPort *port);
 	gboolean (*applies)(const DiagAuditOptions *options); /* NULL for always */
+	guint groups; /* the DiagGroups that must be read for it */
 } DiagRuleRow;
 
 const DiagRuleRow *diag_rule_row(guint index);
@@ -61,55 +64,26 @@ gboolean diag_audit_trunk_is_explained(const DiagAudit *audit, const DiagNode *n
 
 guint diag_audit_count_active(const DiagAudit *audit);
 
-/* Whether a gap in the source is about what is being judged. */
-gboolean diag_audit_minds_gap(const DiagAudit *audit, const char *gap);
+/* Whether what is missing of the node bears on what is being judged. NULL stands for any node. */
+gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node);
 
-/* sweep.c */
-gboolean diag_check_unreachable(DiagAudit *audit);
-gboolean diag_check_isolated(DiagAudit *audit);
-
-/* link-rate.c */
+/* The advice for a link that is slower than it should be, by what its ends can do. */
 void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port);
-gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_mismatched(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_odd_rate(DiagAudit *audit);
 
-/* link-state.c */
-gboolean diag_check_inconsistent(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_not_active(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_disabled(DiagAudit *audit);
-gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port);
+/* For a row's `applies`. */
+gboolean diag_applies_on_fabric(const DiagAuditOptions *options);
+gboolean diag_applies_on_host(const DiagAuditOptions *options);
+gboolean diag_applies_with_expect(const DiagAuditOptions *options);
+gboolean diag_applies_with_baseline(const DiagAuditOptions *options);
+gboolean diag_applies_with_plan(const DiagAuditOptions *options);
 
-/* identity.c */
-gboolean diag_check_duplicate_guid(DiagAudit *audit);
-gboolean diag_check_duplicate_lid(DiagAudit *audit);
-gboolean diag_check_description(DiagAudit *audit);
-
-/* manager.c */
-gboolean diag_check_master(DiagAudit *audit);
-
-/* topology.c */
-gboolean diag_check_uplinks(DiagAudit *audit);
-gboolean diag_check_rail(DiagAudit *audit);
-
-/* cabling.c */
-gboolean diag_check_lost(DiagAudit *audit);
-gboolean diag_check_slowed(DiagAudit *audit);
-gboolean diag_check_moved(DiagAudit *audit);
-gboolean diag_check_added(DiagAudit *audit);
-gboolean diag_check_replaced(DiagAudit *audit);
-gboolean diag_check_miswired(DiagAudit *audit);
-gboolean diag_check_missing(DiagAudit *audit);
-gboolean diag_check_extra(DiagAudit *audit);
-
-/* node.c */
-gboolean diag_check_ports(DiagAudit *audit);
-gboolean diag_check_firmware(DiagAudit *audit);
-
-/* counters.c */
-gboolean diag_check_errors(DiagAudit *audit, const DiagPort *port);
-gboolean diag_check_saturated(DiagAudit *audit, const DiagPort *port);
-
-#pragma GCC visibility pop
+/* The rows of each file in rules/. The last of each has no name. */
+extern const DiagRuleRow diag_sweep_rules[];
+extern const DiagRuleRow diag_node_rules[];
+extern const DiagRuleRow diag_sm_rules[];
+extern const DiagRuleRow diag_id_rules[];
+extern const DiagRuleRow diag_cabling_rules[];
+extern const DiagRuleRow diag_link_rate_rules[];
+extern const DiagRuleRow diag_link_state_rules[];
+extern const DiagRuleRow diag_topo_rules[];
+extern const DiagRuleRow diag_counter_rules[];

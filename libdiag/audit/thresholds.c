@@ -1,5 +1,5 @@
-#include <libdiag/base/lines.h>
 #include <libdiag/audit/thresholds.h>
+#include <libdiag/base/lines.h>
 
 DiagThresholds diag_thresholds_default(void)
 {
@@ -33,16 +33,20 @@ static gboolean set(DiagThresholds *thresholds, const char *name, const char *te
 	return TRUE;
 }
 
-gboolean diag_thresholds_read(DiagThresholds *thresholds, const char *path, GError **error)
+DiagThresholds *diag_thresholds_read(const char *path, GError **error)
 {
+	DiagThresholds thresholds = diag_thresholds_default();
 	g_auto(DiagLines) lines = { 0 };
 	char *line, *name, *value;
 
 	if (!diag_lines_open(&lines, path, error))
-		return FALSE;
-	while ((line = diag_lines_next(&lines)))
+		return NULL;
+	while ((line = diag_lines_next(&lines))) {
 		if (!diag_line_split(line, &name, &value, error) ||
-		    (name && !set(thresholds, name, value, error)))
-			return diag_lines_locate(&lines, error);
-	return TRUE;
+		    (name && !set(&thresholds, name, value, error))) {
+			diag_lines_locate(&lines, error);
+			return NULL;
+		}
+	}
+	return g_memdup2(&thresholds, sizeof(thresholds));
 }

@@ -1,4 +1,4 @@
-#include <libdiag/wire/private.h>
+#include <libdiag/base/error.h>
 
 GQuark diag_error_quark(void)
 {

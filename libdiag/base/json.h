@@ -1,11 +1,9 @@
-/* json-c with its types checked, for files that hold one object on a line. Private to libdiag. */
+/* json-c with its types checked, for files that hold one object on a line. */
 #pragma once
 
 #include <json.h>
 
-#include <libdiag/wire/private.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/base/text.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
@@ -40,5 +38,3 @@ void diag_json_add_number(json_object *object, const char *key, gint64 number);
 /* Times are microseconds since 1970, written in ISO 8601; 0 is unknown. */
 void diag_json_add_time(json_object *object, const char *key, gint64 time);
 gint64 diag_json_time(json_object *object, const char *key);
-
-#pragma GCC visibility pop

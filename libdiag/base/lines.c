@@ -152,6 +152,19 @@ char *diag_lines_next(DiagLines *lines)
 	return NULL;
 }
 
+char **diag_lines_peek(const DiagLines *lines, guint count)
+{
+	g_autoptr(GStrvBuilder) ahead = g_strv_builder_new();
+	g_autofree char *rest = g_strdup(lines->next);
+	DiagLines copy = *lines;
+	const char *line;
+
+	copy.next = rest;
+	while (count-- && (line = diag_lines_next(&copy)))
+		g_strv_builder_add(ahead, line);
+	return g_strv_builder_end(ahead);
+}
+
 gboolean diag_line_split(char *line, char **key, char **value, GError **error)
 {
 	char *equals;

@@ -1,9 +1,7 @@
-/* The one reader of text that people save, paste and type. Private to libdiag. */
+/* The one reader of text that people save, paste and type. */
 #pragma once
 
-#include <libdiag/wire/private.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/base/text.h>
 
 /* Far above any real fabric: 40,000 hosts make a 40 MB snapshot. */
 enum {
@@ -38,6 +36,9 @@ void diag_lines_clear(DiagLines *lines);
  */
 char *diag_lines_next(DiagLines *lines);
 
+/* The next lines, up to that many, without moving on. Free with g_strfreev(). */
+char **diag_lines_peek(const DiagLines *lines, guint count);
+
 /* Splits "KEY=VALUE # comment" in place. `key` is NULL for a line that is only a comment. */
 gboolean diag_line_split(char *line, char **key, char **value, GError **error);
 
@@ -45,5 +46,3 @@ gboolean diag_line_split(char *line, char **key, char **value, GError **error);
 gboolean diag_lines_locate(const DiagLines *lines, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiagLines, diag_lines_clear)
-
-#pragma GCC visibility pop

@@ -1,5 +1,4 @@
-/* What the settings give the caller a say in: stopping, and the log. */
-#include <libdiag/mad/transport.h>
+#include <libdiag/base/log.h>
 
 gboolean diag_is_stopped(const DiagSettings *settings)
 {

@@ -1,4 +1,4 @@
-#include <libdiag/wire/private.h>
+#include <libdiag/base/text.h>
 
 static gboolean is_escape(const char *text)
 {

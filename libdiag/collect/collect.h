@@ -1,11 +1,10 @@
-/* Reading a live fabric into the model. Private to libdiag. */
+/* Reading a live fabric into the model. */
 #pragma once
 
+#include <libdiag/fabric/private.h>
 #include <libdiag/mad/engine.h>
 
-#pragma GCC visibility push(hidden)
-
-/* reader.c: single attributes. */
+/* reader.c: attributes, as their rows describe them. */
 
 /* The request for an attribute of the port, or of its node. Its `done` stores the reply. */
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr);
@@ -13,8 +12,20 @@ DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr);
 /* Stores the reply to that request, or why there was none. TRUE if there is data. */
 gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply);
 
-/* Whether the node's model and masks say that the port has an optional attribute. */
+/* Queues that request: an SMP by the port's route, and any other by its LID. */
+void diag_attr_ask(DiagEngine *engine, DiagPort *port, DiagAttr attr);
+
+/*
+ * Reads afresh each attribute of the groups that the ports offer; without `by_lid`, only SMPs. The
+ * counters are not among them: counters.c reads those. Fails only if stopped.
+ */
+gboolean diag_read_groups(DiagEngine *engine, const GPtrArray *ports, guint groups, gboolean by_lid,
+			  GError **error);
+
+/* offers.c: whether the port is one to ask for the attribute. */
 gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr);
+
+/* node-info.c */
 
 /* NodeInfo from a reply, or NULL if it has none or says something impossible. */
 DiagRecord *diag_node_info_new(const DiagReply *reply);
@@ -46,13 +57,11 @@ DiagPort *diag_read_node(DiagEngine *engine, DiagFabric *fabric, const DiagRoute
 /* Reads one attribute afresh. Fails unless there is data. */
 gboolean diag_read_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GError **error);
 
-/* Reads the ports' attributes afresh. Fails only if stopped. */
-gboolean diag_read_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			 GError **error);
+/* Reads the ports' states and rates afresh. Fails only if stopped. */
+gboolean diag_read_ports(DiagEngine *engine, GPtrArray *ports, GError **error);
 
 /* Finds and reads the far ends of ports that have just been read. */
-gboolean diag_read_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			 GError **error);
+gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error);
 
 /* counters.c: ports that have a PortCounters record which says why not are passed over. */
 
@@ -69,5 +78,3 @@ gboolean diag_locate_lid(DiagEngine *engine, guint lid, DiagRoute *route, GError
 
 /* Asks the subnet administrator for a port GUID's LID; 0 if it gives none. */
 guint diag_locate_guid(DiagEngine *engine, const DiagPort *local, guint sm_lid, guint64 guid);
-
-#pragma GCC visibility pop

@@ -111,7 +111,7 @@ static void ask(Counting *counting, DiagPort *port, DiagAttr attr, DiagReplyFunc
 static void on_counters(const DiagRequest *request, const DiagReply *reply)
 {
 	Counting *counting = request->owner;
-	DiagAttr attr = diag_request_attr(request);
+	DiagAttr attr = request->attr;
 	DiagPort *port = request->subject;
 
 	if (request->set) {

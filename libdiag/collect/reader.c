@@ -1,4 +1,4 @@
-/* From the model to a request for one attribute, and from its reply back into the model. */
+/* Reads attributes into the model, each as its row in wire/attribute-table.h says. */
 #include <libdiag/collect/collect.h>
 
 /* Without it a port may withhold its extended speeds, and ignores them in a Set. */
@@ -11,15 +11,18 @@ static void store(const DiagRequest *request, const DiagReply *reply)
 
 DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 {
+	const DiagAttrRow *row = diag_attr_row(attr);
+	const DiagRecord *masks = diag_port_link_records(port).masks;
 	DiagRequest request = { .done = store,
 				.subject = port,
-				.attr_id = diag_attr_row(attr)->id,
-				.service = diag_attr_row(attr)->service };
-	const DiagRecord *masks = diag_port_link_records(port).masks;
+				.attr = attr,
+				.attr_id = row->id,
+				.modifier = row->modifier,
+				.service = row->service,
+				.second_opinion = (row->traits & DIAG_TRAIT_GUESSED) != 0 };
 
-	if (attr == DIAG_ATTR_PORT_INFO || attr == DIAG_ATTR_PORT_EXT ||
-	    attr == DIAG_ATTR_VENDOR_PORT)
-		request.modifier = port->number;
+	if (row->traits & DIAG_TRAIT_BY_PORT)
+		request.modifier += port->number;
 	if (attr == DIAG_ATTR_PORT_INFO &&
 	    (diag_speed_family_valid(masks, DIAG_SPEEDS_EXT) == DIAG_YES ||
 	     diag_speed_family_valid(masks, DIAG_SPEEDS_EXT2) == DIAG_YES))
@@ -29,7 +32,7 @@ DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 
 gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply)
 {
-	DiagAttr attr = diag_request_attr(request);
+	DiagAttr attr = request->attr;
 	DiagRecordState state = DIAG_RECORD_SILENT;
 
 	switch (reply->outcome) {
@@ -39,8 +42,9 @@ gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply)
 	case DIAG_REPLY_CANCELLED:
 		return FALSE;
 	case DIAG_REPLY_REJECTED:
-		state = diag_attr_row(attr)->optional ? DIAG_RECORD_UNSUPPORTED :
-							DIAG_RECORD_REJECTED;
+		state = diag_attr_row(attr)->traits & DIAG_TRAIT_OPTIONAL ?
+				DIAG_RECORD_UNSUPPORTED :
+				DIAG_RECORD_REJECTED;
 		break;
 	case DIAG_REPLY_SILENT:
 		break;
@@ -49,50 +53,50 @@ gboolean diag_attr_store(const DiagRequest *request, const DiagReply *reply)
 	return FALSE;
 }
 
-gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr)
+void diag_attr_ask(DiagEngine *engine, DiagPort *port, DiagAttr attr)
 {
-	if (attr == DIAG_ATTR_VENDOR_PORT)
-		return diag_node_has_vendor_port_info(port->node);
-	return diag_has_mask2_bit(diag_port_link_records(port).masks, DIAG_CAP2_PORT_INFO_EXT) ==
-	       DIAG_YES;
+	DiagRequest request = diag_attr_request(port, attr);
+	DiagRoute by_lid = { .lid = diag_port_get(port, DIAG_FIELD_LID) };
+
+	diag_engine_submit(engine, port->node, &request,
+			   request.service == DIAG_SERVICE_SMP ? diag_port_route(port) : &by_lid,
+			   NULL);
 }
 
-DiagRecord *diag_node_info_new(const DiagReply *reply)
+/* Asks each home of the attribute that offers it and is not in `asked`. Returns how many. */
+static guint ask_homes(DiagEngine *engine, const GPtrArray *ports, DiagAttr attr, GHashTable *asked)
 {
-	g_autoptr(DiagRecord) info = NULL;
-	guint type, n_ports, entry;
+	DiagHome home = diag_attr_row(attr)->home;
+	guint before = g_hash_table_size(asked);
 
-	if (reply->outcome != DIAG_REPLY_OK)
-		return NULL;
-	info = diag_record_new(DIAG_ATTR_NODE_INFO, reply->data, reply->size);
-	type = diag_record_get(info, DIAG_FIELD_NODE_TYPE);
-	n_ports = diag_record_get(info, DIAG_FIELD_NUM_PORTS);
-	entry = diag_record_get(info, DIAG_FIELD_ENTRY_PORT);
-	if (type < DIAG_NODE_CA || type > DIAG_NODE_ROUTER || !n_ports || n_ports > DIAG_MAX_PORT ||
-	    entry > n_ports)
-		return NULL;
-	/* Only a switch that runs this program is entered by port 0. */
-	if (!entry && (type != DIAG_NODE_SWITCH || reply->route->n_hops))
-		return NULL;
-	return g_steal_pointer(&info);
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *port = home == DIAG_HOME_PORT ? ports->pdata[i] :
+							  diag_port_end_port(ports->pdata[i]);
+
+		if (diag_attr_is_offered(port, attr) &&
+		    g_hash_table_add(asked, home == DIAG_HOME_NODE ? (gpointer)port->node : port))
+			diag_attr_ask(engine, port, attr);
+	}
+	return g_hash_table_size(asked) - before;
 }
 
-DiagPort *diag_node_enter(DiagNode *node, const DiagRecord *info, const DiagRoute *route)
+/* One attribute may tell who offers another, so it goes in rounds until nothing new is asked. */
+gboolean diag_read_groups(DiagEngine *engine, const GPtrArray *ports, guint groups, gboolean by_lid,
+			  GError **error)
 {
-	DiagPort *port = diag_node_add_port(node, diag_record_get(info, DIAG_FIELD_ENTRY_PORT));
-	DiagPort *end = diag_port_end_port(port);
+	g_autoptr(GPtrArray) asked =
+		g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
 
-	end->guid = diag_record_get(info, DIAG_FIELD_PORT_GUID);
-	if (!end->route)
-		diag_port_set_route(end, route);
-	return port;
-}
-
-DiagPort *diag_fabric_add_from_info(DiagFabric *fabric, DiagRecord *info, const DiagRoute *route)
-{
-	DiagNode *node = diag_fabric_add_node(fabric, diag_record_get(info, DIAG_FIELD_NODE_GUID),
-					      diag_record_get(info, DIAG_FIELD_NODE_TYPE));
-
-	diag_node_store(node, info);
-	return diag_node_enter(node, info, route);
+	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++)
+		g_ptr_array_add(asked, g_hash_table_new(NULL, NULL));
+	for (guint count = 1; count;) {
+		count = 0;
+		for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++)
+			if (diag_attr_row(attr)->groups & groups &&
+			    (by_lid || diag_attr_row(attr)->service == DIAG_SERVICE_SMP))
+				count += ask_homes(engine, ports, attr, asked->pdata[attr]);
+		if (!diag_engine_run(engine, error))
+			return FALSE;
+	}
+	return TRUE;
 }

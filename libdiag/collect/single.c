@@ -1,13 +1,6 @@
 /* Reads single nodes and ports, where a sweep would be too much. */
 #include <libdiag/collect/collect.h>
 
-static void ask(DiagEngine *engine, DiagPort *port, DiagAttr attr)
-{
-	DiagRequest request = diag_attr_request(port, attr);
-
-	diag_engine_submit(engine, port->node, &request, diag_port_route(port), NULL);
-}
-
 DiagRecord *diag_read_node_info(DiagEngine *engine, const DiagRoute *route, GError **error)
 {
 	DiagRequest request = { .attr_id = diag_attr_row(DIAG_ATTR_NODE_INFO)->id };
@@ -48,12 +41,12 @@ static DiagPort *enter(DiagEngine *engine, DiagFabric *fabric, DiagRecord *info,
 	}
 	end = diag_port_end_port(entry);
 	if (!diag_node_record(end->node, DIAG_ATTR_NODE_DESC)) {
-		ask(engine, end, DIAG_ATTR_NODE_DESC);
-		if (end->node->type == DIAG_NODE_SWITCH)
-			ask(engine, end, DIAG_ATTR_SWITCH_INFO);
+		diag_attr_ask(engine, end, DIAG_ATTR_NODE_DESC);
+		if (diag_attr_is_offered(end, DIAG_ATTR_SWITCH_INFO))
+			diag_attr_ask(engine, end, DIAG_ATTR_SWITCH_INFO);
 	}
 	if (!diag_port_record(end, DIAG_ATTR_PORT_INFO))
-		ask(engine, end, DIAG_ATTR_PORT_INFO);
+		diag_attr_ask(engine, end, DIAG_ATTR_PORT_INFO);
 	return entry;
 }
 
@@ -104,24 +97,19 @@ static void ask_peer(DiagEngine *engine, DiagPort *port)
 		diag_engine_submit(engine, port->node, &request, &route, NULL);
 }
 
-gboolean diag_read_ports(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			 GError **error)
+gboolean diag_read_ports(DiagEngine *engine, GPtrArray *ports, GError **error)
 {
 	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
 
-		ask(engine, port, DIAG_ATTR_PORT_INFO);
+		diag_attr_ask(engine, port, DIAG_ATTR_PORT_INFO);
 		if (diag_attr_is_offered(port, DIAG_ATTR_VENDOR_PORT))
-			ask(engine, port, DIAG_ATTR_VENDOR_PORT);
-		if (settings->read_fec && port->number &&
-		    diag_attr_is_offered(port, DIAG_ATTR_PORT_EXT))
-			ask(engine, port, DIAG_ATTR_PORT_EXT);
+			diag_attr_ask(engine, port, DIAG_ATTR_VENDOR_PORT);
 	}
 	return diag_engine_run(engine, error);
 }
 
-gboolean diag_read_peers(DiagEngine *engine, const DiagSettings *settings, GPtrArray *ports,
-			 GError **error)
+gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error)
 {
 	g_autoptr(GPtrArray) far_ends = g_ptr_array_new();
 
@@ -140,5 +128,5 @@ gboolean diag_read_peers(DiagEngine *engine, const DiagSettings *settings, GPtrA
 	for (guint i = 0; i < ports->len; i++)
 		if (((DiagPort *)ports->pdata[i])->peer)
 			g_ptr_array_add(far_ends, ((DiagPort *)ports->pdata[i])->peer);
-	return diag_read_ports(engine, settings, far_ends, error);
+	return diag_read_ports(engine, far_ends, error);
 }

@@ -1,5 +1,6 @@
 /* Asks again for what was silent, by another route where there is one. */
 #include <libdiag/collect/sweep.h>
+#include <libdiag/fabric/graph.h>
 
 static guint retry_records(DiagSweep *sweep, DiagPort *port, const DiagRecord *list,
 			   const DiagRoute *route)
@@ -48,14 +49,6 @@ static guint retry_node(DiagSweep *sweep, DiagNode *node, const DiagRoute *route
 	return count;
 }
 
-/* The best known way to a node. */
-typedef struct {
-	DiagNode *node;
-	DiagRoute route;
-	guint64 cost; /* 0 until there is one */
-	GSequenceIter *place;
-} Way;
-
 static gboolean is_asked_directly(const DiagSweep *sweep, const DiagNode *node)
 {
 	return node->type == DIAG_NODE_SWITCH || node == sweep->fabric->origin->node;
@@ -80,51 +73,19 @@ static void blame(DiagSweep *sweep, const DiagRoute *route)
 	}
 }
 
-static int compare_ways(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+/* A link that was blamed once costs more than any route without it. */
+static guint64 cost_by_blame(const DiagPort *port, gconstpointer sweep)
 {
-	const Way *x = a, *y = b;
-
-	return (x->cost > y->cost) - (x->cost < y->cost);
-}
-
-static void offer(GSequence *open, Way *to, const Way *from, const DiagPort *port, guint64 cost)
-{
-	if ((to->cost && to->cost <= cost) || from->route.n_hops == DIAG_MAX_HOPS)
-		return;
-	if (to->place)
-		g_sequence_remove(to->place);
-	*to = (Way){ port->peer->node, from->route, cost };
-	diag_route_extend(&to->route, port->number);
-	to->place = g_sequence_insert_sorted(open, to, compare_ways, NULL);
-}
-
-/* Dijkstra's search, for the least blamed way to each switch. The result goes by node index. */
-static Way *find_ways(const DiagSweep *sweep)
-{
-	g_autoptr(GSequence) open = g_sequence_new(NULL);
-	Way *ways = g_new0(Way, sweep->fabric->nodes->len);
-	DiagPort *origin = sweep->fabric->origin;
-
-	ways[origin->node->index] = (Way){ origin->node, .cost = 1 };
-	g_sequence_append(open, &ways[origin->node->index]);
-	while (!g_sequence_is_empty(open)) {
-		Way *way = g_sequence_get(g_sequence_get_begin_iter(open));
-
-		g_sequence_remove(g_sequence_get_begin_iter(open));
-		DIAG_FOR_EACH_PORT(port, way->node)
-			if (port->peer && diag_port_is_external(port->peer) &&
-			    (diag_port_is_external(port) || port == origin))
-				offer(open, &ways[port->peer->node->index], way, port,
-				      way->cost + 1 +
-					      (guint64)DIAG_MAX_HOPS * blame_of(sweep, port));
-	}
-	return ways;
+	return diag_port_is_external(port->peer) ?
+		       1 + (guint64)DIAG_MAX_HOPS * blame_of(sweep, port) :
+		       0;
 }
 
 gboolean diag_sweep_retry(DiagSweep *sweep)
 {
 	g_autoptr(GPtrArray) troubled = g_ptr_array_new();
-	g_autofree Way *ways = NULL;
+	DiagPort *root = diag_port_end_port(sweep->fabric->origin);
+	g_autoptr(GHashTable) routes = NULL;
 
 	DIAG_FOR_EACH_NODE(node, sweep->fabric) {
 		if (!is_asked_directly(sweep, node) || !retry_node(sweep, node, NULL))
@@ -135,11 +96,12 @@ gboolean diag_sweep_retry(DiagSweep *sweep)
 	}
 	if (!troubled->len)
 		return FALSE;
-	ways = find_ways(sweep);
+	routes = diag_graph_routes(root, cost_by_blame, sweep);
 	for (guint i = 0; i < troubled->len; i++) {
 		DiagNode *node = troubled->pdata[i];
-		const Way *way = &ways[node->index];
-		DiagRoute route = way->cost ? way->route : *node->ports[0]->route;
+		const DiagPort *end = node == root->node ? root : node->ports[0];
+		const DiagRoute *best = g_hash_table_lookup(routes, end);
+		DiagRoute route = best ? *best : *end->route;
 
 		blame(sweep, &route);
 		retry_node(sweep, node, &route);

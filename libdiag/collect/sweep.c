@@ -23,8 +23,8 @@ void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port)
 	g_autofree char *label = diag_port_label(port);
 
 	if (!sweep->changed)
-		diag_fabric_add_gap(sweep->fabric, "the fabric changed during the sweep, at %s",
-				    label);
+		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+					 "the fabric changed during the sweep, at %s", label);
 	sweep->changed = TRUE;
 }
 
@@ -52,13 +52,11 @@ static void read_switch_ports(DiagSweep *sweep, DiagNode *node, const DiagRoute 
 				DIAG_ATTR_PORT_INFO, route);
 }
 
-static void read_extras(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
+static void tell_fdr10_from_qdr(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 {
 	if (!sweep->settings->skip_vendor_info && diag_port_rate(port).speed == DIAG_SPEED_QDR &&
 	    diag_attr_is_offered(port, DIAG_ATTR_VENDOR_PORT))
 		diag_sweep_read(sweep, port, DIAG_ATTR_VENDOR_PORT, route);
-	if (sweep->settings->read_fec && diag_attr_is_offered(port, DIAG_ATTR_PORT_EXT))
-		diag_sweep_read(sweep, port, DIAG_ATTR_PORT_EXT, route);
 }
 
 static void follow_port(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
@@ -76,11 +74,10 @@ static void follow_port(DiagSweep *sweep, DiagPort *port, const DiagRoute *route
 		g_hash_table_remove(sweep->claims, port);
 		return;
 	}
-	if (!sweep->until && !diag_port_is_external(port) &&
-	    diag_port_has_capability(port, DIAG_CAP_IS_SM))
+	if (!sweep->until && diag_attr_is_offered(port, DIAG_ATTR_SM_INFO))
 		diag_sweep_read(sweep, port, DIAG_ATTR_SM_INFO, route);
 	if (port->number && diag_port_is_up(port) && !sweep->until)
-		read_extras(sweep, port, route);
+		tell_fdr10_from_qdr(sweep, port, route);
 	/* A port that did not tell its state is probed too: there may be nodes behind it. */
 	if (!port->peer && leads_outwards(sweep, port))
 		diag_sweep_probe(sweep, port, route);
@@ -95,8 +92,7 @@ static void on_attribute(const DiagRequest *request, const DiagReply *reply)
 	if (diag_attr_store(request, reply) && request->second_opinion &&
 	    diag_port_end_port(port)->route)
 		diag_port_set_route(diag_port_end_port(port), reply->route);
-	if (reply->outcome == DIAG_REPLY_CANCELLED ||
-	    request->attr_id != diag_attr_row(DIAG_ATTR_PORT_INFO)->id ||
+	if (reply->outcome == DIAG_REPLY_CANCELLED || request->attr != DIAG_ATTR_PORT_INFO ||
 	    (before != DIAG_RECORD_NOT_ASKED && reply->outcome != DIAG_REPLY_OK))
 		return;
 	if (reply->outcome == DIAG_REPLY_OK && !request->second_opinion)
@@ -119,7 +115,7 @@ static void explore(DiagSweep *sweep, DiagPort *entry, const DiagRoute *route)
 
 	diag_sweep_read(sweep, end, DIAG_ATTR_NODE_DESC, route);
 	diag_sweep_read(sweep, end, DIAG_ATTR_PORT_INFO, route);
-	if (end->node->type == DIAG_NODE_SWITCH)
+	if (diag_attr_is_offered(end, DIAG_ATTR_SWITCH_INFO))
 		diag_sweep_read(sweep, end, DIAG_ATTR_SWITCH_INFO, route);
 	if (sweep->settings->progress && n_nodes % PROGRESS_STEP == 0)
 		sweep->settings->progress(n_nodes, FALSE, sweep->settings->user_data);
@@ -264,8 +260,8 @@ static void note_distant_ports(DiagFabric *fabric)
 	DIAG_FOR_EACH_NODE(node, fabric) {
 		DIAG_FOR_EACH_PORT(port, node)
 			if (port->far_silent && diag_port_route(port)->n_hops == DIAG_MAX_HOPS)
-				diag_fabric_add_gap(
-					fabric,
+				diag_fabric_note_missing(
+					fabric, DIAG_SCOPE_TOPOLOGY, NULL,
 					"%s/%u leads beyond the %d hops of a directed route",
 					diag_node_label(node), port->number, DIAG_MAX_HOPS);
 	}
@@ -291,11 +287,14 @@ static void run(DiagSweep *sweep)
 	}
 	sweep->stopped = error || sweep->found;
 	if (error)
-		diag_fabric_add_gap(sweep->fabric, "the sweep did not finish: %s", error->message);
+		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+					 "the sweep did not finish: %s", error->message);
 	else if (sweep->found)
-		diag_fabric_add_gap(sweep->fabric, "the sweep stopped at its target");
+		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+					 "the sweep stopped at its target");
 	else if (g_hash_table_size(sweep->claims))
-		diag_fabric_add_gap(sweep->fabric, "the two ends of some links do not agree");
+		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+					 "the two ends of some links do not agree");
 }
 
 static void free_claim(gpointer data)
@@ -344,7 +343,8 @@ static DiagFabric *repeat(const DiagSweep *first)
 		return fabric;
 	}
 	diag_fabric_free(fabric);
-	diag_fabric_add_gap(first->fabric, "the sweep did not finish checking what it had found");
+	diag_fabric_note_missing(first->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+				 "the sweep did not finish checking what it had found");
 	return first->fabric;
 }
 

@@ -10,8 +10,6 @@
 
 #include <libdiag/collect/collect.h>
 
-#pragma GCC visibility push(hidden)
-
 typedef struct {
 	DiagRecord *info; /* what the probe met */
 	gboolean rechecked;
@@ -61,5 +59,3 @@ void diag_sweep_check_switches(DiagSweep *sweep);
 /* These run when the engine is idle, and return whether they did or asked anything. */
 gboolean diag_sweep_resolve_claims(DiagSweep *sweep);
 gboolean diag_sweep_retry(DiagSweep *sweep);
-
-#pragma GCC visibility pop

@@ -3,8 +3,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 typedef struct {
 	const char *name;
 	const char *value; /* what follows it, for the help; NULL if nothing does */
@@ -36,5 +34,3 @@ gboolean diag_change_disables(const DiagChange *change);
 gboolean diag_change_is_on(const DiagChange *change);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagChange, diag_change_free)
-
-G_END_DECLS

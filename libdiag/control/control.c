@@ -34,7 +34,7 @@ DiagControl *diag_control_new(DiagSource *source, const DiagChange *change,
 
 	control->source = source;
 	control->change = change;
-	source->settings.for_change |= !diag_change_is_query(change);
+	source->for_change |= !diag_change_is_query(change);
 	control->options = *options;
 	control->options.dry_run |= !source->live;
 	control->journal_path =

@@ -7,9 +7,7 @@
 #include <libdiag/control/change.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/control/port-list.h>
-#include <libdiag/api/source.h>
-
-G_BEGIN_DECLS
+#include <libdiag/source/source.h>
 
 enum {
 	DIAG_DEFAULT_WAIT_S = 60,
@@ -82,5 +80,3 @@ const DiagResult *diag_control_result(const DiagControl *control, guint index);
 DiagSelection *diag_disabled_ports(DiagSource *source, const DiagJournal *journal, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagControl, diag_control_free)
-
-G_END_DECLS

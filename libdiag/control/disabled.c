@@ -1,6 +1,6 @@
 /* Lists what is switched off. */
-#include <libdiag/control/private.h>
 #include <libdiag/control/journal-private.h>
+#include <libdiag/control/private.h>
 
 static gboolean knows_state(const DiagFabric *fabric, const DiagPort *port)
 {
@@ -30,7 +30,8 @@ DiagSelection *diag_disabled_ports(DiagSource *source, const DiagJournal *journa
 	if (!adapters)
 		return NULL;
 	if (!source->live && !diag_fabric_shows_disabled(fabric))
-		diag_fabric_add_gap(fabric, "the source does not say which ports are Disabled");
+		diag_fabric_note_missing(fabric, DIAG_SCOPE_ATTRIBUTE, NULL,
+					 "the source does not say which ports are Disabled");
 	selection = diag_selection_new(source, fabric, ports, TRUE);
 	add_disabled(selection->ports, fabric, NULL);
 	if (source->live)

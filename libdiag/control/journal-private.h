@@ -1,11 +1,9 @@
 /* What the journal's reader and writer share. ibdiagkit-files(5) gives the format. */
 #pragma once
 
-#include <libdiag/fabric/private.h>
-#include <libdiag/control/journal.h>
 #include <libdiag/base/json.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/control/journal.h>
+#include <libdiag/fabric/private.h>
 
 enum {
 	DIAG_JOURNAL_VERSION = 1
@@ -29,5 +27,3 @@ typedef struct {
 } DiagJournalChange;
 
 gboolean diag_journal_append(const char *path, const DiagJournalChange *change, GError **error);
-
-#pragma GCC visibility pop

@@ -1,9 +1,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include <libdiag/control/journal-private.h>
 #include <libdiag/base/lines.h>
-#include <libdiag/mad/transport.h>
+#include <libdiag/base/log.h>
+#include <libdiag/control/journal-private.h>
 
 static void free_entry(gpointer data)
 {

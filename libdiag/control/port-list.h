@@ -3,8 +3,6 @@
 
 #include <libdiag/api/address.h>
 
-G_BEGIN_DECLS
-
 typedef struct {
 	DiagTarget target;
 	guint port;
@@ -20,5 +18,3 @@ typedef struct {
  */
 GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, gboolean *partial,
 			       GError **error);
-
-G_END_DECLS

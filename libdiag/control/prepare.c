@@ -169,11 +169,11 @@ static void prepare_edit(DiagControl *control, DiagTask *task)
 
 const DiagPort *diag_other_lid_owner(const DiagPort *port, guint lid)
 {
-	DIAG_FOR_EACH_NODE(node, port->node->fabric)
-		DIAG_FOR_EACH_PORT(other, node)
-			if (other != port && !diag_port_is_external(other) &&
-			    diag_port_owns_lid(other, lid))
-				return other;
+	const GPtrArray *owners = diag_fabric_lid_owners(port->node->fabric, lid);
+
+	for (guint i = 0; owners && i < owners->len; i++)
+		if (owners->pdata[i] != port)
+			return owners->pdata[i];
 	return NULL;
 }
 

@@ -4,8 +4,6 @@
 #include <libdiag/control/control.h>
 #include <libdiag/source/private.h>
 
-#pragma GCC visibility push(hidden)
-
 typedef enum {
 	DIAG_ACTION_NONE,
 	DIAG_ACTION_QUERY,
@@ -146,5 +144,3 @@ char *diag_task_unheld(const DiagTask *task);
 void diag_control_wait(DiagControl *control, GPtrArray *tasks);
 
 gboolean diag_control_is_stopped(const DiagControl *control);
-
-#pragma GCC visibility pop

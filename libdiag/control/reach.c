@@ -1,44 +1,28 @@
 /* Where requests can still go once some links are down, and by which routes. */
 #include <libdiag/control/private.h>
+#include <libdiag/fabric/graph.h>
 
-typedef struct {
-	DiagPort *end;
-	DiagRoute route;
-} Step;
-
-static gboolean is_usable(const DiagPort *port, GHashTable *avoided)
+static guint64 one_if_usable(const DiagPort *port, gconstpointer data)
 {
-	return port->peer && !diag_port_is_down(port) && !diag_port_is_down(port->peer) &&
+	GHashTable *avoided = (GHashTable *)data;
+
+	return !diag_port_is_down(port) && !diag_port_is_down(port->peer) &&
 	       !(avoided && (g_hash_table_contains(avoided, port) ||
 			     g_hash_table_contains(avoided, port->peer)));
 }
 
-static void follow(GArray *steps, GHashTable *reached, DiagRoute route, const DiagPort *port)
+static void set_route(gpointer end, gpointer route, G_GNUC_UNUSED gpointer data)
 {
-	Step next = { diag_port_end_port(port->peer), route };
-
-	if (diag_route_extend(&next.route, port->number) && g_hash_table_add(reached, next.end))
-		g_array_append_val(steps, next);
+	diag_port_set_route(end, route);
 }
 
 GHashTable *diag_reach(DiagPort *root, GHashTable *avoided, gboolean reroute)
 {
-	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
-	GHashTable *reached = g_hash_table_new(NULL, NULL);
-	Step step = { root };
+	GHashTable *routes = diag_graph_routes(root, one_if_usable, avoided);
 
-	g_array_append_val(steps, step);
-	g_hash_table_add(reached, root);
-	for (guint i = 0; i < steps->len; i++) {
-		step = g_array_index(steps, Step, i);
-		if (reroute)
-			diag_port_set_route(step.end, &step.route);
-		DIAG_FOR_EACH_PORT(port, step.end->node)
-			if ((diag_port_is_external(port) || port == root) &&
-			    is_usable(port, avoided))
-				follow(steps, reached, step.route, port);
-	}
-	return reached;
+	if (reroute)
+		g_hash_table_foreach(routes, set_route, NULL);
+	return routes;
 }
 
 gboolean diag_port_route_crosses(const DiagPort *port)

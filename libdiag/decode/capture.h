@@ -3,8 +3,6 @@
 
 #include <libdiag/decode/cm.h>
 
-G_BEGIN_DECLS
-
 typedef struct {
 	guint frame; /* counted from 1 */
 	DiagCmMessage message;
@@ -39,5 +37,3 @@ const DiagHandshake *diag_capture_handshake(const DiagCapture *capture, guint in
 guint diag_capture_count_short(const DiagCapture *capture);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagCapture, diag_capture_free)
-
-G_END_DECLS

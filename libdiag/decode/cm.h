@@ -3,8 +3,6 @@
 
 #include <glib.h>
 
-G_BEGIN_DECLS
-
 /* Their attribute IDs. */
 typedef enum {
 	DIAG_CM_REQ = 0x10,
@@ -25,7 +23,7 @@ enum {
 	DIAG_CM_MIN_SIZE = 60	  /* of a MAD, for all that is read here */
 };
 
-typedef struct {
+typedef struct DiagCmMessage {
 	DiagCmType type;
 	guint64 transaction;
 	guint32 local_id;	   /* in SIDR, the request ID */
@@ -46,5 +44,3 @@ gboolean diag_cm_read(const guint8 *mad, gsize size, DiagCmMessage *message);
 const char *diag_cm_type_name(DiagCmType type);
 const char *diag_cm_reason_name(guint reason);
 const char *diag_cm_status_name(guint status);
-
-G_END_DECLS

@@ -1,6 +1,7 @@
-#include <libdiag/fabric/private.h>
 #include <libdiag/api/decode.h>
+#include <libdiag/decode/cm.h>
 #include <libdiag/decode/hex.h>
+#include <libdiag/fabric/private.h>
 #include <libdiag/wire/class.h>
 
 enum {
@@ -136,19 +137,22 @@ static gboolean carries_values(const DiagMadHeader *header)
 static void decode_mad(DiagDecoded *decoded, const GByteArray *bytes)
 {
 	DiagMadHeader header = diag_mad_header(bytes->data);
+	const DiagClassRow *class = diag_class_row(header.class);
 	guint offset = 0;
 	DiagAttr attr = diag_mad_attr(&header, &offset);
 	const char *attribute = attr == DIAG_N_ATTRS ? NULL : diag_attr_name(attr);
+	DiagCmMessage cm;
 
-	decoded->is_cm = diag_cm_read(bytes->data, bytes->len, &decoded->cm);
+	if (diag_cm_read(bytes->data, bytes->len, &cm))
+		decoded->cm = g_memdup2(&cm, sizeof(cm));
 	add_fact(decoded, "base_version", header.base_version, 2, NULL);
-	add_fact(decoded, "class", header.class, 2, diag_mad_class_name(header.class));
+	add_fact(decoded, "class", header.class, 2, class ? class->name : NULL);
 	add_fact(decoded, "class_version", header.class_version, 0, NULL);
 	add_fact(decoded, "method", header.method, 2, diag_mad_method_name(header.method));
 	add_fact(decoded, "status", header.status, 4, NULL);
 	add_fact(decoded, "transaction_id", header.transaction, 16, NULL);
 	add_fact(decoded, "attribute", header.attribute, 4,
-		 decoded->is_cm ? diag_cm_type_name(decoded->cm.type) : attribute);
+		 decoded->cm ? diag_cm_type_name(cm.type) : attribute);
 	add_fact(decoded, "modifier", header.modifier, 8, NULL);
 	if (attribute && carries_values(&header))
 		add_attribute(decoded, attr, bytes->data + offset, bytes->len - offset);
@@ -190,6 +194,7 @@ void diag_decoded_free(DiagDecoded *decoded)
 	g_array_unref(decoded->facts);
 	g_array_unref(decoded->masks);
 	diag_fabric_free(decoded->fabric);
+	g_free(decoded->cm);
 	g_free(decoded);
 }
 

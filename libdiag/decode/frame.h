@@ -1,9 +1,7 @@
-/* Peels a captured frame down to the MAD on queue pair 1, if it has one. Private to libdiag. */
+/* Peels a captured frame down to the MAD on queue pair 1, if it has one. */
 #pragma once
 
 #include <libdiag/wire/private.h>
-
-#pragma GCC visibility push(hidden)
 
 enum {
 	DIAG_ADDRESS_SIZE = 48
@@ -21,5 +19,3 @@ typedef gboolean (*DiagPeelFunc)(DiagFrame *frame);
 
 /* NULL for a link type that is not known. */
 DiagPeelFunc diag_frame_peeler(int link_type);
-
-#pragma GCC visibility pop

@@ -1,4 +1,5 @@
 #include <libdiag/export/private.h>
+#include <libdiag/snapshot/snapshot.h>
 
 static const DiagWriter writers[] = {
 	{ "snapshot", diag_write_snapshot }, { "ibnetdiscover", diag_write_topology },

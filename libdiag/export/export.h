@@ -5,7 +5,7 @@
 
 #include <libdiag/api/fabric.h>
 
-G_BEGIN_DECLS
+#define DIAG_PLAN_HEADER "StartDevice,StartPort,EndDevice,EndPort"
 
 typedef struct {
 	const char *name; /* "snapshot", "ibnetdiscover", "dot" */
@@ -18,5 +18,3 @@ const DiagWriter *diag_writer_nth(guint index);
 
 /* The writer of that name, or NULL. Static. */
 const DiagWriter *diag_writer_find(const char *name);
-
-G_END_DECLS

@@ -1,7 +1,6 @@
 /* Writes today's cabling as a plan. */
 #include <csv.h>
 
-#include <libdiag/audit/plan-private.h>
 #include <libdiag/export/private.h>
 
 /*

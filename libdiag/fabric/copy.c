@@ -25,7 +25,7 @@ DiagPort *diag_fabric_copy_port(DiagFabric *fabric, const DiagPort *port)
 	diag_records_copy(&node->records, port->node->records);
 	for (DiagNodeText which = 0; which < DIAG_N_TEXTS; which++)
 		diag_node_set_text(node, which, port->node->texts[which]);
-	node->label = g_strdup(port->node->label);
+	node->label = diag_fabric_keep_text(fabric, NULL, port->node->label);
 	node->shares_name = port->node->shares_name;
 	copy_port(node, diag_port_end_port(port));
 	return copy_port(node, port);

@@ -1,4 +1,4 @@
-#include <libdiag/api/counts.h>
+#include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/private.h>
 
 struct DiagReading {
@@ -141,4 +141,12 @@ DiagCounts diag_port_counts(const DiagPort *port, const DiagReading *earlier)
 	if (counts.any_delta && before && before->time && now.time)
 		counts.seconds = (double)(now.time - before->time) / G_USEC_PER_SEC;
 	return counts;
+}
+
+DiagCount diag_port_count(const DiagPort *port, const char *name, const DiagReading *earlier)
+{
+	const DiagCounter *counter = diag_counter_find(name);
+
+	return counter ? diag_port_counts(port, earlier).of[diag_counter_index(counter)] :
+			 (DiagCount){ 0 };
 }

@@ -1,17 +1,14 @@
 #include <libdiag/fabric/private.h>
 
-enum {
-	MAX_GAPS = 1000
-};
-
 DiagFabric *diag_fabric_new(void)
 {
 	DiagFabric *fabric = g_new0(DiagFabric, 1);
 
 	fabric->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)diag_node_free);
 	fabric->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
-	fabric->by_name = g_new0(GHashTable *, DIAG_N_NAME_FORMS);
-	fabric->gaps = g_ptr_array_new_with_free_func(g_free);
+	fabric->index = g_new0(DiagIndex, 1);
+	fabric->noted = g_array_new(FALSE, FALSE, sizeof(DiagMissing));
+	fabric->strings = g_string_chunk_new(4096);
 	return fabric;
 }
 
@@ -19,11 +16,12 @@ void diag_fabric_free(DiagFabric *fabric)
 {
 	if (!fabric)
 		return;
-	diag_fabric_forget_names(fabric);
-	g_free(fabric->by_name);
+	diag_fabric_forget_index(fabric);
+	g_free(fabric->index);
 	g_hash_table_unref(fabric->by_guid);
 	g_ptr_array_unref(fabric->nodes);
-	g_ptr_array_unref(fabric->gaps);
+	g_array_unref(fabric->noted);
+	g_string_chunk_free(fabric->strings);
 	g_free(fabric->source);
 	g_free(fabric);
 }
@@ -32,6 +30,13 @@ void diag_fabric_free(DiagFabric *fabric)
 guint diag_guid_hash(gconstpointer guid)
 {
 	return (*(const guint64 *)guid * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)) >> 32;
+}
+
+const char *diag_fabric_keep_text(DiagFabric *fabric, const char *old, const char *text)
+{
+	if (!g_strcmp0(old, text))
+		return old;
+	return text ? g_string_chunk_insert(fabric->strings, text) : NULL;
 }
 
 DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid)
@@ -52,7 +57,7 @@ static void index_node(DiagFabric *fabric, DiagNode *node)
 
 void diag_fabric_reindex(DiagFabric *fabric)
 {
-	diag_fabric_forget_names(fabric);
+	diag_fabric_forget_index(fabric);
 	g_hash_table_remove_all(fabric->by_guid);
 	for (guint i = 0; i < fabric->nodes->len; i++)
 		index_node(fabric, fabric->nodes->pdata[i]);
@@ -67,6 +72,7 @@ DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType ty
 	node->index = fabric->nodes->len;
 	g_ptr_array_add(fabric->nodes, node);
 	index_node(fabric, node);
+	diag_fabric_forget_index(fabric);
 	diag_node_set_type(node, type);
 	return node;
 }
@@ -74,23 +80,6 @@ DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType ty
 DiagNode *diag_fabric_node(const DiagFabric *fabric, guint index)
 {
 	return index < fabric->nodes->len ? fabric->nodes->pdata[index] : NULL;
-}
-
-void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	if (fabric->gaps->len < MAX_GAPS)
-		g_ptr_array_add(fabric->gaps, g_strdup_vprintf(format, args));
-	else if (fabric->gaps->len == MAX_GAPS)
-		g_ptr_array_add(fabric->gaps, g_strdup("more is missing than can be listed"));
-	va_end(args);
-}
-
-const char *diag_fabric_gap(const DiagFabric *fabric, guint index)
-{
-	return index < fabric->gaps->len ? fabric->gaps->pdata[index] : NULL;
 }
 
 const char *diag_fabric_source(const DiagFabric *fabric)
@@ -101,51 +90,6 @@ const char *diag_fabric_source(const DiagFabric *fabric)
 gint64 diag_fabric_time(const DiagFabric *fabric)
 {
 	return fabric->time;
-}
-
-gboolean diag_fabric_is_isolated(const DiagFabric *fabric)
-{
-	const DiagPort *origin = fabric->origin;
-
-	return fabric->swept && origin && origin->node->type != DIAG_NODE_SWITCH && !origin->peer &&
-	       diag_port_is_down(origin);
-}
-
-char **diag_fabric_missing(const DiagFabric *fabric)
-{
-	GPtrArray *missing = g_ptr_array_new();
-
-	for (guint i = 0; i < fabric->gaps->len; i++)
-		g_ptr_array_add(missing, g_strdup(fabric->gaps->pdata[i]));
-	if (diag_fabric_is_isolated(fabric))
-		g_ptr_array_add(missing, g_strdup("the local port is down, so no fabric was seen"));
-	DIAG_FOR_EACH_NODE(node, fabric) {
-		DIAG_FOR_EACH_PORT(port, node) {
-			g_autofree char *failure = diag_port_missing_text(port);
-			g_autofree char *label = failure ? diag_port_label(port) : NULL;
-
-			if (failure)
-				g_ptr_array_add(missing, g_strjoin(": ", label, failure, NULL));
-		}
-	}
-	g_ptr_array_add(missing, NULL);
-	return (char **)g_ptr_array_free(missing, FALSE);
-}
-
-gboolean diag_fabric_is_complete(const DiagFabric *fabric)
-{
-	g_auto(GStrv) missing = diag_fabric_missing(fabric);
-
-	return !missing[0];
-}
-
-gboolean diag_fabric_is_mapped(const DiagFabric *fabric)
-{
-	DIAG_FOR_EACH_NODE(node, fabric)
-		DIAG_FOR_EACH_PORT(port, node)
-			if (diag_port_hides_far_end(port))
-				return FALSE;
-	return !fabric->gaps->len && !diag_fabric_is_isolated(fabric);
 }
 
 gboolean diag_fabric_shows_disabled(const DiagFabric *fabric)

@@ -21,27 +21,6 @@ static void find_by_name(const DiagFabric *fabric, const char *name, GPtrArray *
 		add_first_port(found, nodes->pdata[i]);
 }
 
-static void index_guid(GHashTable *nodes, guint64 *guid, DiagNode *node)
-{
-	gpointer known;
-	gboolean taken = g_hash_table_lookup_extended(nodes, guid, NULL, &known) && known != node;
-
-	if (*guid)
-		g_hash_table_insert(nodes, guid, taken ? NULL : node);
-}
-
-GHashTable *diag_fabric_index_guids(const DiagFabric *fabric)
-{
-	GHashTable *nodes = g_hash_table_new(diag_guid_hash, g_int64_equal);
-
-	DIAG_FOR_EACH_NODE(node, fabric) {
-		index_guid(nodes, &node->guid, node);
-		DIAG_FOR_EACH_PORT(port, node)
-			index_guid(nodes, &port->guid, node);
-	}
-	return nodes;
-}
-
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target)
 {
 	if (diag_port_is_external(port))
@@ -51,16 +30,18 @@ gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target)
 	return target->kind == DIAG_TARGET_LID && diag_port_owns_lid(port, target->route.lid);
 }
 
-static void find_by_number(const DiagFabric *fabric, const DiagTarget *target, GPtrArray *found)
+static void find_by_guid(const DiagFabric *fabric, const DiagTarget *target, GPtrArray *found)
 {
-	DIAG_FOR_EACH_NODE(node, fabric) {
+	const GPtrArray *nodes = diag_fabric_guid_owners(fabric, target->guid);
+
+	for (guint i = 0; nodes && i < nodes->len; i++) {
+		const DiagNode *node = nodes->pdata[i];
 		guint before = found->len;
 
 		DIAG_FOR_EACH_PORT(port, node)
 			if (diag_port_is_target(port, target))
 				g_ptr_array_add(found, port);
-		if (found->len == before && target->kind == DIAG_TARGET_GUID &&
-		    node->guid == target->guid)
+		if (found->len == before)
 			add_first_port(found, node);
 	}
 }
@@ -119,8 +100,12 @@ DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, G
 		return follow(fabric, target, error);
 	if (target->kind == DIAG_TARGET_NAME)
 		find_by_name(fabric, target->text, found);
-	else
-		find_by_number(fabric, target, found);
+	else if (target->kind == DIAG_TARGET_GUID)
+		find_by_guid(fabric, target, found);
+	else if (diag_fabric_lid_owners(fabric, target->route.lid))
+		g_ptr_array_extend(found,
+				   (GPtrArray *)diag_fabric_lid_owners(fabric, target->route.lid),
+				   NULL, NULL);
 
 	if (found->len == 1)
 		return found->pdata[0];

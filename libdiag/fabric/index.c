@@ -1,103 +1,121 @@
-/* The ways in which people write a node's name, and an index of them. */
 #include <libdiag/fabric/private.h>
 
-char *diag_name_fold(const char *name)
+static GHashTable *table_new(GHashFunc hash, GEqualFunc equal, GDestroyNotify free_key)
 {
-	GString *folded = g_string_new(NULL);
-
-	for (; *name; name++)
-		if (!g_ascii_isspace(*name))
-			g_string_append_c(folded, g_ascii_tolower(*name));
-		else if (folded->len && name[1] && !g_ascii_isspace(name[1]))
-			g_string_append_c(folded, ' ');
-	return g_string_free(folded, FALSE);
+	return g_hash_table_new_full(hash, equal, free_key, (GDestroyNotify)g_ptr_array_unref);
 }
 
-/* A managed switch calls itself "MF0;HOST:MODEL/U1", and an adapter "HOST DEVICE". */
-static void add_short_forms(GPtrArray *forms, const char *name)
+/* Returns whether the table has taken `key`. */
+static gboolean enter(GHashTable *table, gconstpointer key, gpointer item)
 {
-	gboolean is_managed = g_str_has_prefix(name, "MF0;");
-	g_autofree char *host = diag_name_fold(is_managed ? name + strlen("MF0;") : name);
-	gsize length = strcspn(host, is_managed ? ":" : " ");
-	gsize without_domain = MIN(length, strcspn(host, "."));
+	GPtrArray *items = g_hash_table_lookup(table, key);
+	gboolean is_new = !items;
 
-	g_ptr_array_add(forms, g_strndup(host, length));
-	g_ptr_array_add(forms, g_strndup(host, without_domain));
-	g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)without_domain, host, host + length));
-}
-
-GPtrArray *diag_node_name_forms(const DiagNode *node, DiagNameForm loosest)
-{
-	GPtrArray *forms = g_ptr_array_new_with_free_func(g_free);
-
-	for (DiagNodeText which = 0; which < DIAG_N_NAMES; which++) {
-		const char *name = node->texts[which];
-
-		if (!name)
-			continue;
-		g_ptr_array_add(forms,
-				loosest == DIAG_NAME_EXACT ? g_strdup(name) : diag_name_fold(name));
-		if (loosest == DIAG_NAME_SHORT)
-			add_short_forms(forms, name);
+	if (is_new) {
+		items = g_ptr_array_sized_new(1);
+		g_hash_table_insert(table, (gpointer)key, items);
 	}
-	return forms;
+	if (is_new || items->pdata[items->len - 1] != item)
+		g_ptr_array_add(items, item);
+	return is_new;
 }
 
-static char *spell(const char *name, DiagNameForm form_kind)
+static GHashTable *index_names(const DiagFabric *fabric, DiagNameForm kind)
 {
-	return form_kind == DIAG_NAME_EXACT ? g_strstrip(g_strdup(name)) : diag_name_fold(name);
-}
-
-gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagNameForm loosest)
-{
-	g_autoptr(GPtrArray) forms = diag_node_name_forms(node, loosest);
-	g_autofree char *wanted = spell(name, loosest);
-
-	return g_ptr_array_find_with_equal_func(forms, wanted, g_str_equal, NULL);
-}
-
-static void enter(GHashTable *table, const char *form, DiagNode *node)
-{
-	GPtrArray *nodes = g_hash_table_lookup(table, form);
-
-	if (!nodes) {
-		nodes = g_ptr_array_new();
-		g_hash_table_insert(table, g_strdup(form), nodes);
-	}
-	if (!nodes->len || nodes->pdata[nodes->len - 1] != node)
-		g_ptr_array_add(nodes, node);
-}
-
-static GHashTable *make_table(const DiagFabric *fabric, DiagNameForm form_kind)
-{
-	GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-						  (GDestroyNotify)g_ptr_array_unref);
+	GHashTable *table = table_new(g_str_hash, g_str_equal, g_free);
 
 	DIAG_FOR_EACH_NODE(node, fabric) {
-		g_autoptr(GPtrArray) forms = diag_node_name_forms(node, form_kind);
+		g_autoptr(GPtrArray) forms = diag_node_name_forms(node, kind);
 
 		for (guint i = 0; i < forms->len; i++)
-			enter(table, forms->pdata[i], node);
+			if (enter(table, forms->pdata[i], node))
+				forms->pdata[i] = NULL;
 	}
 	return table;
 }
 
 const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name)
 {
+	GHashTable **by_name = fabric->index->by_name;
 	const GPtrArray *nodes = NULL;
 
-	for (DiagNameForm form_kind = 0; form_kind < DIAG_N_NAME_FORMS && !nodes; form_kind++) {
-		g_autofree char *wanted = spell(name, form_kind);
+	for (DiagNameForm kind = 0; kind < DIAG_N_NAME_FORMS && !nodes; kind++) {
+		g_autofree char *key = diag_name_key(name, kind);
 
-		if (!fabric->by_name[form_kind])
-			fabric->by_name[form_kind] = make_table(fabric, form_kind);
-		nodes = g_hash_table_lookup(fabric->by_name[form_kind], wanted);
+		by_name[kind] = by_name[kind] ?: index_names(fabric, kind);
+		nodes = g_hash_table_lookup(by_name[kind], key);
 	}
 	return nodes;
 }
 
-void diag_fabric_forget_names(DiagFabric *fabric)
+static GHashTable *index_guids(const DiagFabric *fabric)
 {
-	for (DiagNameForm form_kind = 0; form_kind < DIAG_N_NAME_FORMS; form_kind++)
-		g_clear_pointer(&fabric->by_name[form_kind], g_hash_table_unref);
+	GHashTable *table = table_new(diag_guid_hash, g_int64_equal, NULL);
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		if (node->guid)
+			enter(table, &node->guid, node);
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->guid)
+				enter(table, &port->guid, node);
+	}
+	return table;
+}
+
+const GPtrArray *diag_fabric_guid_owners(const DiagFabric *fabric, guint64 guid)
+{
+	fabric->index->by_guid = fabric->index->by_guid ?: index_guids(fabric);
+	return g_hash_table_lookup(fabric->index->by_guid, &guid);
+}
+
+DiagNode *diag_fabric_guid_owner(const DiagFabric *fabric, guint64 guid)
+{
+	const GPtrArray *nodes = diag_fabric_guid_owners(fabric, guid);
+
+	return nodes && nodes->len == 1 ? nodes->pdata[0] : NULL;
+}
+
+static GHashTable *index_lids(const DiagFabric *fabric)
+{
+	GHashTable *table = table_new(NULL, NULL, NULL);
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			for (guint lid = diag_port_get(port, DIAG_FIELD_LID);
+			     !diag_port_is_external(port) && diag_port_owns_lid(port, lid); lid++)
+				enter(table, GUINT_TO_POINTER(lid), port);
+	return table;
+}
+
+const GPtrArray *diag_fabric_lid_owners(const DiagFabric *fabric, guint lid)
+{
+	fabric->index->by_lid = fabric->index->by_lid ?: index_lids(fabric);
+	return g_hash_table_lookup(fabric->index->by_lid, GUINT_TO_POINTER(lid));
+}
+
+static GHashTable *index_hosts(const DiagFabric *fabric)
+{
+	GHashTable *table = table_new(g_str_hash, g_str_equal, NULL);
+
+	DIAG_FOR_EACH_NODE(node, fabric)
+		if (diag_node_host(node))
+			enter(table, diag_node_host(node), node);
+	return table;
+}
+
+const GPtrArray *diag_fabric_host_adapters(const DiagFabric *fabric, const char *host)
+{
+	fabric->index->by_host = fabric->index->by_host ?: index_hosts(fabric);
+	return g_hash_table_lookup(fabric->index->by_host, host);
+}
+
+void diag_fabric_forget_index(DiagFabric *fabric)
+{
+	DiagIndex *index = fabric->index;
+
+	for (DiagNameForm kind = 0; kind < DIAG_N_NAME_FORMS; kind++)
+		g_clear_pointer(&index->by_name[kind], g_hash_table_unref);
+	g_clear_pointer(&index->by_guid, g_hash_table_unref);
+	g_clear_pointer(&index->by_lid, g_hash_table_unref);
+	g_clear_pointer(&index->by_host, g_hash_table_unref);
 }

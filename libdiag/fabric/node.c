@@ -4,11 +4,8 @@ void diag_node_free(DiagNode *node)
 {
 	for (guint i = 0; i < node->n_slots; i++)
 		diag_port_free(node->ports[i]);
-	for (guint i = 0; i < DIAG_N_TEXTS; i++)
-		g_free(node->texts[i]);
 	diag_records_free(node->records);
 	g_free(node->ports);
-	g_free(node->label);
 	g_free(node);
 }
 
@@ -62,15 +59,36 @@ const char *diag_node_text(const DiagNode *node, DiagNodeText which)
 	return model ? model : node->texts[which];
 }
 
+static gboolean is_factory_name(const char *name)
+{
+	return name &&
+	       (strstr(name, "Mellanox Technologies") || g_str_has_prefix(name, "localhost"));
+}
+
+static void set_host(DiagNode *node, const char *description)
+{
+	g_autofree char *word =
+		description ? g_strndup(description, strcspn(description, " \t")) : NULL;
+
+	node->host = diag_fabric_keep_text(node->fabric, node->host,
+					   is_factory_name(description) ? NULL : word);
+}
+
 void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text)
 {
-	char *copy = text ? g_strstrip(g_strdup(text)) : NULL;
+	g_autofree char *copy = g_strstrip(g_strdup(text ?: ""));
+	const char *old = node->texts[which];
 
-	diag_fabric_forget_names(node->fabric);
-	g_free(node->texts[which]);
-	node->texts[which] = copy;
-	if (copy && !*copy)
-		g_clear_pointer(&node->texts[which], g_free);
+	node->texts[which] = diag_fabric_keep_text(node->fabric, old, *copy ? copy : NULL);
+	if (node->texts[which] != old && which < DIAG_N_NAMES)
+		diag_fabric_forget_index(node->fabric);
+	if (which == DIAG_TEXT_DESCRIPTION)
+		set_host(node, node->texts[which]);
+}
+
+const char *diag_node_host(const DiagNode *node)
+{
+	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) ? node->host : NULL;
 }
 
 void diag_node_set_model(DiagNode *node, const char *type)
@@ -144,10 +162,7 @@ gboolean diag_node_is_aggregation(const DiagNode *node)
 
 gboolean diag_node_has_factory_name(const DiagNode *node)
 {
-	const char *name = diag_node_name(node);
-
-	return name &&
-	       (strstr(name, "Mellanox Technologies") || g_str_has_prefix(name, "localhost"));
+	return is_factory_name(diag_node_name(node));
 }
 
 gboolean diag_node_has_vendor_port_info(const DiagNode *node)

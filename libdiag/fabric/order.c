@@ -77,11 +77,12 @@ void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases)
 	diag_fabric_reindex(fabric);
 	for (guint i = 0; i < count; i++) {
 		DiagNode *node = nodes[i];
+		g_autofree char *label = NULL;
 
 		node->index = i;
 		node->shares_name = (i > 0 && !compare_names(node, nodes[i - 1])) ||
 				    (i + 1 < count && !compare_names(node, nodes[i + 1]));
-		g_free(node->label);
-		node->label = make_label(node);
+		label = make_label(node);
+		node->label = diag_fabric_keep_text(fabric, node->label, label);
 	}
 }

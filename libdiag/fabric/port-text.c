@@ -3,10 +3,9 @@
 
 static void add_failures(GString *text, const DiagRecord *list)
 {
-	/* A subnet manager's silence is a fact about it, and an agent's shows in its counters. */
 	for (; list; list = list->next)
-		if (diag_record_failed(list) && list->attr != DIAG_ATTR_SM_INFO &&
-		    list->attr != DIAG_ATTR_PM_CLASS)
+		if (diag_record_failed(list) &&
+		    !(diag_attr_row(list->attr)->traits & DIAG_TRAIT_MAY_FAIL))
 			diag_text_add(text, "; ", "%s: %s", diag_attr_name(list->attr),
 				      diag_record_state_name(list->state));
 }

@@ -10,7 +10,6 @@ void diag_port_free(DiagPort *port)
 	g_free(port->route);
 	g_free(port->rate_in_words);
 	g_free(port->could_be);
-	g_free(port->panel);
 	g_free(port);
 }
 
@@ -94,8 +93,7 @@ const char *diag_port_panel(const DiagPort *port)
 
 void diag_port_set_panel(DiagPort *port, const char *label)
 {
-	g_free(port->panel);
-	port->panel = g_strdup(label);
+	port->panel = diag_fabric_keep_text(port->node->fabric, port->panel, label);
 }
 
 void diag_port_unlink(DiagPort *port)
@@ -136,12 +134,23 @@ const DiagRecord *diag_port_record(const DiagPort *port, DiagAttr attr)
 	return diag_records_find(port->records, attr);
 }
 
+/* The LID and the LMC as one number, to notice a change that the index must follow. */
+static guint lid_range(const DiagPort *port)
+{
+	return diag_port_get(port, DIAG_FIELD_LID) << 3 | diag_port_get(port, DIAG_FIELD_LMC);
+}
+
 void diag_port_store(DiagPort *port, DiagRecord *record)
 {
+	gboolean indexed = port->node->fabric->index->by_lid != NULL;
+	guint before = indexed ? lid_range(port) : 0;
+
 	if (diag_attr_is_of_node(record->attr))
 		diag_node_store(port->node, record);
 	else
 		diag_records_put(&port->records, record);
+	if (indexed && lid_range(port) != before)
+		diag_fabric_forget_index(port->node->fabric);
 }
 
 static DiagRecord **home(const DiagPort *port, DiagField field)
@@ -170,6 +179,20 @@ guint64 diag_port_get(const DiagPort *port, DiagField field)
 	return diag_record_get(record_of(port, field), field);
 }
 
+gboolean diag_port_field(const DiagPort *port, const char *attribute, const char *field,
+			 guint64 *value)
+{
+	for (DiagField each = 0; each < DIAG_N_FIELDS; each++) {
+		const DiagFieldInfo *info = diag_field_info(each);
+
+		if (!strcmp(field, info->name) && !strcmp(attribute, diag_attr_name(info->attr))) {
+			*value = diag_port_get(port, each);
+			return diag_port_has(port, each);
+		}
+	}
+	return FALSE;
+}
+
 gboolean diag_port_field_is_valid(const DiagPort *port, DiagField field)
 {
 	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
@@ -185,6 +208,8 @@ gboolean diag_port_field_is_valid(const DiagPort *port, DiagField field)
 void diag_port_set(DiagPort *port, DiagField field, guint64 value)
 {
 	diag_records_set(home(port, field), field, value);
+	if (field == DIAG_FIELD_LID || field == DIAG_FIELD_LMC)
+		diag_fabric_forget_index(port->node->fabric);
 }
 
 gboolean diag_port_hides_far_end(const DiagPort *port)

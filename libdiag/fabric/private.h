@@ -1,10 +1,9 @@
 /* The model's insides, for the folders that fill it. */
 #pragma once
 
-#include <libdiag/api/link.h>
+#include <libdiag/fabric/index.h>
+#include <libdiag/fabric/missing.h>
 #include <libdiag/wire/private.h>
-
-#pragma GCC visibility push(hidden)
 
 /* A subnet has 49,151 LIDs, so this is far past any fabric. */
 enum {
@@ -18,24 +17,18 @@ enum {
 /* A node's first texts are its names. */
 #define DIAG_N_NAMES (DIAG_TEXT_DESCRIPTION + 1)
 
-/* Targets, plans and ignore lists all take these, and the first that fits any node decides. */
-typedef enum {
-	DIAG_NAME_EXACT,
-	DIAG_NAME_FOLDED, /* in any letter case and spacing */
-	DIAG_NAME_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01.site" or "gpu01" */
-	DIAG_N_NAME_FORMS
-} DiagNameForm;
-
 struct DiagFabric {
 	GPtrArray *nodes;
-	GHashTable *by_guid;  /* the first node with each GUID */
-	GHashTable **by_name; /* for each DiagNameForm; made when first needed */
+	GHashTable *by_guid; /* the first node with each GUID */
+	DiagIndex *index;
 	DiagPort *origin;
 	char *source;
 	gint64 time;
-	gboolean swept;	       /* the source set out to list the whole subnet */
-	gboolean of_this_host; /* its own adapters, read just now */
-	GPtrArray *gaps;
+	gboolean swept;				 /* the source set out to list the whole subnet */
+	gboolean of_this_host;			 /* its own adapters, read just now */
+	GArray *noted;				 /* of DiagMissing */
+	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */
+	GStringChunk *strings;			 /* every text that it has handed out */
 };
 
 struct DiagNode {
@@ -44,11 +37,14 @@ struct DiagNode {
 	DiagNode *twin; /* the next node with the same GUID */
 	DiagRecord *records;
 	DiagPort **ports; /* by number; NULL where nothing is known */
-	char *texts[DIAG_N_TEXTS];
-	char *label; /* where the name alone will not do */
+	const char *texts[DIAG_N_TEXTS];
+	const char *host;
+	const char *foreign; /* attributes of a later version, as the snapshot had them */
+	const char *label;   /* where the name alone will not do */
 	guint index;
 	guint16 n_slots;
 	guint8 type;
+	guint8 lacks; /* a bit for each DiagScope */
 	guint8 unrecorded : 1;
 	guint8 shares_name : 1;
 };
@@ -61,7 +57,8 @@ struct DiagPort {
 	DiagRate *rate_in_words; /* where the source gave no fields to decode */
 	DiagRate *could_be;	 /* what the source says that both ends support, if it is more */
 	gint64 counted_at;	 /* when its counters were read; 0 if unknown */
-	char *panel;		 /* its label on the front panel */
+	const char *panel;	 /* its label on the front panel */
+	const char *foreign;	 /* as for a node */
 	guint64 guid;
 	guint8 number;
 	guint8 link_layer;
@@ -71,6 +68,9 @@ struct DiagPort {
 
 DiagFabric *diag_fabric_new(void);
 DiagNode *diag_fabric_add_node(DiagFabric *fabric, guint64 guid, DiagNodeType type);
+
+/* A copy of `text` that lasts as long as the fabric; or `old`, if that says the same. */
+const char *diag_fabric_keep_text(DiagFabric *fabric, const char *old, const char *text);
 
 /* The first node with the GUID, or NULL; the others follow through `twin`. */
 DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid);
@@ -87,36 +87,14 @@ DiagPort *diag_fabric_copy_port(DiagFabric *fabric, const DiagPort *port);
  */
 GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric);
 
-/* Whether every node and link is known, whatever else could not be read. */
-gboolean diag_fabric_is_mapped(const DiagFabric *fabric);
-
 /* Not so if the source gives no states, or leaves out the ports that are down. */
 gboolean diag_fabric_shows_disabled(const DiagFabric *fabric);
-
-void diag_fabric_add_gap(DiagFabric *fabric, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /*
  * Names, labels and sorts the nodes. Call it after adding any. `aliases` maps GUIDs, as
  * pointers to guint64, to names; it may be NULL.
  */
 void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases);
-
-/* Lower case, with single spaces. All spellings but the exact one are compared in this form. */
-char *diag_name_fold(const char *name);
-
-/* The node's names in the spellings up to `loosest`, and whether `name` is among them. */
-GPtrArray *diag_node_name_forms(const DiagNode *node, DiagNameForm loosest);
-gboolean diag_node_is_called(const DiagNode *node, const char *name, DiagNameForm loosest);
-
-/* The nodes that the name fits best, or NULL. The fabric owns the list, until its names change. */
-const GPtrArray *diag_fabric_nodes_called(const DiagFabric *fabric, const char *name);
-void diag_fabric_forget_names(DiagFabric *fabric);
-
-/*
- * The nodes by their own GUIDs and by their ports', since some formats give only those. A GUID that
- * several nodes have leads to NULL. Free with g_hash_table_unref().
- */
-GHashTable *diag_fabric_index_guids(const DiagFabric *fabric);
 
 /* Whether the port is an end port with the target's LID or port GUID. */
 gboolean diag_port_is_target(const DiagPort *port, const DiagTarget *target);
@@ -197,6 +175,8 @@ char *diag_verdict_limited_text(const DiagVerdict *verdict);
 /* Lists of records, one for each attribute. */
 gboolean diag_attr_is_of_node(DiagAttr attr);
 DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr);
+
+/* A record that is in the list stays where it is, and takes the content. Takes `record`. */
 void diag_records_put(DiagRecord **list, DiagRecord *record);
 void diag_records_remove(DiagRecord **list, DiagAttr attr);
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value);
@@ -211,5 +191,3 @@ DiagRecord *diag_record_copy(const DiagRecord *record);
 /* Puts copies of the records that hold data, or say that the device has none, into `list`. */
 void diag_records_copy(DiagRecord **list, const DiagRecord *from);
 gboolean diag_record_failed(const DiagRecord *record);
-
-#pragma GCC visibility pop

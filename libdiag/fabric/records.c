@@ -3,15 +3,14 @@
 
 gboolean diag_attr_is_of_node(DiagAttr attr)
 {
-	return attr == DIAG_ATTR_NODE_DESC || attr == DIAG_ATTR_NODE_INFO ||
-	       attr == DIAG_ATTR_SWITCH_INFO;
+	return diag_attr_row(attr)->home == DIAG_HOME_NODE;
 }
 
 DiagRecord *diag_records_find(DiagRecord *list, DiagAttr attr)
 {
 	while (list && list->attr != attr)
 		list = list->next;
-	return list;
+	return diag_record_state(list) == DIAG_RECORD_NOT_ASKED ? NULL : list;
 }
 
 /* The list is kept in attribute order, so that output does not depend on the order of replies. */
@@ -19,24 +18,20 @@ void diag_records_put(DiagRecord **list, DiagRecord *record)
 {
 	while (*list && (*list)->attr < record->attr)
 		list = &(*list)->next;
-	record->next = *list;
 	if (*list && (*list)->attr == record->attr) {
 		record->next = (*list)->next;
-		diag_record_free(*list);
+		memcpy(*list, record, sizeof(*record) + diag_attr_row(record->attr)->size);
+		diag_record_free(record);
+	} else {
+		record->next = *list;
+		*list = record;
 	}
-	*list = record;
 }
 
 void diag_records_remove(DiagRecord **list, DiagAttr attr)
 {
-	DiagRecord *record;
-
-	while (*list && (*list)->attr != attr)
-		list = &(*list)->next;
-	record = *list;
-	if (record)
-		*list = record->next;
-	diag_record_free(record);
+	if (diag_records_find(*list, attr))
+		diag_records_put(list, diag_record_new_empty(attr, DIAG_RECORD_NOT_ASKED));
 }
 
 void diag_records_set(DiagRecord **list, DiagField field, guint64 value)
@@ -45,8 +40,8 @@ void diag_records_set(DiagRecord **list, DiagField field, guint64 value)
 	DiagRecord *record = diag_records_find(*list, attr);
 
 	if (diag_record_state(record) != DIAG_RECORD_READ) {
-		record = diag_record_new_empty(attr, DIAG_RECORD_READ);
-		diag_records_put(list, record);
+		diag_records_put(list, diag_record_new_empty(attr, DIAG_RECORD_READ));
+		record = diag_records_find(*list, attr);
 	}
 	diag_record_set(record, field, value);
 }
@@ -79,7 +74,7 @@ DiagRecord *diag_record_copy(const DiagRecord *record)
 void diag_records_copy(DiagRecord **list, const DiagRecord *from)
 {
 	for (; from; from = from->next)
-		if (!diag_record_failed(from))
+		if (from->state != DIAG_RECORD_NOT_ASKED && !diag_record_failed(from))
 			diag_records_put(list, diag_record_copy(from));
 }
 

@@ -1,6 +1,7 @@
-#include <libdiag/host/ibdiag-conf.h>
+#include <libdiag/api/address.h>
 #include <libdiag/base/lines.h>
-#include <libdiag/mad/transport.h>
+#include <libdiag/base/log.h>
+#include <libdiag/host/ibdiag-conf.h>
 
 static gboolean read_small(const char *key, const char *text, guint max, guint *value,
 			   GError **error)

@@ -3,8 +3,6 @@
 
 #include <libdiag/api/settings.h>
 
-G_BEGIN_DECLS
-
 /*
  * Sets what an ibdiag.conf names: CA, Port, timeout, MLX_EPI, m_key and sa_key. Other keys are
  * passed over with a warning. Fails with DIAG_ERROR_IO or DIAG_ERROR_FORMAT; no message holds a
@@ -12,5 +10,3 @@ G_BEGIN_DECLS
  */
 gboolean diag_settings_read(DiagSettings *settings, const char *path, GStringChunk *strings,
 			    GError **error);
-
-G_END_DECLS

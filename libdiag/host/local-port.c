@@ -1,5 +1,5 @@
 /* Chooses the local port. libibumad's own choice may be Ethernet, or the half with no QP0. */
-#include <libdiag/mad/transport.h>
+#include <libdiag/host/private.h>
 
 static gboolean is_infiniband(const DiagPort *port)
 {
@@ -117,4 +117,19 @@ gboolean diag_local_port_choose(const DiagFabric *adapters, const DiagSettings *
 		}
 	}
 	return best || explain_none(adapters, settings, error);
+}
+
+DiagTransport *diag_local_port_open(const DiagLocalPort *local, const DiagSettings *settings,
+				    GError **error)
+{
+	DiagUmadPort ports[DIAG_N_CHANNELS];
+
+	for (DiagChannel channel = 0; channel < DIAG_N_CHANNELS; channel++) {
+		const DiagPort *port = local->ports[channel];
+
+		ports[channel] =
+			(DiagUmadPort){ port->node->texts[DIAG_TEXT_DEVICE], port->number };
+	}
+	ports[DIAG_GSI].sl = diag_port_get(local->ports[DIAG_GSI], DIAG_FIELD_SM_SL);
+	return diag_umad_open(ports, settings, error);
 }

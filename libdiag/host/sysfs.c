@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include <libdiag/import/import.h>
+#include <libdiag/host/private.h>
 #include <libdiag/wire/counter.h>
 
 enum {
@@ -107,9 +107,11 @@ static void read_port(DiagPort *port, const char *folder)
 	if (port->link_layer == DIAG_LAYER_ETHERNET)
 		return;
 	if (!diag_port_has(port, DIAG_FIELD_STATE))
-		diag_fabric_add_gap(port->node->fabric, "%s: its state cannot be read", label);
+		diag_fabric_note_missing(port->node->fabric, DIAG_SCOPE_ATTRIBUTE, port->node,
+					 "%s: its state cannot be read", label);
 	else if (diag_port_get(port, DIAG_FIELD_STATE) != DIAG_STATE_DOWN && !has_rate)
-		diag_fabric_add_gap(port->node->fabric, "%s: its rate cannot be read", label);
+		diag_fabric_note_missing(port->node->fabric, DIAG_SCOPE_ATTRIBUTE, port->node,
+					 "%s: its rate cannot be read", label);
 }
 
 /*
@@ -201,7 +203,8 @@ static void read_device(DiagFabric *fabric, const char *folder, const char *name
 		diag_node_set_text(node, node_files[i].text,
 				   read_value(folder, node_files[i].file, value));
 	if (!read_ports(node, folder) && type <= DIAG_NODE_ROUTER)
-		diag_fabric_add_gap(fabric, "%s: its ports cannot be listed", name);
+		diag_fabric_note_missing(fabric, DIAG_SCOPE_TOPOLOGY, node,
+					 "%s: its ports cannot be listed", name);
 }
 
 gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder)

@@ -322,8 +322,8 @@ static gboolean read_link(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRe
 
 static gboolean read_error(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRecord *records)
 {
-	diag_import_gap(import, "ibdiagnet reported a failure: %.300s",
-			cell(db, "Summary") ?: db->name);
+	diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "ibdiagnet reported a failure: %.300s",
+			    cell(db, "Summary") ?: db->name);
 	return TRUE;
 }
 

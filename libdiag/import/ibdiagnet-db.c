@@ -6,12 +6,20 @@ enum {
 	MAX_COLUMNS = 1000
 };
 
+/* The required sections hold the nodes and links, and those of free text what went unseen. */
+static DiagScope scope_of(const DiagSection *section)
+{
+	return section && (section->required || section->free_text) ? DIAG_SCOPE_TOPOLOGY :
+								      DIAG_SCOPE_ATTRIBUTE;
+}
+
 static void close_section(DiagImport *import, gboolean cut)
 {
 	DiagDatabase *db = import->state;
 
 	if (db->name && cut)
-		diag_import_gap(import, "section %s is cut off", db->name);
+		diag_import_missing(import, scope_of(db->section), "section %s is cut off",
+				    db->name);
 	g_clear_pointer(&db->name, g_free);
 	g_clear_pointer(&db->columns, g_ptr_array_unref);
 	g_clear_pointer(&db->fields, g_array_unref);
@@ -86,7 +94,8 @@ static void read_row(DiagImport *import, DiagDatabase *db)
 			ok = diag_dbcsv_store(&records, g_array_index(db->fields, DiagField, i),
 					      cells->pdata[i]);
 	if (!ok || !db->section->read(import, db, records))
-		diag_import_gap(import, "cannot read this row of section %s", db->name);
+		diag_import_missing(import, scope_of(db->section),
+				    "cannot read this row of section %s", db->name);
 	diag_records_free(records);
 }
 
@@ -117,8 +126,8 @@ static gboolean check_sections(DiagImport *import, const DiagDatabase *db)
 
 	for (guint i = 0; db->seen && diag_dbcsv_sections[i].name; i++) {
 		if (diag_dbcsv_sections[i].required && !(db->seen & 1U << i)) {
-			diag_import_gap(import, "section %s is missing",
-					diag_dbcsv_sections[i].name);
+			diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "section %s is missing",
+					    diag_dbcsv_sections[i].name);
 			whole = FALSE;
 		}
 	}
@@ -141,14 +150,15 @@ static void leave(DiagImport *import)
 {
 	DiagDatabase *db = import->state;
 	g_autoptr(GPtrArray) ports = db->ports;
-	gboolean cut = db->name != NULL;
+	gboolean cut = db->name && scope_of(db->section) == DIAG_SCOPE_TOPOLOGY;
+	gboolean ends_in_section = db->name != NULL;
 
 	close_section(import, TRUE);
 	if (!check_sections(import, db) || cut)
 		return;
-	if (db->awaits_index)
-		diag_import_gap(import,
-				"the file ends before the index that its first lines promise");
+	if (db->awaits_index && !ends_in_section)
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
+				    "the file ends before the index that its first lines promise");
 	for (guint i = 0; ports && i < ports->len; i++)
 		mark_silence(ports->pdata[i]);
 }
@@ -164,7 +174,6 @@ const DiagImporter diag_dbcsv_importer = {
 	.name = "ibdiagnet2.db_csv",
 	.rules = rules,
 	.resembles = "^END_(?:NODES|PORTS|LINKS)$",
-	.remnant = "^(?:S|ST|STA|STAR|START_?)$",
 	.state_size = sizeof(DiagDatabase),
 	.leave = leave,
 	.take = take,

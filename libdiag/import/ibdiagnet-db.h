@@ -3,8 +3,6 @@
 
 #include <libdiag/import/import.h>
 
-#pragma GCC visibility push(hidden)
-
 typedef struct DiagDatabase DiagDatabase;
 
 typedef struct {
@@ -35,5 +33,3 @@ DiagField diag_dbcsv_field(const char *section, const char *column);
 
 /* Stores a cell of such a column. FALSE if it is neither a value nor a mark for "none". */
 gboolean diag_dbcsv_store(DiagRecord **records, DiagField field, const char *cell);
-
-#pragma GCC visibility pop

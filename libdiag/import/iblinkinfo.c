@@ -123,7 +123,8 @@ static DiagPort *add_end(Join *join, const End *end, DiagMention mention)
 		mention.guid = mention.port_guid;
 	mention.port = port_number(end);
 	if (!mention.port) {
-		diag_import_gap(join->import, "cannot tell which port '%s' is", end->label ?: "0");
+		diag_import_missing(join->import, DIAG_SCOPE_TOPOLOGY,
+				    "cannot tell which port '%s' is", end->label ?: "0");
 		return NULL;
 	}
 	port = diag_import_port(join->import, &mention);
@@ -250,7 +251,8 @@ static void end_block(DiagImport *import)
 	LinkInfo *info = import->state;
 
 	if (info->description && !info->previous && info->heading.guid)
-		diag_import_gap(import, "the record of %s lists no port", info->description);
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the record of %s lists no port",
+				    info->description);
 	g_clear_pointer(&info->description, g_free);
 	info->previous = NULL;
 }
@@ -338,7 +340,8 @@ static void place_in_block(DiagImport *import, Row *row)
 	LinkInfo *info = import->state;
 
 	if (!fits_block(info, &row->near)) {
-		diag_import_gap(import, "the heading before this line is missing");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the heading before this line is missing");
 		end_block(import);
 		return;
 	}
@@ -426,8 +429,7 @@ const DiagImporter diag_linkinfo_importer = {
 	.name = "iblinkinfo",
 	.rules = rules,
 	.resembles = "==\\(\\s*(?:\\d+X|Down)|\\)==>|\\d\\[  ?\\]|^\\(?\\s*Could be \\d|"
-		     "^Switch:\\s*0x[[:xdigit:]]{16}(?!\\s+ports )|^S?\\S{5,7}\\s?0x\\S{15,17} " DIAG_RE_TEXT ":$",
-	.remnant = "^(?:0x[[:xdigit:]]*(?:\\s*\".*)?|\\d+)(?:\\s+\\d+){0,2}(?:\\[[ \\d]*\\]?[ =(]*)?$",
+		     "^Switch:\\s*0x[[:xdigit:]]{16}(?!\\s+ports )",
 	.state_size = sizeof(LinkInfo),
 	.leave = leave,
 };

@@ -12,7 +12,7 @@
 #include <infiniband/ibnetdisc.h>
 
 #include <libdiag/import/import.h>
-#include <libdiag/export/private.h>
+#include <libdiag/snapshot/snapshot.h>
 
 /* The file starts with 32-bit words, low byte first: this, a version, and the node count. */
 #define MAGIC "\x2b\x83\xe7\x8f"
@@ -51,8 +51,9 @@ static void add_port(DiagNode *node, guint number, const ibnd_port_t *cached)
 	port->guid = cached->guid;
 	if (diag_port_has(port, DIAG_FIELD_LID) &&
 	    diag_port_get(port, DIAG_FIELD_LID) != cached->base_lid)
-		diag_fabric_add_gap(node->fabric, "the cache is damaged: %s has two LIDs",
-				    diag_node_label(node));
+		diag_fabric_note_missing(node->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+					 "the cache is damaged: %s has two LIDs",
+					 diag_node_label(node));
 }
 
 static DiagNode *add_node(DiagFabric *fabric, const ibnd_node_t *cached)
@@ -71,9 +72,10 @@ static DiagNode *add_node(DiagFabric *fabric, const ibnd_node_t *cached)
 	if (diag_record_get(info, DIAG_FIELD_NODE_GUID) != cached->guid ||
 	    (int)diag_record_get(info, DIAG_FIELD_NODE_TYPE) != cached->type ||
 	    (int)diag_record_get(info, DIAG_FIELD_NUM_PORTS) != cached->numports)
-		diag_fabric_add_gap(fabric,
-				    "the cache is damaged: the record of %s contradicts itself",
-				    diag_node_label(node));
+		diag_fabric_note_missing(
+			fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+			"the cache is damaged: the record of %s contradicts itself",
+			diag_node_label(node));
 	for (int number = !is_switch; number <= MIN(cached->numports, DIAG_MAX_PORT); number++)
 		if (is_switch || cached->ports[number])
 			add_port(node, number, cached->ports[number]);

@@ -52,8 +52,8 @@ static void leave(DiagImport *import)
 	const Ports *ports = import->state;
 
 	if (ports->counts_down && ports->last->number > 1)
-		diag_import_gap(import, "the ports of %s are cut off",
-				diag_node_label(ports->last->node));
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the ports of %s are cut off",
+				    diag_node_label(ports->last->node));
 }
 
 static gboolean read_link(DiagImport *import)
@@ -97,7 +97,6 @@ const DiagImporter diag_ports_importer = {
 	.rules = rules,
 	.resembles = "^(?:CA|SW|RT)\\s+\\d+(?:\\s+\\d+(?:\\s+0|$)|$)|\\b(?:CA|SW|RT)\\s+\\d+\\s+\\d+\\s+0x|"
 		     "\\b0x[[:xdigit:]]{16} \\d+x [A-Z?]{3}|' - '" DIAG_RE_TEXT "' \\)$",
-	.remnant = "^(?:CA?|SW?|RT?)$|^(?:CA|SW|RT)\\s+\\d+\\s",
 	.state_size = sizeof(Ports),
 	.leave = leave,
 };

@@ -30,8 +30,8 @@ static void end_record(DiagImport *import)
 	Topology *topology = import->state;
 
 	if (topology->node && !topology->has_link)
-		diag_import_gap(import, "the record of %s lists no link",
-				diag_node_label(topology->node));
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the record of %s lists no link",
+				    diag_node_label(topology->node));
 	topology->node = NULL;
 	topology->has_link = FALSE;
 	g_clear_pointer(&topology->id, g_free);
@@ -44,10 +44,12 @@ static void end_paste(DiagImport *import)
 
 	end_record(import);
 	if (topology->info || topology->awaits_record)
-		diag_import_gap(import, "the text ends in the middle of a record");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the text ends in the middle of a record");
 	else if (topology->origin &&
 		 !diag_import_lookup(import, &(DiagMention){ .guid = topology->origin }))
-		diag_import_gap(import, "the node that the scan began at has no record");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the node that the scan began at has no record");
 	diag_record_free(topology->info);
 	*topology = (Topology){ 0 };
 }
@@ -234,6 +236,12 @@ static gboolean read_link(DiagImport *import)
 	return !lost_its_rate(import, port);
 }
 
+/* A link's line belongs to the record that is open. Any other may have begun the next record. */
+static DiagNode *open_node(const DiagImport *import)
+{
+	return *import->line == '[' ? ((const Topology *)import->state)->node : NULL;
+}
+
 /* clang-format off */
 #define ID "\"(?<id>[^\"]{1,100})\""
 #define DESCRIPTION "\"(?<description>" DIAG_RE_TEXT ")\""
@@ -275,8 +283,8 @@ const DiagImporter diag_topology_importer = {
 	.resembles = "^(?:\\[\\d+\\](?:\\s*\"|\\([[:xdigit:]]|\\[ext|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
 		     "(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$)|(?:\\S+ )?\\d+x[A-Z]DR\\d*$)|"
 		     "\"[HSR]-[[:xdigit:]]{16}\"(?:\\[|\\s*#)",
-	.remnant = "^(?:\\S{4,11}=0x|(?:vendid|devid|\\w{2,6}guid)\\S?0x)",
 	.state_size = sizeof(Topology),
 	.leave = end_paste,
+	.subject = open_node,
 };
 /* clang-format on */

@@ -265,8 +265,9 @@ static void end_port(DiagImport *import)
 	if (!(listing->parts & PART_LAYER))
 		guess_layer(port);
 	if (!listing->port_rows || (needed_parts(listing, port) & ~listing->parts))
-		diag_import_gap(import, "the record of %s port %u is cut off",
-				diag_node_label(port->node), port->number);
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the record of %s port %u is cut off",
+				    diag_node_label(port->node), port->number);
 	if (listing->has_device_flags)
 		diag_port_set(port, DIAG_FIELD_VERBS_DEVICE_FLAGS, listing->device_flags);
 	listing->last_parts = listing->parts;
@@ -328,7 +329,8 @@ static void end_device(DiagImport *import)
 		return;
 	end_port(import);
 	if (lacks_a_port(listing))
-		diag_import_gap(import, "the record of %s lacks a port", diag_node_label(read));
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the record of %s lacks a port",
+				    diag_node_label(read));
 	node = node_for(import, read);
 	for (DiagNodeText which = 0; which < DIAG_N_TEXTS; which++)
 		diag_node_set_text(node, which, read->texts[which] ?: node->texts[which]);
@@ -431,26 +433,14 @@ static gboolean make_room(DiagImport *import, const Row *row)
 	return TRUE;
 }
 
-/* ibv_devinfo -v has a hundred lines of no use here, so only near misses are reported. */
-static gboolean read_other(DiagImport *import)
-{
-	for (const Row *row = rows; row->label; row++)
-		if (row->read && !has_had(import->state, row) &&
-		    diag_is_misspelt(import->line, row->label))
-			return FALSE;
-	import->declined = TRUE;
-	return TRUE;
-}
-
 static gboolean read_value(DiagImport *import)
 {
 	const Row *row = find_row(diag_import_capture(import, "label") ?: "GID[  0]");
 	const char *value = diag_import_value(import);
 	Listing *listing = import->state;
 
-	if (!row)
-		return read_other(import);
-	import->declined = is_prose(listing, row, value);
+	/* ibv_devinfo -v has a hundred lines of no use here. */
+	import->declined = !row || is_prose(listing, row, value);
 	if (import->declined || !make_room(import, row))
 		return FALSE;
 	*(row->of_port ? &listing->port_rows : &listing->device_rows) |= bit_of(row);
@@ -469,7 +459,6 @@ static const DiagLineRule rules[] = {
 	{ FALSE, "^(?:Port\\s*(?=\\d+:$)|port:\\s*)(?<port>\\d+):?$", read_port },
 	{ FALSE, "^(?:(?<label>\\w[\\w ]{0,30})|GID\\[\\s*0\\]):\\s*+(?<value>[^.].*|)$", read_value },
 	{ FALSE, "^GID\\[\\s*\\d+\\]:" },
-	{ FALSE, "^", read_other },
 	{ 0 },
 };
 

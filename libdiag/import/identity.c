@@ -84,7 +84,7 @@ static DiagPort *stand_in_for(DiagImport *import, const DiagPort *port)
 	g_autofree char *label = diag_port_label(port);
 	DiagNode *node = diag_fabric_add_node(import->fabric, port->node->guid, port->node->type);
 
-	diag_import_gap(import, "two links are said to end at %s", label);
+	diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "two links are said to end at %s", label);
 	node->unrecorded = TRUE;
 	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, diag_node_name(port->node));
 	return diag_node_add_port(node, port->number);
@@ -108,12 +108,15 @@ typedef struct {
 	const char *place; /* of the line that names the first */
 	GString *examples;
 	guint count;
+	DiagNode *subject; /* one of them, if an unreadable line in its own record explains each */
 } Unlisted;
 
-static void add_unlisted(Unlisted *unlisted, const char *place, const char *name)
+static void add_unlisted(Unlisted *unlisted, const char *place, DiagNode *node, const char *name)
 {
+	if (!node->lacks)
+		unlisted->subject = NULL;
 	if (!unlisted->count++)
-		*unlisted = (Unlisted){ place, g_string_new(name), 1 };
+		*unlisted = (Unlisted){ place, g_string_new(name), 1, node->lacks ? node : NULL };
 	else if (unlisted->count <= MAX_NAMES_SHOWN)
 		g_string_append_printf(unlisted->examples, ", %s", name);
 	else if (unlisted->count == MAX_NAMES_SHOWN + 1)
@@ -125,8 +128,9 @@ static void report_unlisted(DiagImport *import, const char *what, Unlisted *unli
 	g_autoptr(GString) examples = unlisted->examples;
 
 	if (examples)
-		diag_fabric_add_gap(import->fabric, "%s: %s (%u): %s", unlisted->place, what,
-				    unlisted->count, examples->str);
+		diag_fabric_note_missing(import->fabric, DIAG_SCOPE_TOPOLOGY, unlisted->subject,
+					 "%s: %s (%u): %s", unlisted->place, what, unlisted->count,
+					 examples->str);
 }
 
 void diag_import_check_links(DiagImport *import)
@@ -141,11 +145,11 @@ void diag_import_check_links(DiagImport *import)
 			if (!place || g_hash_table_contains(import->listed, port))
 				continue;
 			if (node->unrecorded) {
-				add_unlisted(&nodes, place, diag_node_label(node));
+				add_unlisted(&nodes, place, node, diag_node_label(node));
 				break;
 			}
 			label = diag_port_label(port);
-			add_unlisted(&ports, place, label);
+			add_unlisted(&ports, place, node, label);
 		}
 	}
 	report_unlisted(import, "nodes that are named as a far end but have no record", &nodes);

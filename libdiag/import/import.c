@@ -13,12 +13,15 @@ static const DiagImporter *const importers[] = {
 };
 
 /* What infiniband-diags prints when it has missed something. */
-static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|\\bConnection timed out|"
+static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|"
 			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error|can't open)|"
 			      "^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (open|query|get) ";
 
+/* Any program may say this, so it does not show that the fabric data lacks something. */
+static const char other_trouble[] = "\\bConnection timed out";
+
 /* What our own writers and tools say of it. */
-static const char own_gap[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
+static const char own_trouble[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
 
 DiagImport *diag_import_new(void)
 {
@@ -44,16 +47,21 @@ void diag_import_free(DiagImport *import)
 	g_free(import);
 }
 
-void diag_import_gap(DiagImport *import, const char *format, ...)
+static void note_at_line(DiagImport *import, DiagScope scope, DiagNode *node, const char *text)
 {
-	g_autofree char *message = NULL;
+	diag_fabric_note_missing(import->fabric, scope, node, "%s:%u: %s", import->lines->name,
+				 import->number, text);
+}
+
+void diag_import_missing(DiagImport *import, DiagScope scope, const char *format, ...)
+{
+	g_autofree char *text = NULL;
 	va_list args;
 
 	va_start(args, format);
-	message = g_strdup_vprintf(format, args);
+	text = g_strdup_vprintf(format, args);
 	va_end(args);
-	diag_fabric_add_gap(import->fabric, "%s:%u: %s", import->lines->name, import->number,
-			    message);
+	note_at_line(import, scope, NULL, text);
 }
 
 gboolean diag_import_check_size(DiagImport *import)
@@ -106,21 +114,20 @@ static gboolean recognise(DiagImport *import)
 	return FALSE;
 }
 
-static gboolean resembles_data(DiagImport *import)
+static const DiagImporter *resembled(DiagImport *import)
 {
-	const char *remnant = import->follows_data ? import->importer->remnant : NULL;
-
 	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
 		if (diag_import_matches(import, importers[i]->resembles))
-			return TRUE;
-	return remnant && diag_import_matches(import, remnant);
+			return importers[i];
+	return NULL;
 }
 
 /* In a line that cannot be read, any long number may be a key. */
-static void report_line(DiagImport *import, const char *problem)
+static void report_line(DiagImport *import, DiagScope scope, DiagNode *node, const char *problem)
 {
 	g_autoptr(GString) quote = g_string_new(NULL);
 	const char *rest = import->line;
+	g_autofree char *text = NULL;
 
 	while (*rest && quote->len < MAX_QUOTED) {
 		gsize digits = strspn(rest, "0123456789abcdefABCDEF");
@@ -131,32 +138,43 @@ static void report_line(DiagImport *import, const char *problem)
 			g_string_append_len(quote, rest, MAX(digits, 1));
 		rest += MAX(digits, 1);
 	}
-	diag_import_gap(import, "%s: %s%s", problem, quote->str, *rest ? "..." : "");
+	text = g_strdup_printf("%s: %s%s", problem, quote->str, *rest ? "..." : "");
+	note_at_line(import, scope, node, text);
+}
+
+static void report_unreadable(DiagImport *import, const DiagImporter *importer)
+{
+	gboolean has_subject = importer == import->importer && importer->subject;
+
+	report_line(import, DIAG_SCOPE_TOPOLOGY, has_subject ? importer->subject(import) : NULL,
+		    "cannot read this line");
 }
 
 static void read_other_line(DiagImport *import)
 {
-	if (diag_import_matches(import, own_gap))
-		diag_fabric_add_gap(import->fabric, "%s", diag_import_text_of(import, "what"));
+	const DiagImporter *importer;
+
+	if (diag_import_matches(import, own_trouble))
+		diag_fabric_note_missing(import->fabric, DIAG_SCOPE_TOPOLOGY, NULL, "%s",
+					 diag_import_text_of(import, "what"));
 	else if (diag_import_matches(import, trouble))
-		report_line(import, "the tool reported a failure");
-	else if (resembles_data(import))
-		report_line(import, "cannot read this line");
+		report_line(import, DIAG_SCOPE_TOPOLOGY, NULL, "the tool reported a failure");
+	else if (diag_import_matches(import, other_trouble))
+		report_line(import, DIAG_SCOPE_INPUT, NULL, "the tool reported a failure");
+	else if ((importer = resembled(import)))
+		report_unreadable(import, importer);
 }
 
 static void read_line(DiagImport *import)
 {
-	gboolean known = recognise(import);
-
-	if (!known)
+	if (!recognise(import))
 		read_other_line(import);
 	else if (import->bad)
-		report_line(import, "cannot read this line");
-	import->follows_data = known;
+		report_unreadable(import, import->importer);
 	g_ptr_array_set_size(import->captures, 0);
 }
 
-static gboolean fail_unknown(const char *name, const char *first_gap, GError **error)
+static gboolean fail_unknown(const char *name, const char *cause, GError **error)
 {
 	g_autoptr(GString) kinds = g_string_new(NULL);
 
@@ -166,14 +184,15 @@ static gboolean fail_unknown(const char *name, const char *first_gap, GError **e
 	return diag_fail(
 		error, DIAG_ERROR_FORMAT,
 		"%s: no fabric data found; the known kinds are %sand a copied sysfs tree%s%s", name,
-		kinds->str, first_gap ? ". " : "", first_gap ? first_gap : "");
+		kinds->str, cause ? ". " : "", cause ? cause : "");
 }
 
 gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
 {
-	guint n_gaps = import->fabric->gaps->len;
+	guint n_noted = import->fabric->noted->len;
 	g_auto(DiagLines) lines = { 0 };
 	g_autoptr(GError) not_text = NULL;
+	const DiagMissing *first;
 
 	if (!diag_lines_init(&lines, name, bytes, &not_text)) {
 		fail_unknown(name, not_text->message, error);
@@ -184,7 +203,7 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 		return FALSE;
 	}
 	import->lines = &lines;
-	import->found = import->follows_data = FALSE;
+	import->found = FALSE;
 	while (diag_import_check_size(import) && (import->line = diag_lines_next(&lines))) {
 		import->number = lines.number;
 		read_line(import);
@@ -195,7 +214,8 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 		g_propagate_error(error, g_steal_pointer(&import->fatal));
 		return diag_lines_locate(&lines, error);
 	}
-	return import->found || fail_unknown(name, diag_fabric_gap(import->fabric, n_gaps), error);
+	first = diag_fabric_noted(import->fabric, n_noted);
+	return import->found || fail_unknown(name, first ? first->text : NULL, error);
 }
 
 gboolean diag_import_path(DiagImport *import, const char *path, GError **error)

@@ -1,5 +1,5 @@
 /*
- * Reading files into the model. Private to libdiag.
+ * Reading files into the model.
  *
  * A text format is a table of line patterns. Each line is offered to the format that took the last
  * one, and then to the patterns that may open another, so one file can hold several pastes with
@@ -7,10 +7,8 @@
  */
 #pragma once
 
-#include <libdiag/fabric/private.h>
 #include <libdiag/base/lines.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/host/private.h>
 
 typedef struct DiagImporter DiagImporter;
 
@@ -31,9 +29,8 @@ typedef struct {
 	guint number; /* a format that holds lines back sets it again for each */
 	GMatchInfo *match;
 	GPtrArray *captures;
-	gboolean follows_data; /* the line before was the importer's */
-	gboolean bad;	       /* something that was captured makes no sense */
-	gboolean declined;     /* a rule with a loose pattern found that the line is not its own */
+	gboolean bad;	   /* something that was captured makes no sense */
+	gboolean declined; /* a rule with a loose pattern found that the line is not its own */
 } DiagImport;
 
 typedef struct {
@@ -46,11 +43,12 @@ typedef struct {
 struct DiagImporter {
 	const char *name;	   /* in the list of known kinds; NULL if another name covers it */
 	const DiagLineRule *rules; /* the first that matches is used; the last has no pattern */
-	const char *resembles;	   /* matches what is meant as its data, however damaged */
+	const char *resembles;	   /* matches a line that is its own, but that no rule can read */
 	gsize state_size;
 	void (*leave)(DiagImport *import);    /* at the end of its lines; may be NULL */
 	gboolean (*take)(DiagImport *import); /* may take a line before the rules see it; or NULL */
-	const char *remnant; /* the same as `resembles`, but only next to its data; or NULL */
+	/* The node that a line of its own which cannot be read is about, or NULL. May be NULL. */
+	DiagNode *(*subject)(const DiagImport *import);
 };
 
 extern const DiagImporter diag_snapshot_importer, diag_topology_importer, diag_ports_importer,
@@ -71,8 +69,9 @@ gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, 
 /* Notes what the files left open, and hands over the model. It still needs diag_fabric_finish(). */
 DiagFabric *diag_import_finish(DiagImport *import);
 
-/* Adds a gap that names the file and the line. */
-void diag_import_gap(DiagImport *import, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Notes what is missing, with the file and the line. */
+void diag_import_missing(DiagImport *import, DiagScope scope, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
 
 /* Sets `fatal` if there are too many nodes. FALSE if the file has been refused. */
 gboolean diag_import_check_size(DiagImport *import);
@@ -103,9 +102,6 @@ void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate);
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);
 
-/* Whether the line is a stump of "LABEL:", or starts with it but for one character. */
-gboolean diag_is_misspelt(const char *line, const char *label);
-
 /* identity.c: which node a line is about, since each format names nodes in its own way. */
 
 /* Whatever the line says of a node and one of its ports. The rest stays 0 or NULL. */
@@ -132,7 +128,7 @@ DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention);
 /* Records what the line of `port` says of its link. */
 void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
 
-/* Adds gaps for peers that have no record, and for links that only one end lists. */
+/* Notes peers that have no record, and for links that only one end lists. */
 void diag_import_check_links(DiagImport *import);
 
 /* cache.c */
@@ -142,27 +138,9 @@ gboolean diag_is_cache(const GString *bytes);
 /* An ibnetdiscover --cache file as the text of a snapshot. NULL if it cannot be loaded. */
 GString *diag_cache_convert(const char *name, const GString *bytes, GError **error);
 
-/* sysfs.c */
-
-#define DIAG_SYSFS_CLASS "/sys/class/infiniband"
-
-/* Adds the adapters in a class/infiniband folder. FALSE, with errno, if it cannot be listed. */
-gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder);
-
-/* The same for a copy of the tree, given by any folder from its root down to that one. */
-gboolean diag_sysfs_read_copy(DiagFabric *fabric, const char *path, GError **error);
-
-/* Reads a port's counters afresh, from its folder. */
-void diag_sysfs_read_counters(DiagPort *port, const char *folder);
-
-/* Reads "400 Gb/sec (4X NDR)". FALSE if it is no rate. */
-gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate);
-
 /* name-map.c */
 
 /* GUIDs to names, for diag_fabric_finish(). Remarks on its lines are added to `warnings`. */
 GHashTable *diag_name_map_read(DiagLines *lines, GPtrArray *warnings, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagImport, diag_import_free)
-
-#pragma GCC visibility pop

@@ -1,11 +1,6 @@
 /* Matches a line against a pattern, and reads what it captured. */
 #include <libdiag/import/import.h>
 
-/* Less of a label than this may be an ordinary word. */
-enum {
-	SHORTEST_STUMP = 6
-};
-
 gboolean diag_import_matches(DiagImport *import, const char *pattern)
 {
 	GRegex *regex = g_hash_table_lookup(import->regexes, pattern);
@@ -102,27 +97,4 @@ void diag_import_rate(DiagImport *import, DiagPort *port)
 	rate = diag_rate_make(diag_width_from_name(width), diag_speed_from_name(speed));
 	diag_import_state_rate(import, port, rate);
 	import->bad |= (!rate.width && *width != '?') || (!rate.speed && *speed != '?');
-}
-
-static gboolean starts_with_label(const char *text, const char *label)
-{
-	return !g_ascii_strncasecmp(text, label, strlen(label)) && text[strlen(label)] == ':';
-}
-
-gboolean diag_is_misspelt(const char *line, const char *label)
-{
-	gsize same = 0;
-
-	if (*line && starts_with_label(line + 1 + strspn(line + 1, " \t"), label))
-		return TRUE;
-	while (label[same] && g_ascii_tolower(line[same]) == g_ascii_tolower(label[same]))
-		same++;
-	line += same;
-	label += same;
-	if (!*line)
-		return same >= SHORTEST_STUMP;
-	if (!*label)
-		return *line != ':' && strchr(".: \t", line[1]);
-	return starts_with_label(line, label + 1) || starts_with_label(line + 1, label + 1) ||
-	       starts_with_label(line + 1, label);
 }

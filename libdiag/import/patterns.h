@@ -1,4 +1,4 @@
-/* Pieces of regular expressions that several formats share. Private to libdiag. */
+/* Pieces of regular expressions that several formats share. */
 #pragma once
 
 #define DIAG_RE_HEX "[0-9a-fA-F]{1,16}"

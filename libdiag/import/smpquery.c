@@ -294,8 +294,8 @@ static void end_block(DiagImport *import)
 	if (!blocks->open)
 		return;
 	if (block_is_cut(block))
-		diag_import_gap(import, "the block about %s is cut off",
-				block->address ?: "a port");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the block about %s is cut off",
+				    block->address ?: "a port");
 	/* Port 255 is the sum of a switch's counters. */
 	blocks->last_port =
 		block->records && block->port <= DIAG_MAX_PORT ? store_block(import, blocks) : NULL;
@@ -322,11 +322,14 @@ static void expect_role(DiagImport *import, Role role)
 
 	end_block(import);
 	if (blocks->next.role)
-		diag_import_gap(import, "a port's block is missing after its title");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "a port's block is missing after its title");
 	else if (blocks->awaited == ROLE_PEER && role != ROLE_PEER)
-		diag_import_gap(import, "the block about the far end is missing");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the block about the far end is missing");
 	else if (blocks->awaited == ROLE_AFTER && role != ROLE_AFTER)
-		diag_import_gap(import, "the block with the state after the change is missing");
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the block with the state after the change is missing");
 	blocks->awaited = ROLE_NONE;
 	blocks->next.role = role;
 }
@@ -385,17 +388,6 @@ static DiagField field_of_line(DiagAttr attr, const char *label, const char *tex
 	return find_field(attr, label);
 }
 
-static gboolean has_misspelt_label(DiagImport *import)
-{
-	const Blocks *blocks = import->state;
-
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
-		if (diag_field_info(field)->attr == current_attr(blocks) &&
-		    diag_is_misspelt(import->line, diag_field_info(field)->label))
-			return TRUE;
-	return FALSE;
-}
-
 /* Versions add fields of no use here. One about the link or its errors is never passed over. */
 static gboolean read_unknown_field(DiagImport *import, const char *label)
 {
@@ -403,8 +395,7 @@ static gboolean read_unknown_field(DiagImport *import, const char *label)
 
 	if (!blocks->block.address && find_field(DIAG_ATTR_COUNTERS, label) != DIAG_N_FIELDS)
 		return FALSE;
-	return !g_str_has_prefix(label, "LinkSpeed") && !g_str_has_prefix(label, "LinkWidth") &&
-	       !has_misspelt_label(import);
+	return !g_str_has_prefix(label, "LinkSpeed") && !g_str_has_prefix(label, "LinkWidth");
 }
 
 /* "A or B" still reads as a value if the text ends after "A". */
@@ -455,12 +446,6 @@ static gboolean read_undotted(DiagImport *import)
 	return import->declined || read_field(import);
 }
 
-static gboolean read_word(DiagImport *import)
-{
-	import->declined = !has_misspelt_label(import);
-	return FALSE;
-}
-
 static void leave(DiagImport *import)
 {
 	expect_role(import, ROLE_NONE);
@@ -478,17 +463,13 @@ static const DiagLineRule rules[] = {
 	{ TRUE, "^(?<label>Link(?:Width|Speed)(?:Ext)?(?:Active|Enabled|Supported)2?|(?:Phys)?LinkState|"
 		"CapMask|CapabilityMask2):\\s*+(?<value>.*)$", read_field },
 	{ FALSE, "^(?<label>\\w{1,40}):\\s*+(?<value>.*)$", read_undotted },
-	{ FALSE, "^\\w{1,40}$", read_word },
 	{ 0 },
 };
 
 const DiagImporter diag_attributes_importer = {
 	.name = "smpquery, ibportstate, perfquery",
 	.rules = rules,
-	.resembles = "\\bLink(?:Width|Speed|State)\\S{0,15}\\.{4}|^\\S{3,40}:\\.{4}|^Link(?:Width|Speed)\\w*$|"
-		     "^#\\s*(?:MLNX ext|Port info\\b)|(?:info\\S?|^#.{1,40}:) ?(?:Lid \\d+ port \\d+$|DR path)|"
-		     "^(?:\\S{1,9} ){0,2}\\S{0,7}PortInfo\\b.{0,5}$|^(?:Initial \\S+|Peer|After|Switch|CA/RT) \\S{8}(?: set)?:$",
-	.remnant = "^\\S{3,40}\\.{4}|^\\S{20,40}\\.\\d+$",
+	.resembles = "\\bLink(?:Width|Speed|State)\\w{0,15}:\\.{4}|^\\w{3,40}:\\.{4}|^#\\s*(?:MLNX ext )?Port info:",
 	.state_size = sizeof(Blocks),
 	.leave = leave,
 };

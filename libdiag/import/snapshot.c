@@ -5,11 +5,36 @@
 typedef struct {
 	GHashTable *nodes; /* by their number in the file; NULL outside a snapshot */
 	GHashTable *seen;
+	json_object *header;
 	guint n_ports;
 } Snapshot;
 
-static void close_snapshot(Snapshot *snapshot)
+/* What has no scope, or one of a later version, may concern the topology anywhere. */
+static void note_missing(DiagImport *import, const char *escaped, json_object *about)
 {
+	const Snapshot *snapshot = import->state;
+	g_autofree char *text = diag_text_unescape(escaped ?: "");
+	gint64 node = diag_json_number(about, "node", G_MAXINT32);
+	DiagScope scope = DIAG_N_SCOPES - 1;
+
+	while (scope && g_strcmp0(diag_json_string(about, "scope"), diag_scope_name(scope)) != 0)
+		scope--;
+	diag_fabric_note_missing(import->fabric, scope,
+				 g_hash_table_lookup(snapshot->nodes, GINT_TO_POINTER(node)), "%s",
+				 text);
+}
+
+/* The header's list of what is missing is taken last, since it names nodes. */
+static void close_snapshot(DiagImport *import)
+{
+	Snapshot *snapshot = import->state;
+	json_object *texts = diag_json_get(snapshot->header, "gaps", json_type_array);
+	json_object *scopes = diag_json_get(snapshot->header, "gap_scopes", json_type_array);
+
+	for (gsize i = 0; i < diag_json_length(texts); i++)
+		note_missing(import, json_object_get_string(json_object_array_get_idx(texts, i)),
+			     scopes ? json_object_array_get_idx(scopes, i) : NULL);
+	g_clear_pointer(&snapshot->header, json_object_put);
 	g_clear_pointer(&snapshot->nodes, g_hash_table_unref);
 	g_clear_pointer(&snapshot->seen, g_hash_table_unref);
 }
@@ -19,14 +44,14 @@ static void leave(DiagImport *import)
 	Snapshot *snapshot = import->state;
 
 	if (snapshot->nodes)
-		diag_import_gap(import, "the snapshot is cut off: its last line is missing");
-	close_snapshot(snapshot);
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the snapshot is cut off: its last line is missing");
+	close_snapshot(import);
 }
 
 static gboolean read_header(DiagImport *import, json_object *header)
 {
 	gint64 version = diag_json_number(header, "version", G_MAXINT32);
-	json_object *gaps = diag_json_get(header, "gaps", json_type_array);
 	DiagFabric *fabric = import->fabric;
 
 	if (version > DIAG_SNAPSHOT_VERSION)
@@ -39,17 +64,12 @@ static gboolean read_header(DiagImport *import, json_object *header)
 		return FALSE;
 	leave(import);
 	*(Snapshot *)import->state =
-		(Snapshot){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) };
+		(Snapshot){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+			    json_object_get(header) };
 	fabric->time = diag_json_time(header, "time");
 	fabric->swept |= diag_json_flag(header, "swept");
 	g_free(fabric->source);
 	fabric->source = diag_json_text(header, "source");
-	for (gsize i = 0; i < diag_json_length(gaps); i++) {
-		const char *text = json_object_get_string(json_object_array_get_idx(gaps, i));
-		g_autofree char *gap = diag_text_unescape(text ? text : "");
-
-		diag_fabric_add_gap(fabric, "%s", gap);
-	}
 	return TRUE;
 }
 
@@ -91,12 +111,7 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 		diag_port_set_could_be(port, diag_snapshot_rate(could_be));
 	port->unnumbered = diag_json_flag(object, "unnumbered");
 	port->counted_at = diag_json_time(object, "counted_at");
-	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
-		DiagRecord *record = diag_snapshot_record(object, attr, &import->bad);
-
-		if (record)
-			diag_port_store(port, record);
-	}
+	import->bad |= !diag_snapshot_read_records(object, node, port);
 	return TRUE;
 }
 
@@ -128,12 +143,7 @@ static gboolean read_node(DiagImport *import, json_object *object)
 		return FALSE;
 	node = add_node(import, object);
 	g_hash_table_insert(snapshot->nodes, GINT_TO_POINTER(index), node);
-	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
-		DiagRecord *record = diag_snapshot_record(object, attr, &import->bad);
-
-		if (record)
-			diag_node_store(node, record);
-	}
+	import->bad |= !diag_snapshot_read_records(object, node, NULL);
 	diag_snapshot_read_texts(object, node);
 	for (gsize i = 0; i < diag_json_length(ports); i++)
 		import->bad |= !read_port(import, json_object_array_get_idx(ports, i), node);
@@ -147,9 +157,10 @@ static gboolean read_trailer(DiagImport *import, json_object *trailer)
 
 	if (diag_json_number(trailer, "nodes", G_MAXINT32) != g_hash_table_size(snapshot->nodes) ||
 	    diag_json_number(trailer, "ports", G_MAXINT32) != snapshot->n_ports)
-		diag_import_gap(import, "the snapshot is damaged: it lacks nodes or ports that "
-					"its last line counts");
-	close_snapshot(snapshot);
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the snapshot is damaged: it lacks nodes or ports that "
+				    "its last line counts");
+	close_snapshot(import);
 	return TRUE;
 }
 

@@ -171,8 +171,9 @@ static void keep_reply(const DiagRequest *request, const DiagReply *reply)
 
 	*kept = *reply;
 	kept->route = NULL;
+	kept->size = MIN(reply->size, DIAG_MAD_SIZE);
 	if (reply->outcome == DIAG_REPLY_OK)
-		kept->data = memcpy(request->subject, reply->data, reply->size);
+		kept->data = memcpy(request->subject, reply->data, kept->size);
 }
 
 DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRoute *route,

@@ -1,12 +1,10 @@
 /*
  * The request engine carries every MAD. It keeps a queue for each node and serves the nodes in
- * turn, resends what is lost, and slows down when the fabric does. Private to libdiag.
+ * turn, resends what is lost, and slows down when the fabric does.
  */
 #pragma once
 
 #include <libdiag/mad/transport.h>
-
-#pragma GCC visibility push(hidden)
 
 typedef struct DiagEngine DiagEngine;
 typedef struct DiagRequest DiagRequest;
@@ -23,6 +21,7 @@ typedef struct {
 	guint16 status;
 	const guint8 *data; /* the attribute, if the outcome is OK */
 	gsize size;
+	guint stride; /* from one record of an SA table to the next; 0 if it has none */
 	const DiagRoute *route;
 	gboolean busy; /* it counts as silent because the node stayed BUSY */
 } DiagReply;
@@ -33,10 +32,12 @@ typedef void (*DiagReplyFunc)(const DiagRequest *request, const DiagReply *reply
 struct DiagRequest {
 	DiagReplyFunc done;
 	gpointer owner, subject; /* for `done` */
+	guint64 sa_components;	 /* which fields of an SA query's record must match */
 	guint32 modifier;
 	guint16 attr_id;
-	guint16 sa_components; /* which fields of an SA query's record must match */
 	guint8 service;
+	guint8 method;	/* 0 for Get, or for Set where `set` says so */
+	guint8 attr;	/* for `done`: the DiagAttr that it stands for */
 	guint8 set : 1; /* sent once only, since a lost reply does not mean a lost request */
 	guint8 passes_through : 1; /* its node only forwards it, and is not to blame for a loss */
 	guint8 second_opinion : 1; /* on something silent: wait less, and try less */
@@ -59,7 +60,7 @@ gboolean diag_engine_run(DiagEngine *engine, GError **error);
 /* From a reply function: cancels the requests that remain. The run still succeeds. */
 void diag_engine_cancel(DiagEngine *engine);
 
-/* One request, run to its end. The reply's data is copied to `data`, of DIAG_MAD_SIZE bytes. */
+/* One request, run to its end. The reply's first DIAG_MAD_SIZE bytes of data go to `data`. */
 DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRoute *route,
 			   GBytes *payload, guint8 *data, GError **error);
 
@@ -79,13 +80,11 @@ void diag_engine_hold(DiagEngine *engine, gboolean held);
 typedef enum {
 	DIAG_PACKET_ANSWER,
 	DIAG_PACKET_BUSY,
-	DIAG_PACKET_USELESS, /* timed out, cut short, redirected or not what was asked */
+	DIAG_PACKET_REDIRECT,
+	DIAG_PACKET_USELESS, /* timed out, cut short or not what was asked */
 } DiagPacketKind;
 
 DiagChannel diag_request_channel(const DiagRequest *request);
-
-/* DIAG_N_ATTRS for an attribute that the model does not hold. */
-DiagAttr diag_request_attr(const DiagRequest *request);
 
 char *diag_request_text(const DiagRequest *request, const DiagRoute *route);
 void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const DiagRoute *route,
@@ -94,4 +93,10 @@ guint32 diag_packet_tid(const DiagPacket *packet);
 DiagPacketKind diag_packet_read(const DiagPacket *packet, const DiagRequest *request,
 				DiagReply *reply);
 
-#pragma GCC visibility pop
+/* Where a redirection sends us. A `lid` of 0 is none. */
+typedef struct {
+	guint16 lid;
+	guint32 qp, q_key;
+} DiagRedirect;
+
+DiagRedirect diag_packet_redirect(const DiagPacket *packet, const DiagRequest *request);

@@ -43,6 +43,8 @@ static gboolean may_resend(const DiagFlight *flight)
 /* Worked out afresh each time: when one reply is late, those behind it are not yet lost. */
 static gint64 patience(DiagEngine *engine, const DiagJob *job)
 {
+	if (diag_service_class(job->request.service)->slow)
+		return channel_of(engine, job)->pace.timeout;
 	return diag_pace_patience(&channel_of(engine, job)->pace, job->queue->trip,
 				  job->queue->n_missed);
 }
@@ -124,6 +126,9 @@ void diag_flight_send(DiagEngine *engine, DiagJob *job)
 	allowed = time_allowed(engine, flight, now);
 	diag_packet_build(&packet, &job->request, &route, job->payload, &engine->header,
 			  flight->last_tid);
+	packet.lid = flight->redirect.lid ?: packet.lid;
+	packet.qp = flight->redirect.qp;
+	packet.q_key = flight->redirect.q_key;
 	log_try(engine, DIAG_LOG_MAD, job, "sent");
 	result = engine->transport->send(engine->transport, flight->channel, &packet,
 					 (allowed + 999) / 1000);
@@ -175,6 +180,22 @@ static void note_busy(DiagEngine *engine, DiagFlight *flight, gint64 now)
 		flight->resend_at = now + ((gint64)FIRST_BUSY_PAUSE << flight->n_busy++);
 }
 
+/* A redirected request was not carried out, so even a Set goes again; but only to one new place. */
+static void follow_redirect(DiagEngine *engine, DiagFlight *flight, const DiagPacket *packet,
+			    gint64 now)
+{
+	if (flight->redirect.lid) {
+		note_miss(engine, flight, now);
+		return;
+	}
+	log_try(engine, DIAG_LOG_MAD, flight->job, "redirected");
+	flight->redirect = diag_packet_redirect(packet, &flight->job->request);
+	flight->n_tries--;
+	release(engine, flight);
+	if (!flight->job->link.data)
+		flight->resend_at = now;
+}
+
 gboolean diag_flight_receive(DiagEngine *engine, DiagFlight *flight, const DiagPacket *packet)
 {
 	guint32 tid = diag_packet_tid(packet);
@@ -201,6 +222,9 @@ gboolean diag_flight_receive(DiagEngine *engine, DiagFlight *flight, const DiagP
 		break;
 	case DIAG_PACKET_BUSY:
 		note_busy(engine, flight, now);
+		break;
+	case DIAG_PACKET_REDIRECT:
+		follow_redirect(engine, flight, packet, now);
 		break;
 	case DIAG_PACKET_USELESS:
 		if (tid == flight->last_tid)

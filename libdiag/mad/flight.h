@@ -4,8 +4,6 @@
 #include <libdiag/mad/pace.h>
 #include <libdiag/mad/queue.h>
 
-#pragma GCC visibility push(hidden)
-
 enum {
 	DIAG_MAX_TRIES = 4
 };
@@ -24,6 +22,7 @@ typedef struct DiagFlight {
 	guint32 last_tid;
 	gint64 first_sent, last_sent;
 	gint64 resend_at; /* 0 unless a resend is planned */
+	DiagRedirect redirect;
 	gboolean holds_window, holds_node;
 } DiagFlight;
 
@@ -55,5 +54,3 @@ gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now);
 
 /* Reports the reply and frees the job. */
 void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply);
-
-#pragma GCC visibility pop

@@ -1,12 +1,10 @@
 /*
  * How hard to press the fabric: how many requests may be in flight, and how long a reply may take
- * before it is presumed lost. Private to libdiag.
+ * before it is presumed lost.
  */
 #pragma once
 
 #include <glib.h>
-
-#pragma GCC visibility push(hidden)
 
 /* Times are in microseconds. */
 typedef struct {
@@ -25,5 +23,3 @@ void diag_pace_note_busy(DiagPace *pace);
 
 /* How long to wait for a node whose last reply took `node_trip`, and which missed `n_missed`. */
 gint64 diag_pace_patience(const DiagPace *pace, gint64 node_trip, guint n_missed);
-
-#pragma GCC visibility pop

@@ -5,40 +5,33 @@
 
 #include <libdiag/mad/engine.h>
 
+/* Offsets in bytes: in an SA's MAD, and in the ClassPortInfo that a redirection carries. */
 enum {
-	SA_KEY_OFFSET = 36
+	SA_KEY = 36,
+	SA_STRIDE = 44,
+	REDIRECT_LID = 28,
+	REDIRECT_QP = 33,
+	REDIRECT_Q_KEY = 36,
 };
-
-/* clang-format off */
-static const struct {
-	guint8 class;
-	DiagChannel channel;
-	guint data_offset, data_size;
-} services[] = {
-	[DIAG_SERVICE_SMP] = { IB_SMI_CLASS, DIAG_SMI, IB_SMP_DATA_OFFS, IB_SMP_DATA_SIZE },
-	[DIAG_SERVICE_SA]  = { IB_SA_CLASS,  DIAG_GSI, IB_SA_DATA_OFFS,  IB_SA_PR_RECSZ },
-	[DIAG_SERVICE_PM]  = { IB_PERFORMANCE_CLASS, DIAG_GSI, IB_PC_DATA_OFFS, IB_PC_DATA_SZ },
-};
-/* clang-format on */
 
 DiagChannel diag_request_channel(const DiagRequest *request)
 {
-	return services[request->service].channel;
+	return diag_service_class(request->service)->channel;
 }
 
-DiagAttr diag_request_attr(const DiagRequest *request)
+static guint method_of(const DiagRequest *request)
 {
-	return diag_attr_find(request->service, request->attr_id);
+	return request->set ? IB_MAD_METHOD_SET : request->method ?: IB_MAD_METHOD_GET;
 }
 
 static void add_attribute(GString *text, const DiagRequest *request)
 {
-	DiagAttr attr = diag_request_attr(request);
+	DiagAttr attr = diag_attr_find(request->service, request->attr_id, request->modifier);
 
 	if (attr == DIAG_N_ATTRS)
 		g_string_append_printf(text, "attribute 0x%04x, modifier 0x%x,", request->attr_id,
 				       request->modifier);
-	else if (attr >= DIAG_ATTR_PORT_INFO && attr <= DIAG_ATTR_VENDOR_PORT)
+	else if (diag_attr_row(attr)->traits & DIAG_TRAIT_BY_PORT)
 		g_string_append_printf(text, "%s for port %u", diag_attr_name(attr),
 				       request->modifier & G_MAXUINT8);
 	else
@@ -48,8 +41,9 @@ static void add_attribute(GString *text, const DiagRequest *request)
 char *diag_request_text(const DiagRequest *request, const DiagRoute *route)
 {
 	g_autofree char *hops = diag_route_text(route);
-	GString *text = g_string_new(request->set ? "Set of " : "Get of ");
+	GString *text = g_string_new(diag_mad_method_name(method_of(request)));
 
+	g_string_append(text, " of ");
 	add_attribute(text, request);
 	g_string_append(text, " at");
 	if (route->lid)
@@ -64,10 +58,11 @@ void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const Dia
 {
 	gboolean smp = request->service == DIAG_SERVICE_SMP;
 	gboolean directed = smp && (!route->lid || route->n_hops);
-	guint data_offset = services[request->service].data_offset;
+	const DiagClassRow *class = diag_service_class(request->service);
+	guint data_offset = class->data_offset;
 	ib_rpc_t rpc = {
-		.mgtclass = directed ? IB_SMI_DIRECT_CLASS : services[request->service].class,
-		.method = request->set ? IB_MAD_METHOD_SET : IB_MAD_METHOD_GET,
+		.mgtclass = directed ? IB_SMI_DIRECT_CLASS : class->class,
+		.method = method_of(request),
 		.attr = { request->attr_id, request->modifier },
 		.mkey = smp ? header->m_key : 0,
 		.trid = tid,
@@ -84,7 +79,7 @@ void diag_packet_build(DiagPacket *packet, const DiagRequest *request, const Dia
 	memcpy(path.p + 1, route->hops, route->n_hops);
 	mad_encode(packet->mad, &rpc, &path, NULL);
 	if (request->service == DIAG_SERVICE_SA)
-		diag_bits_set(packet->mad, SA_KEY_OFFSET * 8, 64, header->sa_key);
+		diag_bits_set(packet->mad, SA_KEY * 8, 64, header->sa_key);
 	if (payload)
 		memcpy(packet->mad + data_offset, g_bytes_get_data(payload, NULL),
 		       MIN(g_bytes_get_size(payload), DIAG_MAD_SIZE - data_offset));
@@ -96,29 +91,48 @@ guint32 diag_packet_tid(const DiagPacket *packet)
 	return (guint32)GUINT64_FROM_BE(((const struct umad_hdr *)packet->mad)->tid);
 }
 
+DiagRedirect diag_packet_redirect(const DiagPacket *packet, const DiagRequest *request)
+{
+	const DiagClassRow *class = diag_service_class(request->service);
+	const guint8 *info = packet->mad + class->data_offset;
+	guint qp = diag_bits_get(info, REDIRECT_QP * 8, 24);
+
+	/* One that gives only a GID has LID 0, and is not followed. */
+	if (!class->redirects || !qp)
+		return (DiagRedirect){ 0 };
+	return (DiagRedirect){ diag_bits_get(info, REDIRECT_LID * 8, 16), qp,
+			       diag_bits_get(info, REDIRECT_Q_KEY * 8, 32) };
+}
+
 DiagPacketKind diag_packet_read(const DiagPacket *packet, const DiagRequest *request,
 				DiagReply *reply)
 {
 	const struct umad_hdr *header = (const struct umad_hdr *)packet->mad;
-	guint offset = services[request->service].data_offset;
+	const DiagClassRow *class = diag_service_class(request->service);
+	gboolean table = request->method == DIAG_METHOD_GET_TABLE;
 	guint16 status = GUINT16_FROM_BE(header->status);
 
 	/* A returned request can look like a good reply, so the kernel's word comes first. */
-	if (packet->timed_out || header->method != UMAD_METHOD_GET_RESP ||
+	if (packet->timed_out ||
+	    header->method !=
+		    (UMAD_METHOD_RESP_MASK | (table ? request->method : UMAD_METHOD_GET)) ||
 	    GUINT16_FROM_BE(header->attr_id) != request->attr_id)
 		return DIAG_PACKET_USELESS;
 	if (header->mgmt_class == IB_SMI_DIRECT_CLASS)
 		status &= ~UMAD_SMP_DIRECTION;
 	if (status & UMAD_STATUS_BUSY)
 		return DIAG_PACKET_BUSY;
-	if ((status & UMAD_STATUS_REDIRECT) ||
-	    (!status && packet->length < offset + services[request->service].data_size))
+	if (status & UMAD_STATUS_REDIRECT)
+		return diag_packet_redirect(packet, request).lid ? DIAG_PACKET_REDIRECT :
+								   DIAG_PACKET_USELESS;
+	if (!status && packet->length < class->data_offset + (table ? 0 : class->least_data))
 		return DIAG_PACKET_USELESS;
 
 	*reply = (DiagReply){ status ? DIAG_REPLY_REJECTED : DIAG_REPLY_OK, status };
 	if (!status) {
-		reply->data = packet->mad + offset;
-		reply->size = packet->length - offset;
+		reply->data = (packet->whole ?: packet->mad) + class->data_offset;
+		reply->size = packet->length - class->data_offset;
+		reply->stride = table ? 8 * diag_bits_get(packet->mad, SA_STRIDE * 8, 16) : 0;
 	}
 	return DIAG_PACKET_ANSWER;
 }

@@ -1,9 +1,7 @@
-/* The engine's waiting room: a queue for each node, served in turn. Private to libdiag. */
+/* The engine's waiting room: a queue for each node, served in turn. */
 #pragma once
 
 #include <libdiag/mad/engine.h>
-
-#pragma GCC visibility push(hidden)
 
 typedef struct {
 	gconstpointer node;
@@ -50,5 +48,3 @@ void diag_queues_release(DiagQueues *queues, DiagJob *job);
 void diag_queues_remove(DiagQueues *queues, DiagJob *job);
 
 DiagRoute diag_job_route(const DiagJob *job);
-
-#pragma GCC visibility pop

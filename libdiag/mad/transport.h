@@ -1,26 +1,19 @@
-/* The seam between the engine and libibumad. Private to libdiag. */
+/* The seam between the engine and libibumad. */
 #pragma once
 
-#include <libdiag/fabric/private.h>
-#include <libdiag/api/settings.h>
-
-#pragma GCC visibility push(hidden)
+#include <libdiag/base/log.h>
+#include <libdiag/wire/class.h>
 
 enum {
 	DIAG_MAD_SIZE = 256
 };
 
-/* SMPs travel on queue pair 0, and all other MADs on 1. An XDR adapter has a device for each. */
-typedef enum {
-	DIAG_SMI,
-	DIAG_GSI,
-	DIAG_N_CHANNELS,
-} DiagChannel;
-
 typedef struct {
 	guint8 mad[DIAG_MAD_SIZE];
 	gsize length;
+	const guint8 *whole; /* all of a longer reply, until the next is received; otherwise NULL */
 	guint16 lid;
+	guint32 qp, q_key;  /* where an agent has redirected us; 0 for the usual ones */
 	gboolean timed_out; /* on receipt: this is our own request, returned by the kernel */
 } DiagPacket;
 
@@ -35,20 +28,12 @@ struct DiagTransport {
 	void (*free)(DiagTransport *self);
 };
 
-/* The local ports that MADs leave by, as found in the model of the local adapters. */
+/* The local port that a channel's MADs leave by. `device` must outlast the transport. */
 typedef struct {
-	const DiagPort *ports[DIAG_N_CHANNELS];
-} DiagLocalPort;
+	const char *device;
+	guint port, sl;
+} DiagUmadPort;
 
-/* Picks the best InfiniBand port that fits the settings, and pairs the halves of a split one. */
-gboolean diag_local_port_choose(const DiagFabric *adapters, const DiagSettings *settings,
-				DiagLocalPort *local, GError **error);
-
-DiagTransport *diag_umad_open(const DiagLocalPort *local, const DiagSettings *settings,
+/* `ports` has one for each channel. */
+DiagTransport *diag_umad_open(const DiagUmadPort *ports, const DiagSettings *settings,
 			      GError **error);
-
-void diag_log(const DiagSettings *settings, DiagLogLevel level, const char *format, ...)
-	G_GNUC_PRINTF(3, 4);
-gboolean diag_is_stopped(const DiagSettings *settings);
-
-#pragma GCC visibility pop

@@ -6,25 +6,14 @@
 
 #include <libdiag/mad/transport.h>
 
-/* clang-format off */
-static const struct {
-	guint8 class, version;
-	DiagChannel channel;
-} classes[] = {
-	{ UMAD_CLASS_SUBN_DIRECTED_ROUTE, 1, DIAG_SMI },
-	{ UMAD_CLASS_SUBN_LID_ROUTED,     1, DIAG_SMI },
-	{ UMAD_CLASS_SUBN_ADM,            2, DIAG_GSI },
-	{ UMAD_CLASS_PERF_MGMT,           1, DIAG_GSI },
-};
-/* clang-format on */
-
 typedef struct {
 	DiagTransport transport;
-	DiagLocalPort local;
+	DiagUmadPort ports[DIAG_N_CHANNELS];
 	int fds[DIAG_N_CHANNELS];
-	int agents[G_N_ELEMENTS(classes)]; /* negative until the class is first used */
+	int agents[G_MAXUINT8 + 1]; /* by class; negative until it is first used */
 	guint pkey_index;
 	void *buffer;
+	int capacity; /* of the MAD in the buffer */
 } Umad;
 
 /* libibumad gives -EIO for most failures, and leaves the cause in errno. */
@@ -35,31 +24,26 @@ static int cause(int result)
 
 static int open_channel(Umad *umad, DiagChannel channel)
 {
-	const DiagPort *port = umad->local.ports[channel];
+	const DiagUmadPort *port = &umad->ports[channel], *smi = &umad->ports[DIAG_SMI];
 
-	if (umad->fds[channel] < 0 && channel == DIAG_GSI && port == umad->local.ports[DIAG_SMI])
+	if (umad->fds[channel] < 0 && port->port == smi->port &&
+	    !g_strcmp0(port->device, smi->device))
 		umad->fds[channel] = umad->fds[DIAG_SMI];
 	if (umad->fds[channel] < 0) {
 		errno = 0;
-		umad->fds[channel] =
-			cause(umad_open_port(port->node->texts[DIAG_TEXT_DEVICE], port->number));
+		umad->fds[channel] = cause(umad_open_port(port->device, port->port));
 	}
 	return umad->fds[channel];
 }
 
 static int agent_for(Umad *umad, guint8 class)
 {
-	for (guint i = 0; i < G_N_ELEMENTS(classes); i++) {
-		int fd;
+	const DiagClassRow *row = diag_class_row(class);
+	int fd = open_channel(umad, row->channel);
 
-		if (classes[i].class != class)
-			continue;
-		fd = open_channel(umad, classes[i].channel);
-		if (fd >= 0 && umad->agents[i] < 0)
-			umad->agents[i] = umad_register(fd, class, classes[i].version, 0, NULL);
-		return fd < 0 ? fd : umad->agents[i];
-	}
-	return -EINVAL;
+	if (fd >= 0 && umad->agents[class] < 0)
+		umad->agents[class] = umad_register(fd, class, row->version, row->rmpp, NULL);
+	return fd < 0 ? fd : umad->agents[class];
 }
 
 static int send_packet(DiagTransport *self, DiagChannel channel, const DiagPacket *packet,
@@ -68,13 +52,15 @@ static int send_packet(DiagTransport *self, DiagChannel channel, const DiagPacke
 	Umad *umad = (Umad *)self;
 	int agent = agent_for(umad, ((const struct umad_hdr *)packet->mad)->mgmt_class);
 	gboolean gsi = channel == DIAG_GSI;
-	guint sl = gsi ? diag_port_get(umad->local.ports[channel], DIAG_FIELD_SM_SL) : 0;
 
 	if (agent < 0)
 		return agent;
 	memset(umad->buffer, 0, umad_size());
 	memcpy(umad_get_mad(umad->buffer), packet->mad, DIAG_MAD_SIZE);
-	umad_set_addr(umad->buffer, packet->lid, gsi ? 1 : 0, sl, gsi ? UMAD_QKEY : 0);
+	umad_set_addr(umad->buffer, packet->lid, packet->qp ?: (guint)gsi, umad->ports[channel].sl,
+		      packet->q_key ?:
+			      gsi   ? UMAD_QKEY :
+				      0);
 	umad_set_pkey(umad->buffer, gsi ? umad->pkey_index : 0);
 	errno = 0;
 	/* The kernel's own retries would repeat a Set, and hide the loss from the engine. */
@@ -86,15 +72,22 @@ static int receive_packet(DiagTransport *self, DiagChannel channel, DiagPacket *
 			  guint wait_ms)
 {
 	Umad *umad = (Umad *)self;
-	int length = DIAG_MAD_SIZE, result;
+	int length = umad->capacity, result;
 
 	errno = 0;
 	result = umad_recv(umad->fds[channel], umad->buffer, &length, wait_ms);
+	/* The kernel keeps a reply that is too long, and tells its length. */
+	if (result < 0 && errno == ENOSPC && length > umad->capacity) {
+		umad->capacity = length;
+		umad->buffer = g_realloc(umad->buffer, umad_size() + length);
+		result = umad_recv(umad->fds[channel], umad->buffer, &length, wait_ms);
+	}
 	if (result < 0)
 		return cause(result);
-	*packet = (DiagPacket){ .length = CLAMP(length, 0, DIAG_MAD_SIZE),
+	*packet = (DiagPacket){ .length = CLAMP(length, 0, umad->capacity),
+				.whole = length > DIAG_MAD_SIZE ? umad_get_mad(umad->buffer) : NULL,
 				.timed_out = umad_status(umad->buffer) != 0 };
-	memcpy(packet->mad, umad_get_mad(umad->buffer), packet->length);
+	memcpy(packet->mad, umad_get_mad(umad->buffer), MIN(packet->length, DIAG_MAD_SIZE));
 	return 0;
 }
 
@@ -124,23 +117,23 @@ static const char *remedy(const Umad *umad, int code)
 	return "is the ib_umad module loaded?";
 }
 
-DiagTransport *diag_umad_open(const DiagLocalPort *local, const DiagSettings *settings,
+DiagTransport *diag_umad_open(const DiagUmadPort *ports, const DiagSettings *settings,
 			      GError **error)
 {
-	const DiagPort *smi = local->ports[DIAG_SMI];
 	Umad *umad = g_new0(Umad, 1);
 	int result;
 
 	umad->transport = (DiagTransport){ send_packet, receive_packet, now, close_ports };
-	umad->local = *local;
+	memcpy(umad->ports, ports, sizeof(umad->ports));
+	umad->capacity = DIAG_MAD_SIZE;
 	umad->pkey_index = settings->pkey_index;
 	memset(umad->fds, -1, sizeof(umad->fds));
 	memset(umad->agents, -1, sizeof(umad->agents));
 	umad_init();
-	result = agent_for(umad, UMAD_CLASS_SUBN_DIRECTED_ROUTE);
+	result = agent_for(umad, DIAG_CLASS_DIRECTED);
 	if (result < 0) {
 		diag_fail(error, DIAG_ERROR_IO, "cannot open %s/%u through /dev/infiniband: %s; %s",
-			  smi->node->texts[DIAG_TEXT_DEVICE], smi->number, g_strerror(-result),
+			  ports[DIAG_SMI].device, ports[DIAG_SMI].port, g_strerror(-result),
 			  remedy(umad, -result));
 		close_ports(&umad->transport);
 		return NULL;

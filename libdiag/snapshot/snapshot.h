@@ -1,10 +1,10 @@
 /* What the snapshot's reader and writer share. ibdiagkit-files(5) gives the format. */
 #pragma once
 
-#include <libdiag/fabric/private.h>
-#include <libdiag/base/json.h>
+#include <stdio.h>
 
-#pragma GCC visibility push(hidden)
+#include <libdiag/base/json.h>
+#include <libdiag/fabric/private.h>
 
 #define DIAG_SNAPSHOT_FORMAT "ibdiagkit-snapshot"
 
@@ -12,17 +12,21 @@ enum {
 	DIAG_SNAPSHOT_VERSION = 1
 };
 
-/* snapshot-values.c: the parts of a node's line, in both directions. */
+/* write.c. The reader is import/snapshot.c, since a snapshot may be one of several files. */
+void diag_write_snapshot(const DiagFabric *fabric, FILE *file);
 
-void diag_snapshot_add_records(json_object *object, const DiagRecord *list);
+/* values.c: the parts of a node's line, in both directions. */
 
-/* NULL if the attribute is not there. A damaged one also sets `bad`. */
-DiagRecord *diag_snapshot_record(json_object *object, DiagAttr attr, gboolean *bad);
+void diag_snapshot_add_records(json_object *object, const DiagRecord *list, const char *foreign);
+
+/*
+ * Stores the attributes of the node or, if it is not NULL, of its port. Those of a later version
+ * are kept as they are, to be saved again. FALSE if one is damaged.
+ */
+gboolean diag_snapshot_read_records(json_object *object, DiagNode *node, DiagPort *port);
 
 void diag_snapshot_add_texts(json_object *object, const DiagNode *node);
 void diag_snapshot_read_texts(json_object *object, DiagNode *node);
 
 void diag_snapshot_add_rate(json_object *object, const char *key, DiagRate rate);
 DiagRate diag_snapshot_rate(json_object *rate);
-
-#pragma GCC visibility pop

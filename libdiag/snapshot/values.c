@@ -86,12 +86,19 @@ static json_object *failure_to_json(const DiagRecord *record)
 	return object;
 }
 
-void diag_snapshot_add_records(json_object *object, const DiagRecord *list)
+void diag_snapshot_add_records(json_object *object, const DiagRecord *list, const char *foreign)
 {
+	g_autoptr(json_object) kept = foreign ? diag_json_parse(foreign) : NULL;
+
 	for (; list; list = list->next)
-		diag_json_add(object, diag_attr_name(list->attr),
-			      list->state == DIAG_RECORD_READ ? record_to_json(list) :
-								failure_to_json(list));
+		if (list->state != DIAG_RECORD_NOT_ASKED)
+			diag_json_add(object, diag_attr_name(list->attr),
+				      list->state == DIAG_RECORD_READ ? record_to_json(list) :
+									failure_to_json(list));
+	if (kept) {
+		json_object_object_foreach(kept, name, value)
+			diag_json_add(object, name, json_object_get(value));
+	}
 }
 
 static DiagRecord *failure_from_json(const char *name, DiagAttr attr)
@@ -128,13 +135,30 @@ static DiagRecord *record_from_json(json_object *value, DiagAttr attr)
 	return record;
 }
 
-DiagRecord *diag_snapshot_record(json_object *object, DiagAttr attr, gboolean *bad)
+/* An attribute's name starts with a capital, and no other key does. */
+gboolean diag_snapshot_read_records(json_object *object, DiagNode *node, DiagPort *port)
 {
-	json_object *value = json_object_object_get(object, diag_attr_name(attr));
-	DiagRecord *record = value ? record_from_json(value, attr) : NULL;
+	const char **foreign = port ? &port->foreign : &node->foreign;
+	g_autoptr(json_object) unknown = NULL;
+	gboolean ok = TRUE;
 
-	*bad |= value && !record;
-	return record;
+	json_object_object_foreach(object, name, value) {
+		DiagAttr attr = g_ascii_isupper(*name) ? diag_attr_named(name) : DIAG_N_ATTRS;
+		DiagRecord *record = attr == DIAG_N_ATTRS ? NULL : record_from_json(value, attr);
+
+		ok &= record || attr == DIAG_N_ATTRS;
+		if (record && port) {
+			diag_port_store(port, record);
+		} else if (record) {
+			diag_node_store(node, record);
+		} else if (attr == DIAG_N_ATTRS && g_ascii_isupper(*name)) {
+			unknown = unknown ?: json_object_new_object();
+			diag_json_add(unknown, name, json_object_get(value));
+		}
+	}
+	if (unknown)
+		*foreign = diag_fabric_keep_text(node->fabric, *foreign, diag_json_line(unknown));
+	return ok;
 }
 
 void diag_snapshot_add_texts(json_object *object, const DiagNode *node)

@@ -1,5 +1,4 @@
 /* Writes the snapshot: a header, a line for each node, and a trailer. */
-#include <libdiag/export/private.h>
 #include <libdiag/snapshot/snapshot.h>
 
 static void write_line(json_object *object, FILE *file)
@@ -8,21 +7,39 @@ static void write_line(json_object *object, FILE *file)
 	json_object_put(object);
 }
 
+/* The scopes stand apart from the texts, so that a reader that knows only the texts gets them. */
+static void add_missing(json_object *object, const DiagFabric *fabric)
+{
+	json_object *texts = json_object_new_array(), *scopes = json_object_new_array();
+	const DiagMissing *missing;
+
+	for (guint i = 0; (missing = diag_fabric_noted(fabric, i)); i++) {
+		g_autofree char *text = diag_text_printable(missing->text);
+		json_object *scope = json_object_new_object();
+
+		json_object_array_add(texts, json_object_new_string(text));
+		diag_json_add_text(scope, "scope", diag_scope_name(missing->scope));
+		if (missing->node)
+			diag_json_add_number(scope, "node", missing->node->index);
+		json_object_array_add(scopes, scope);
+	}
+	diag_json_add(object, "gaps", texts);
+	if (fabric->noted->len)
+		diag_json_add(object, "gap_scopes", scopes);
+	else
+		json_object_put(scopes);
+}
+
 static json_object *header(const DiagFabric *fabric)
 {
-	json_object *object = json_object_new_object(), *gaps = json_object_new_array();
+	json_object *object = json_object_new_object();
 
 	diag_json_add_text(object, "format", DIAG_SNAPSHOT_FORMAT);
 	diag_json_add_number(object, "version", DIAG_SNAPSHOT_VERSION);
 	diag_json_add_time(object, "time", fabric->time);
 	diag_json_add_text(object, "source", fabric->source);
 	diag_json_add_flag(object, "swept", fabric->swept);
-	for (guint i = 0; i < fabric->gaps->len; i++) {
-		g_autofree char *gap = diag_text_printable(fabric->gaps->pdata[i]);
-
-		json_object_array_add(gaps, json_object_new_string(gap));
-	}
-	diag_json_add(object, "gaps", gaps);
+	add_missing(object, fabric);
 	return object;
 }
 
@@ -51,7 +68,7 @@ static json_object *port_object(const DiagPort *port)
 		diag_snapshot_add_rate(object, "could_be", *port->could_be);
 	diag_json_add_flag(object, "unnumbered", port->unnumbered);
 	diag_json_add_time(object, "counted_at", port->counted_at);
-	diag_snapshot_add_records(object, port->records);
+	diag_snapshot_add_records(object, port->records, port->foreign);
 	return object;
 }
 
@@ -64,7 +81,7 @@ static json_object *node_object(const DiagNode *node, guint *n_ports)
 	diag_json_add_text(object, "type", diag_node_type_name(node->type));
 	diag_json_add_flag(object, "unrecorded", node->unrecorded);
 	diag_snapshot_add_texts(object, node);
-	diag_snapshot_add_records(object, node->records);
+	diag_snapshot_add_records(object, node->records, node->foreign);
 	DIAG_FOR_EACH_PORT(port, node)
 		json_object_array_add(ports, port_object(port));
 	*n_ports += json_object_array_length(ports);

@@ -1,6 +1,5 @@
-/* The counters of a selection: from the agents, from sysfs, or as a file has them. */
-#include <libdiag/api/counts.h>
-#include <libdiag/import/import.h>
+/* The counters of a selection: from the agents, or from sysfs. */
+#include <libdiag/fabric/counts.h>
 #include <libdiag/source/private.h>
 
 static gboolean is_local(const DiagSource *source, const DiagSelection *selection)
@@ -8,19 +7,15 @@ static gboolean is_local(const DiagSource *source, const DiagSelection *selectio
 	return selection->fabric == source->adapters;
 }
 
-/* How many end ports own each LID. */
-static guint8 *count_owners(const DiagFabric *fabric)
+static gboolean is_shared(const DiagPort *end)
 {
-	guint8 *owners = g_malloc0(DIAG_MAX_LID + 1);
+	const GPtrArray *owners =
+		diag_fabric_lid_owners(end->node->fabric, diag_port_get(end, DIAG_FIELD_LID));
+	guint count = 0;
 
-	DIAG_FOR_EACH_NODE(node, fabric)
-		DIAG_FOR_EACH_PORT(port, node)
-			for (guint lid = diag_port_get(port, DIAG_FIELD_LID);
-			     !diag_port_is_external(port) && !diag_port_is_down(port) &&
-			     lid <= DIAG_MAX_LID && diag_port_owns_lid(port, lid);
-			     lid++)
-				owners[lid] = MIN(owners[lid] + 1, 2);
-	return owners;
+	for (guint i = 0; i < owners->len && count < 2; i++)
+		count += !diag_port_is_down(owners->pdata[i]);
+	return count > 1;
 }
 
 /* Without a sweep, the forwarding tables still show whom a LID leads to. */
@@ -43,32 +38,24 @@ static gboolean has_route(const DiagSource *source, const DiagPort *end)
 	       diag_source_can_send_by_lid(source) && (!end->number || state >= DIAG_STATE_ARMED);
 }
 
-/* `owners` is NULL where there was no sweep. */
-static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, const guint8 *owners,
-				   GHashTable *traced)
+static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, GHashTable *traced)
 {
-	gboolean shared;
-
 	if (!has_route(source, end))
 		return DIAG_RECORD_NO_LID;
-	if (owners)
-		shared = owners[diag_port_get(end, DIAG_FIELD_LID)] > 1;
-	else
-		shared = leads_elsewhere(source, end, traced);
-	return shared ? DIAG_RECORD_SHARED_LID : DIAG_RECORD_NOT_ASKED;
+	if (end->node->fabric == source->whole ? is_shared(end) :
+						 leads_elsewhere(source, end, traced))
+		return DIAG_RECORD_SHARED_LID;
+	return DIAG_RECORD_NOT_ASKED;
 }
 
 /* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
 static void prepare(DiagSource *source, const DiagSelection *selection)
 {
-	g_autofree guint8 *owners =
-		selection->fabric == source->whole ? count_owners(source->whole) : NULL;
 	g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
 
 	for (guint i = 0; i < selection->ports->len; i++) {
 		DiagPort *port = selection->ports->pdata[i];
-		DiagRecordState state =
-			obstacle_of(source, diag_port_end_port(port), owners, traced);
+		DiagRecordState state = obstacle_of(source, diag_port_end_port(port), traced);
 
 		diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
 		diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
@@ -98,8 +85,8 @@ static void read_local(DiagSource *source, const GPtrArray *ports)
 	}
 }
 
-/* A port without error counters must not look clean. Returns whether any port was ever asked. */
-static gboolean mark_uncounted(const GPtrArray *ports)
+/* A port without error counters must not look clean. */
+gboolean diag_mark_uncounted(const GPtrArray *ports)
 {
 	gboolean any = FALSE;
 
@@ -118,21 +105,17 @@ static gboolean mark_uncounted(const GPtrArray *ports)
 	return any;
 }
 
-gboolean diag_source_read_counters(DiagSource *source, DiagSelection *selection, GError **error)
+gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, GError **error)
 {
 	if (is_local(source, selection)) {
 		read_local(source, selection->ports);
-	} else if (source->live) {
+	} else {
 		prepare(source, selection);
 		if (!diag_counters_read(source->engine, selection->ports, source->clock_offset,
 					error))
 			return FALSE;
 	}
-	if (!mark_uncounted(selection->ports) && !source->live)
-		return diag_fail(
-			error, DIAG_ERROR_NOT_FOUND,
-			"the source holds no counters; ibsweep --save FILE --counters stores them");
-	diag_selection_update(selection, source);
+	diag_mark_uncounted(selection->ports);
 	return TRUE;
 }
 
@@ -164,7 +147,7 @@ gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection,
 		return diag_fail(error, DIAG_ERROR_INVALID,
 				 "counters can be cleared only through the fabric");
 	if (!diag_counters_zero(source->engine, selection->ports, uncleared, error) ||
-	    !diag_source_read_counters(source, selection, error))
+	    !diag_source_read(source, selection, DIAG_GROUP_COUNTERS, error))
 		return FALSE;
 	for (guint i = 0; !uncleared->len && i < selection->ports->len; i++)
 		if (kept_errors(selection->ports->pdata[i], before))

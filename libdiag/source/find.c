@@ -162,7 +162,7 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 	if (target->kind == DIAG_TARGET_ROUTE)
 		return (source->whole ? diag_fabric_find(source->whole, target, NULL) : NULL) ?:
 			       read_at(source, &target->route, error);
-	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->settings.for_change)
+	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->for_change)
 		return find_by_number(source, target, error);
 	return find_in_sweep(source, target, error);
 }
@@ -189,20 +189,17 @@ static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, 
 		target->text, diag_node_label(port->node));
 }
 
-DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error)
+DiagPort *diag_live_find(DiagSource *source, const DiagTarget *target, GError **error)
 {
 	GError *failure = NULL;
 	DiagPort *port;
 
-	if (!source->live)
-		return diag_fabric_find(source->whole, target, error);
 	if (!diag_source_engine(source, error))
 		return NULL;
 	port = find_live(source, target, &failure);
 	diag_fabric_finish(source->unswept, source->aliases);
 	if (port)
-		return !source->settings.for_change || check_host_name(port, target, error) ? port :
-											      NULL;
+		return !source->for_change || check_host_name(port, target, error) ? port : NULL;
 	if (failure->code == DIAG_ERROR_NOT_FOUND && diag_is_stopped(&source->settings)) {
 		g_clear_error(&failure);
 		diag_fail(&failure, DIAG_ERROR_INTERRUPTED, "interrupted");

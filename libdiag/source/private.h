@@ -2,14 +2,25 @@
 #pragma once
 
 #include <libdiag/collect/collect.h>
-#include <libdiag/api/source.h>
+#include <libdiag/host/private.h>
+#include <libdiag/source/source.h>
 
-#pragma GCC visibility push(hidden)
+/* What differs between the fabric, in live.c, and files, in files.c. */
+typedef struct {
+	DiagFabric *(*fabric)(DiagSource *source, GError **error);
+	DiagFabric *(*adapters)(DiagSource *source, GError **error);
+	DiagPort *(*find)(DiagSource *source, const DiagTarget *target, GError **error);
+	gboolean (*read)(DiagSource *source, DiagSelection *selection, guint groups,
+			 GError **error);
+} DiagSourceMethods;
+
+extern const DiagSourceMethods diag_live_methods, diag_files_methods;
 
 struct DiagSource {
+	const DiagSourceMethods *methods;
 	DiagSettings settings;
 	GHashTable *aliases;
-	gboolean live;
+	gboolean live, for_change;
 	DiagFabric *whole;    /* the files, or the sweep once there has been one */
 	DiagFabric *adapters; /* sysfs, once it has been read */
 	DiagFabric *unswept;  /* the nodes that were read without a sweep */
@@ -18,7 +29,19 @@ struct DiagSource {
 	gint64 clock_offset; /* from the monotonic clock to the calendar; it never steps */
 };
 
-/* source.c */
+/* files.c: reads the files into `whole`. */
+gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **error);
+
+/* counters.c: reads the counters afresh, from the agents or from sysfs. Fails only if stopped. */
+gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, GError **error);
+
+/* Marks the ports that have no error counters. Returns whether any port was ever asked. */
+gboolean diag_mark_uncounted(const GPtrArray *ports);
+
+/* live.c */
+
+/* Adds to a local adapter's port what sysfs does not tell, and the groups, if it can send MADs. */
+void diag_live_complete_local(const DiagSource *source, DiagPort *port, guint groups);
 
 /* Opens the local port, if it is not open yet. NULL if it cannot be. */
 DiagEngine *diag_source_engine(DiagSource *source, GError **error);
@@ -39,6 +62,7 @@ DiagTarget diag_source_as_seen(DiagSource *source, const DiagTarget *target, gui
 
 /* The end port that the target leads to. */
 DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error);
+DiagPort *diag_live_find(DiagSource *source, const DiagTarget *target, GError **error);
 
 /* The same for a LID, by the forwarding tables alone. */
 DiagPort *diag_source_trace(DiagSource *source, guint lid, GError **error);
@@ -57,5 +81,3 @@ void diag_selection_update(DiagSelection *selection, const DiagSource *source);
 /* Reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);
 void diag_source_refresh_peer(DiagSource *source, DiagPort *port);
-
-#pragma GCC visibility pop

@@ -1,5 +1,5 @@
 /* The ports that a question is about, read afresh. */
-#include <libdiag/api/counts.h>
+#include <libdiag/fabric/counts.h>
 #include <libdiag/source/private.h>
 
 void diag_selection_free(DiagSelection *selection)
@@ -21,15 +21,15 @@ static void add_failure(GStrvBuilder *missing, GHashTable *seen, const DiagPort 
 		g_strv_builder_add(missing, text);
 }
 
-/* A gap in a file may hide anything, but a port that has just been read is known. */
+/* What a file lacks may be anything, but a port that has just been read is known. */
 static char **list_missing(const DiagSelection *selection, const DiagSource *source)
 {
-	gboolean with_gaps = !source->live || selection->fabric == source->adapters;
+	gboolean with_noted = !source->live || selection->fabric == source->adapters;
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	g_autoptr(GStrvBuilder) missing = g_strv_builder_new();
 
-	for (guint i = 0; with_gaps && diag_fabric_gap(selection->fabric, i); i++)
-		g_strv_builder_add(missing, diag_fabric_gap(selection->fabric, i));
+	for (guint i = 0; with_noted && diag_fabric_noted(selection->fabric, i); i++)
+		g_strv_builder_add(missing, diag_fabric_noted(selection->fabric, i)->text);
 	for (guint i = 0; i < selection->ports->len; i++) {
 		const DiagPort *port = selection->ports->pdata[i];
 
@@ -77,18 +77,16 @@ void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
 
 static gboolean refresh_peers(DiagSource *source, GPtrArray *ports, GError **error)
 {
-	gboolean ok = source->settings.skip_links ||
-		      diag_read_peers(source->engine, &source->settings, ports, error);
+	gboolean ok = diag_read_peers(source->engine, ports, error);
 
 	diag_fabric_finish(source->unswept, source->aliases);
 	return ok;
 }
 
-static gboolean refresh(DiagSource *source, GPtrArray *ports, GError **error)
+static gboolean refresh(DiagSource *source, GPtrArray *ports, gboolean with_peers, GError **error)
 {
-	return !source->engine ||
-	       (diag_read_ports(source->engine, &source->settings, ports, error) &&
-		refresh_peers(source, ports, error));
+	return !source->engine || (diag_read_ports(source->engine, ports, error) &&
+				   (!with_peers || refresh_peers(source, ports, error)));
 }
 
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error)
@@ -96,7 +94,7 @@ gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **e
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 
 	g_ptr_array_add(ports, port);
-	return refresh(source, ports, error);
+	return refresh(source, ports, TRUE, error);
 }
 
 void diag_source_refresh_peer(DiagSource *source, DiagPort *port)
@@ -112,9 +110,6 @@ static GPtrArray *ports_of(DiagSource *source, DiagPort *end, int number, GError
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	guint n_ports = source->engine ? diag_port_get(end, DIAG_FIELD_NUM_PORTS) : 0;
 
-	if (source->settings.skip_links && number == DIAG_ALL_PORTS &&
-	    end->node->type == DIAG_NODE_SWITCH)
-		number = 0;
 	if (number != DIAG_ALL_PORTS) {
 		g_ptr_array_add(ports, diag_source_port_of(source, end, number, error));
 		return ports->pdata[0] ? g_steal_pointer(&ports) : NULL;
@@ -133,8 +128,8 @@ static void add_local_texts(DiagPort *end, const DiagPort *local)
 		diag_node_set_text(end->node, which, local->node->texts[which]);
 }
 
-DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, int port,
-				  GError **error)
+static DiagSelection *select_target(DiagSource *source, const DiagTarget *target, int port,
+				    gboolean with_peers, GError **error)
 {
 	DiagPort *local = diag_source_aim(source, target, port), *end = local;
 	g_autoptr(GPtrArray) ports = NULL;
@@ -142,8 +137,10 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
 	/* Without root, sysfs still tells of a local adapter. */
 	if (!local || diag_source_engine(source, NULL))
 		end = diag_source_find(source, target, error);
+	if (end && !with_peers && port == DIAG_ALL_PORTS && end->node->type == DIAG_NODE_SWITCH)
+		port = 0;
 	ports = end ? ports_of(source, end, port, error) : NULL;
-	if (!ports || !refresh(source, ports, error))
+	if (!ports || !refresh(source, ports, with_peers, error))
 		return NULL;
 	if (local && end != local)
 		add_local_texts(end, local);
@@ -151,33 +148,16 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
 				  FALSE);
 }
 
-/* sysfs has no CapabilityMask2, supported or enabled, and old kernels call new speeds SDR. */
-static void add_port_info(const DiagSource *source, DiagPort *port)
+DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, int port,
+				  GError **error)
 {
-	g_autoptr(DiagSource) own = diag_source_new_on(source, port);
-	DiagTarget here = { DIAG_TARGET_ROUTE, "0" };
-	g_autoptr(GPtrArray) ports = g_ptr_array_new();
-	DiagPort *read;
+	return select_target(source, target, port, TRUE, error);
+}
 
-	if (!diag_source_engine(own, NULL))
-		return;
-	/* What a split adapter's SMI half answers is about one plane, not about the whole port. */
-	if (g_strcmp0(own->local.ports[DIAG_SMI]->node->texts[DIAG_TEXT_DEVICE],
-		      own->settings.device) != 0)
-		return;
-	read = diag_source_find(own, &here, NULL);
-	if (!read || read->number != port->number || read->guid != port->guid)
-		return;
-	g_ptr_array_add(ports, read);
-	if (!diag_read_ports(own->engine, &own->settings, ports, NULL) ||
-	    !diag_port_has(read, DIAG_FIELD_STATE))
-		return;
-	diag_records_copy(&port->records, read->records);
-	diag_node_store(port->node,
-			diag_record_copy(diag_node_record(read->node, DIAG_ATTR_NODE_INFO)));
-	/* The driver may know of FDR10 where the port does not tell us. */
-	if (!diag_port_rate(read).could_also_be)
-		g_clear_pointer(&port->rate_in_words, g_free);
+DiagSelection *diag_source_select_end(DiagSource *source, const DiagTarget *target, int port,
+				      GError **error)
+{
+	return select_target(source, target, port, FALSE, error);
 }
 
 static void fail_no_local(const DiagSource *source, const char *device, guint port, GError **error)
@@ -211,9 +191,8 @@ DiagSelection *diag_source_select_local(DiagSource *source, const char *device, 
 		DIAG_FOR_EACH_PORT(each, node) {
 			if (port && port != each->number)
 				continue;
-			if (source->live && !source->engine &&
-			    each->link_layer == DIAG_LAYER_INFINIBAND)
-				add_port_info(source, each);
+			if (source->live)
+				diag_live_complete_local(source, each, 0);
 			g_ptr_array_add(ports, each);
 		}
 	}

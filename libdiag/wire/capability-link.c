@@ -1,6 +1,6 @@
 /* The width and speed fields as sets, from the tables in rate.h; and the rate codes. */
 #include <libdiag/wire/capability-tables.h>
-#include <libdiag/api/rate.h>
+#include <libdiag/wire/rate.h>
 
 /* A speed of another family gets a bit that no set has. */
 #define BIT_OF(code) (((code) > 1) + ((code) > 2) + ((code) > 4) + ((code) > 8))

@@ -3,8 +3,6 @@
 
 #include <libdiag/api/capability.h>
 
-#pragma GCC visibility push(hidden)
-
 /* capability-port.c */
 extern const DiagCapBit diag_capmask_bits[], diag_capmask2_bits[], diag_port_ext_bits[],
 	diag_class_bits[], diag_pm_bits[], diag_pm2_bits[], diag_sa_bits[], diag_sa2_bits[];
@@ -22,5 +20,3 @@ extern const DiagCapBit diag_mlx5_flag_bits[], diag_mlx5_group_bits[], diag_mlx5
 	diag_mlx5_flow_bits[], diag_mlx5_odp_bits[], diag_mlx5_block_bits[],
 	diag_mlx5_protection_bits[], diag_mlx5_guard_bits[], diag_mlx5_crc_bits[],
 	diag_mlx5_crypto_bits[], diag_mlx5_engine_bits[], diag_mlx5_import_bits[];
-
-#pragma GCC visibility pop

@@ -1,21 +1,18 @@
 #include <libdiag/wire/class.h>
 
 /* clang-format off */
-static const struct {
-	guint8 class;
-	const char *name;
-	int service; /* -1 if the model holds none of its attributes */
-	guint offset;
-} classes[] = {
-	{ 0x01, "subnet management, by LID",            DIAG_SERVICE_SMP, 64 },
-	{ 0x81, "subnet management, by directed route", DIAG_SERVICE_SMP, 64 },
-	{ 0x03, "subnet administration",                DIAG_SERVICE_SA,  56 },
-	{ 0x04, "performance management",               DIAG_SERVICE_PM,  64 },
-	{ 0x05, "baseboard management",                 -1 },
-	{ 0x06, "device management",                    -1 },
-	{ 0x07, "connection management",                -1 },
-	{ 0x08, "SNMP tunnelling",                      -1 },
-	{ 0x21, "congestion control",                   -1 },
+/* Each service's class stands at its index. */
+static const DiagClassRow classes[] = {
+	{ 0x01, "subnet management, by LID",            1, DIAG_SERVICE_SMP, DIAG_SMI, 64, 64 },
+	{ 0x03, "subnet administration",                2, DIAG_SERVICE_SA,  DIAG_GSI, 56, 64,  .rmpp = TRUE, .slow = TRUE },
+	{ 0x04, "performance management",               1, DIAG_SERVICE_PM,  DIAG_GSI, 64, 192, .redirects = TRUE },
+
+	{ 0x81, "subnet management, by directed route", 1, DIAG_SERVICE_SMP, DIAG_SMI, 64, 64 },
+	{ 0x05, "baseboard management" },
+	{ 0x06, "device management" },
+	{ 0x07, "connection management" },
+	{ 0x08, "SNMP tunnelling" },
+	{ 0x21, "congestion control" },
 };
 
 static const char *const methods[] = {
@@ -38,12 +35,17 @@ DiagMadHeader diag_mad_header(const guint8 *mad)
 	};
 }
 
-const char *diag_mad_class_name(guint class)
+const DiagClassRow *diag_class_row(guint class)
 {
 	for (guint i = 0; i < G_N_ELEMENTS(classes); i++)
 		if (classes[i].class == class)
-			return classes[i].name;
+			return &classes[i];
 	return NULL;
+}
+
+const DiagClassRow *diag_service_class(DiagService service)
+{
+	return &classes[service];
 }
 
 const char *diag_mad_method_name(guint method)
@@ -53,11 +55,10 @@ const char *diag_mad_method_name(guint method)
 
 DiagAttr diag_mad_attr(const DiagMadHeader *header, guint *offset)
 {
-	for (guint i = 0; i < G_N_ELEMENTS(classes); i++) {
-		if (classes[i].class == header->class && classes[i].service >= 0) {
-			*offset = classes[i].offset;
-			return diag_attr_find(classes[i].service, header->attribute);
-		}
-	}
-	return DIAG_N_ATTRS;
+	const DiagClassRow *row = diag_class_row(header->class);
+
+	if (!row || !row->version)
+		return DIAG_N_ATTRS;
+	*offset = row->data_offset;
+	return diag_attr_find(row->service, header->attribute, header->modifier);
 }

@@ -3,8 +3,6 @@
 
 #include <libdiag/wire/field.h>
 
-G_BEGIN_DECLS
-
 typedef enum {
 	DIAG_COUNTS_ERRORS,
 	DIAG_COUNTS_SIDE_EFFECTS, /* of faults elsewhere */
@@ -36,5 +34,3 @@ const char *diag_counter_name(const DiagCounter *counter);
 
 /* The counter of that name, in any letter case; or NULL. Static. */
 const DiagCounter *diag_counter_find(const char *name);
-
-G_END_DECLS

@@ -1,24 +1,7 @@
-/*
- * Every attribute and field that libdiag decodes, one row each. field.h makes enums of them.
- */
+/* Every field that libdiag decodes, one row each. field.h makes an enum of them. */
 #pragma once
 
 /* clang-format off */
-
-/* ID, name, attribute ID, bytes, whether a device may lack it, who gives it */
-#define DIAG_ATTRS(X) \
-	X(NODE_DESC,     "NodeDescription",      0x0010, 64,  FALSE, SMP)   \
-	X(NODE_INFO,     "NodeInfo",             0x0011, 40,  FALSE, SMP)   \
-	X(SWITCH_INFO,   "SwitchInfo",           0x0012, 20,  FALSE, SMP)   \
-	X(PORT_INFO,     "PortInfo",             0x0015, 64,  FALSE, SMP)   \
-	X(PORT_EXT,      "PortInfoExtended",     0x0033, 24,  TRUE,  SMP)   \
-	X(VENDOR_PORT,   "MlnxExtendedPortInfo", 0xff90, 64,  TRUE,  SMP)   \
-	X(SM_INFO,       "SMInfo",               0x0020, 21,  TRUE,  SMP)   \
-	X(SA_CLASS,      "SAClassPortInfo",      0x0001, 8,   TRUE,  SA)    \
-	X(PM_CLASS,      "PMClassPortInfo",      0x0001, 8,   FALSE, PM)    \
-	X(COUNTERS,      "PortCounters",         0x0012, 44,  FALSE, PM)    \
-	X(WIDE_COUNTERS, "PortCountersExtended", 0x001d, 184, TRUE,  PM)    \
-	X(VERBS,         "Verbs",                0,      12,  TRUE,  VERBS)
 
 /*
  * ID, attribute, first bit (0 is the top bit of byte 0), bits, format, where it is valid,
@@ -183,6 +166,15 @@
 	X(WIDE_VL15_DROPPED,     WIDE_COUNTERS, 1280, 64, DECIMAL, ANY, "VL15Dropped",                  "VL15Dropped") \
 	X(WIDE_XMIT_WAIT,        WIDE_COUNTERS, 1344, 64, DECIMAL, ANY, "PortXmitWait",                 "PortXmitWait") \
 	X(WIDE_QP1_DROPPED,      WIDE_COUNTERS, 1408, 64, DECIMAL, ANY, "QP1Dropped",                   "QP1Dropped") \
+	\
+	X(VENDOR_SMP_MASK,      VENDOR_MASKS, 0,  32, HEX,        ANY, "CapabilityMask",   "CapabilityMask") \
+	\
+	X(HARDWARE_REVISION,    HARDWARE,    0,   16, HEX,        ANY, "HardwareRevision", "HardwareRevision") \
+	X(UPTIME,               HARDWARE,    224, 32, DECIMAL,    ANY, "Uptime",           "Uptime") \
+	\
+	X(FIRMWARE_MAJOR,       FIRMWARE,    288, 32, DECIMAL,    ANY, "Major",            "Major") \
+	X(FIRMWARE_MINOR,       FIRMWARE,    320, 32, DECIMAL,    ANY, "Minor",            "Minor") \
+	X(FIRMWARE_SUBMINOR,    FIRMWARE,    352, 32, DECIMAL,    ANY, "SubMinor",         "SubMinor") \
 	\
 	X(VERBS_DEVICE_FLAGS,   VERBS,       0,   64, HEX,        ANY, "device_cap_flags", "device_cap_flags") \
 	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags")

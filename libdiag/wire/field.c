@@ -1,8 +1,11 @@
-/* The field table, and the records that it decodes. */
+/* The tables of attributes and fields, and the records that they decode. */
+#include <libdiag/api/groups.h>
 #include <libdiag/wire/private.h>
 
-#define ATTR_ROW(id, name, wire_id, size, optional, service)                                       \
-	{ name, wire_id, size, optional, DIAG_SERVICE_##service },
+#define GROUP(name) DIAG_GROUP_##name
+#define TRAIT(name) DIAG_TRAIT_##name
+#define ATTR_ROW(id, name, service, wire_id, modifier, size, home, offered, groups, traits)        \
+	{ name, DIAG_SERVICE_##service, wire_id, modifier, size, DIAG_HOME_##home, groups, traits },
 static const DiagAttrRow attrs[] = { DIAG_ATTRS(ATTR_ROW) };
 
 #define FIELD_ROW(id, attr, offset, width, format, validity, name, label)                          \
@@ -17,11 +20,27 @@ const DiagAttrRow *diag_attr_row(DiagAttr attr)
 	return &attrs[attr];
 }
 
-DiagAttr diag_attr_find(DiagService service, guint id)
+/* The modifier counts only where it tells apart the rows that have one ID. */
+DiagAttr diag_attr_find(DiagService service, guint id, guint32 modifier)
+{
+	DiagAttr found = DIAG_N_ATTRS;
+	guint count = 0;
+
+	for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++) {
+		if (attrs[attr].id != id || attrs[attr].service != service)
+			continue;
+		if (attrs[attr].modifier == modifier)
+			return attr;
+		found = count++ ? DIAG_N_ATTRS : attr;
+	}
+	return found;
+}
+
+DiagAttr diag_attr_named(const char *name)
 {
 	DiagAttr attr = 0;
 
-	while (attr < DIAG_N_ATTRS && (attrs[attr].id != id || attrs[attr].service != service))
+	while (attr < DIAG_N_ATTRS && strcmp(attrs[attr].name, name) != 0)
 		attr++;
 	return attr;
 }
@@ -29,6 +48,11 @@ DiagAttr diag_attr_find(DiagService service, guint id)
 const char *diag_attr_name(DiagAttr attr)
 {
 	return attrs[attr].name;
+}
+
+guint diag_attr_groups(DiagAttr attr)
+{
+	return attrs[attr].groups;
 }
 
 const DiagFieldInfo *diag_field_info(DiagField field)
@@ -71,8 +95,7 @@ static guint64 known_bit(DiagField field)
 
 DiagRecord *diag_record_new_empty(DiagAttr attr, DiagRecordState state)
 {
-	gsize size = state == DIAG_RECORD_READ ? attrs[attr].size : 0;
-	DiagRecord *record = g_malloc0(sizeof(*record) + size);
+	DiagRecord *record = g_malloc0(sizeof(*record) + attrs[attr].size);
 
 	record->attr = attr;
 	record->state = state;

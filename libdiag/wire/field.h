@@ -3,9 +3,8 @@
 
 #include <glib.h>
 
+#include <libdiag/wire/attribute-table.h>
 #include <libdiag/wire/field-table.h>
-
-G_BEGIN_DECLS
 
 #define DIAG_ATTR_ENUM(id, ...) DIAG_ATTR_##id,
 typedef enum {
@@ -69,6 +68,9 @@ enum {
 /* The attribute's name in the specification. Static. */
 const char *diag_attr_name(DiagAttr attr);
 
+/* The DiagGroups that read it; 0 for what a sweep reads. */
+guint diag_attr_groups(DiagAttr attr);
+
 /* The field's row in the table. Static. */
 const DiagFieldInfo *diag_field_info(DiagField field);
 
@@ -124,5 +126,3 @@ gboolean diag_record_has(const DiagRecord *record, DiagField field);
 guint64 diag_record_get(const DiagRecord *record, DiagField field);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagRecord, diag_record_free)
-
-G_END_DECLS

@@ -1,30 +1,10 @@
-/* What the other folders of libdiag may use of wire/, beyond its public headers. */
+/* What the other folders of libdiag may use of wire/. */
 #pragma once
 
-#include <string.h>
-
-#include <libdiag/api/error.h>
-#include <libdiag/api/text.h>
-#include <libdiag/api/address.h>
 #include <libdiag/api/capability.h>
-#include <libdiag/api/rate.h>
-
-#pragma GCC visibility push(hidden)
-
-/* Sets `error` and returns FALSE. */
-gboolean diag_fail(GError **error, DiagError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
-
-/* Adds to the end of an error's message. */
-void diag_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* Returns whether the text had the suffix, in any letter case. */
-gboolean diag_text_remove_suffix(GString *text, const char *suffix);
-
-/* Undoes diag_text_printable(). */
-char *diag_text_unescape(const char *text);
-
-/* A GUID with 0x, as 16 bare digits or in groups with colons; 0 for any other text. */
-guint64 diag_guid_parse(const char *text);
+#include <libdiag/base/text.h>
+#include <libdiag/wire/address.h>
+#include <libdiag/wire/rate.h>
 
 enum {
 	DIAG_SMP_SIZE = 64,
@@ -34,7 +14,7 @@ enum {
 /* The largest value that the field holds. */
 guint64 diag_field_max(DiagField field);
 
-/* Who gives an attribute. */
+/* Who gives an attribute. Each but the last has a row in the table of classes. */
 typedef enum {
 	DIAG_SERVICE_SMP,
 	DIAG_SERVICE_SA,
@@ -42,12 +22,15 @@ typedef enum {
 	DIAG_SERVICE_VERBS, /* no MAD: the local driver */
 } DiagService;
 
+/* attribute-table.h explains the members. */
 typedef struct {
 	const char *name;
-	guint16 id;
-	guint16 size;
-	gboolean optional; /* an error status means "unsupported" rather than a fault */
 	DiagService service;
+	guint16 id;
+	guint32 modifier;
+	guint16 size;
+	DiagHome home;
+	guint groups, traits;
 } DiagAttrRow;
 
 /* The reverse of diag_field_legacy_text(). FALSE if the text is no value of the field. */
@@ -56,7 +39,10 @@ gboolean diag_field_legacy_parse(DiagField field, const char *text, guint64 *val
 const DiagAttrRow *diag_attr_row(DiagAttr attr);
 
 /* DIAG_N_ATTRS for an attribute that the model does not hold. */
-DiagAttr diag_attr_find(DiagService service, guint id);
+DiagAttr diag_attr_find(DiagService service, guint id, guint32 modifier);
+
+/* The attribute of that name, or DIAG_N_ATTRS. */
+DiagAttr diag_attr_named(const char *name);
 
 struct DiagRecord {
 	DiagRecord *next; /* the other attributes of the same node or port */
@@ -139,6 +125,9 @@ const char *diag_product_name(guint device);
 gboolean diag_product_has_vendor_port_info(guint vendor, guint device);
 gboolean diag_product_is_aggregation_node(guint device);
 
+/* Whether the vendor ID is one that NVIDIA's chips are sold under. */
+gboolean diag_product_is_nvidia(guint vendor);
+
 /*
  * The port behind a switch's front-panel label: "1/CAGE/PORT" or "1/CAGE/PORT/HALF" on Quantum-2,
  * "PORT/HALF" on Quantum. In split mode every port takes two numbers. 0 if it is no such label.
@@ -146,5 +135,3 @@ gboolean diag_product_is_aggregation_node(guint device);
 guint diag_panel_port(const char *label, gboolean split_mode);
 gboolean diag_panel_is_half(const char *label);
 gboolean diag_panel_is_split_mode(guint n_ports);
-
-#pragma GCC visibility pop

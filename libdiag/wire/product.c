@@ -2,6 +2,8 @@
 #include <libdiag/wire/private.h>
 
 enum {
+	VENDOR_MELLANOX = 0x02c9,
+	VENDOR_VOLTAIRE = 0x08f1,
 	VENDOR_BULL = 0x119f,
 	DEVICE_AGGREGATION_NODE = 0xcf09
 };
@@ -84,4 +86,9 @@ gboolean diag_product_has_vendor_port_info(guint vendor, guint device)
 gboolean diag_product_is_aggregation_node(guint device)
 {
 	return device == DEVICE_AGGREGATION_NODE;
+}
+
+gboolean diag_product_is_nvidia(guint vendor)
+{
+	return vendor == VENDOR_MELLANOX || vendor == VENDOR_VOLTAIRE || vendor == VENDOR_BULL;
 }

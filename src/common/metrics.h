@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include <libdiag/diag.h>
+#include <libdiag/tools.h>
 
 typedef struct {
 	FILE *file;

@@ -41,8 +41,8 @@ static DiagSelection *select_target(Tool *tool, const char *name, const char *nu
 	    (number && !diag_number_parse(number, "port", 0, DIAG_MAX_PORT, &port, error)) ||
 	    !tool_source(tool, error))
 		return NULL;
-	return diag_source_select(tool->source, &target, number ? (int)port : DIAG_ALL_PORTS,
-				  error);
+	return (tool->ends_only ? diag_source_select_end : diag_source_select)(
+		tool->source, &target, number ? (int)port : DIAG_ALL_PORTS, error);
 }
 
 DiagSelection *tool_select(Tool *tool, GError **error)

@@ -1,7 +1,7 @@
 /* Command lines: one table row gives an option's parsing and its help. */
 #pragma once
 
-#include <libdiag/diag.h>
+#include <libdiag/tools.h>
 
 /* A table ends with a zeroed row. Each row sets one of the pointers. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables read best */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include <libdiag/diag.h>
+#include <libdiag/tools.h>
 
 typedef struct Output Output;
 

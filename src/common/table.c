@@ -1,7 +1,7 @@
 #include <langinfo.h>
 #include <libsmartcols.h>
 
-#include <libdiag/diag.h>
+#include <libdiag/tools.h>
 #include <src/common/table.h>
 
 /* libsmartcols needs about a kilobyte for each row, so a long table goes out in pages. */

@@ -306,7 +306,7 @@ static Status check_output(Status status)
 	return STATUS_UNKNOWN;
 }
 
-/* Or a device or a file would get that number, and with it our output. Writing still fails. */
+/* A closed standard file's number would go to the next device opened, and our output with it. */
 static void occupy_standard_files(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

@@ -19,6 +19,8 @@ typedef struct {
 	guint port;
 	DiagTargetKind kind; /* from -L, -G or -D */
 	gboolean json, show_keys;
+	gboolean ends_only; /* tool_select() leaves out far ends and the external ports of a switch
+			     */
 	guint verbose;
 	DiagSettings settings; /* a tool may change them until it asks for the source */
 	Output *out;

@@ -9,6 +9,7 @@ void inputs_clear(Inputs *inputs)
 	diag_ignore_list_free(inputs->ignore);
 	diag_journal_free(inputs->journal);
 	diag_source_free(inputs->baseline);
+	g_free(inputs->thresholds);
 	diag_plan_free(inputs->plan);
 	diag_reading_free(inputs->earlier);
 }
@@ -55,6 +56,7 @@ static gboolean parse_words(Inputs *inputs, const Request *request, GError **err
 	options->only = (const char *const *)(inputs->only = words_of(request->only));
 	options->skip = (const char *const *)(inputs->skip = words_of(request->skip));
 	options->devices = (const char *const *)(inputs->devices = words_of(request->devices));
+	options->deep = request->deep;
 	options->n_ports = request->n_ports;
 	options->local = request->local || request->n_ports || request->devices;
 	if (options->local && request->plan)
@@ -67,10 +69,8 @@ static gboolean read_files(Inputs *inputs, Tool *tool, const Request *request, G
 {
 	DiagAuditOptions *options = &inputs->options;
 
-	inputs->thresholds = diag_thresholds_default();
-	options->thresholds = &inputs->thresholds;
-	if (request->thresholds &&
-	    !diag_thresholds_read(&inputs->thresholds, request->thresholds, error))
+	if (request->thresholds && !(options->thresholds = inputs->thresholds =
+					     diag_thresholds_read(request->thresholds, error)))
 		return FALSE;
 	if (request->ignore &&
 	    !(options->ignore = inputs->ignore = diag_ignore_list_read(request->ignore, error)))
@@ -89,21 +89,25 @@ static gboolean read_files(Inputs *inputs, Tool *tool, const Request *request, G
 }
 
 /* The rise is since the baseline if that has counters, and otherwise over the interval. */
-static gboolean watch_counters(Inputs *inputs, Tool *tool, double interval, GError **error)
+static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GError **error)
 {
+	guint groups = diag_audit_groups(&inputs->options);
 	g_autoptr(DiagSelection) selection = NULL;
 
-	if (!diag_source_can_send_by_lid(tool->source) ||
-	    !diag_audit_runs(&inputs->options, "counter") || (interval == 0 && !inputs->earlier))
+	if (!diag_source_can_send_by_lid(tool->source) || (interval == 0 && !inputs->earlier))
+		groups &= ~DIAG_GROUP_COUNTERS;
+	if (!groups)
 		return TRUE;
 	selection = diag_source_select_linked(tool->source, TRUE, error);
-	if (!selection || !diag_source_read_counters(tool->source, selection, error))
+	if (!selection || !diag_source_read(tool->source, selection, groups, error))
 		return FALSE;
-	if (inputs->earlier || !diag_audit_runs(&inputs->options, "counter.errors"))
+	if (inputs->earlier || !(groups & DIAG_GROUP_COUNTERS) ||
+	    !diag_audit_runs(&inputs->options, "counter.errors"))
 		return TRUE;
 	inputs->options.earlier = inputs->earlier = diag_reading_new(inputs->fabric);
-	return !inputs->earlier || (diag_source_pause(tool->source, interval, error) &&
-				    diag_source_read_counters(tool->source, selection, error));
+	return !inputs->earlier ||
+	       (diag_source_pause(tool->source, interval, error) &&
+		diag_source_read(tool->source, selection, DIAG_GROUP_COUNTERS, error));
 }
 
 gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error)
@@ -130,5 +134,5 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 	/* What an interrupted sweep has found is still reported, as incomplete. */
 	if (*tool->settings.stop && !diag_fabric_is_complete(inputs->fabric))
 		return TRUE;
-	return watch_counters(inputs, tool, request->interval, error);
+	return read_for_rules(inputs, tool, request->interval, error);
 }

@@ -8,7 +8,7 @@ typedef struct {
 	const char *baseline, *plan, *ignore, *thresholds, *journal;
 	double interval;
 	guint n_ports;
-	gboolean local;
+	gboolean local, deep;
 } Request;
 
 /* `options` points to the rest. */
@@ -17,7 +17,7 @@ typedef struct {
 	const DiagFabric *fabric;
 	GArray *rates;
 	char **only, **skip, **devices;
-	DiagThresholds thresholds;
+	DiagThresholds *thresholds;
 	DiagIgnoreList *ignore;
 	DiagJournal *journal;
 	DiagSource *baseline;

@@ -82,6 +82,7 @@ int main(int argc, char **argv)
 		{ "plan",       0, "FILE",    "check the cabling against this CSV", .text = &request->plan },
 		{ "interval",   0, "SECONDS", "how long to watch the counters (1); 0 does not watch", .seconds = &request->interval },
 		{ "thresholds", 0, "FILE",    "how far counters may rise, as NAME=NUMBER lines", .text = &request->thresholds },
+		{ "deep",       0, NULL,      "also read and judge firmware, cables, routes and partitions", .flag = &request->deep },
 		{ "journal",    0, "FILE",    "the journal that says why ports are disabled", .text = &request->journal, .overridable = TRUE },
 		{ "local",      0, NULL,      "check only this host's adapters; needs no root", .flag = &request->local },
 		{ "ports",      0, "N",       "--local: this many must be Active, and the rest are spare", .number = &request->n_ports, 1, G_MAXUINT16 },

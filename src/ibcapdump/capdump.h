@@ -23,7 +23,7 @@ gboolean masks_parse(const char *text, gboolean decimal, GArray *masks, GError *
 /* ports.c */
 
 /* Reads the masks of the ports' agents into the model, and says why some are missing. */
-gboolean ports_ask_agents(Tool *tool, const DiagSelection *selection, GError **error);
+gboolean ports_ask_agents(Tool *tool, DiagSelection *selection, GError **error);
 
 /* Appends the ports' masks, each once. */
 void ports_add_masks(const DiagSelection *selection, GArray *masks);
@@ -36,12 +36,6 @@ void local_add_masks(Output *out, const GPtrArray *ports, GArray *masks);
 /* Says how to get the masks that are still unknown. */
 void local_note_unknown(const GArray *masks);
 
-/* verbs.c: returns why there are no masks of direct verbs, or none at all; or NULL. */
-char *verbs_add_masks(const DiagNode *node, GArray *masks);
-
-/* protocol.c: the kernel's word for the device's protocol, such as "ib" or "opa"; or NULL. */
-char *protocol_of_device(const char *device);
-
 /* cm.c */
 
 /* What is uncertain in the message as cm_describe() shows it, or NULL. */
@@ -49,7 +43,10 @@ const char *cm_caveat(const DiagCmMessage *message);
 void cm_describe(Output *out, const DiagCmMessage *message, gboolean as_row);
 
 /* records.c */
-gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GError **error);
+
+/* Decodes the words and the operands. With `has`, it answers that question and shows no more. */
+Status records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, const char *has,
+		      GError **error);
 
 /* capture.c */
 gboolean capture_print(Tool *tool, const char *path, GError **error);
@@ -58,9 +55,15 @@ gboolean capture_print(Tool *tool, const char *path, GError **error);
 
 GArray *question_parse(const char *name, GError **error);
 
-/* What must be read to answer it. */
-void question_prepare(const GArray *matches, DiagSettings *settings);
-gboolean question_is_of_agent(const GArray *matches);
+/* The DiagGroups that must be read to answer it. */
+guint question_groups(const GArray *matches);
+
+/* Whether a switch answers it by its external ports. */
+gboolean question_is_of_links(const GArray *matches);
+
+/* Whether the decoded masks have the bit. */
+Status question_answer_decoded(Tool *tool, const GArray *matches, const GArray *masks,
+			       GError **error);
 
 /* Whether every port has the bit. `masks` come before those that the model holds. */
 Status question_answer(Tool *tool, const GArray *matches, const GPtrArray *ports,

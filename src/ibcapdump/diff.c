@@ -27,7 +27,7 @@ static DiagSelection *select_side(Tool *tool, Side *side, GError **error)
 	}
 	if (!diag_target_parse(side->word, tool->kind, &target, error) || !tool_source(tool, error))
 		return NULL;
-	return diag_source_select(tool->source, &target, 0, error);
+	return diag_source_select_end(tool->source, &target, 0, error);
 }
 
 static guint count_ends(const GPtrArray *ports)
@@ -60,7 +60,9 @@ static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **err
 	if (strchr(side->word, '=') && !g_file_test(side->word, G_FILE_TEST_EXISTS))
 		return read_value(side, decimal, error);
 	selection = select_side(tool, side, error);
-	if (!selection || (!side->file && !ports_ask_agents(tool, selection, error)))
+	if (!selection ||
+	    (!side->file && (!diag_source_read(tool->source, selection, DIAG_GROUP_FEC, error) ||
+			     !ports_ask_agents(tool, selection, error))))
 		return FALSE;
 	ports_add_masks(selection, side->masks);
 	side->n_owners = count_ends(selection->ports);

@@ -12,7 +12,7 @@ enum {
 static char *infer_jumbo(const DiagPort *port, gboolean *jumbo)
 {
 	g_autofree char *protocol =
-		protocol_of_device(diag_node_text(diag_port_node(port), DIAG_TEXT_DEVICE));
+		diag_device_protocol(diag_node_text(diag_port_node(port), DIAG_TEXT_DEVICE));
 	guint version = diag_port_get(port, DIAG_FIELD_BASE_VERSION);
 
 	*jumbo = protocol ? !strcmp(protocol, "opa") : version == OMNI_PATH_BASE_VERSION;
@@ -68,7 +68,7 @@ void local_add_masks(Output *out, const GPtrArray *ports, GArray *masks)
 		out_list(out, "adapters", OUT_BLOCKS);
 	for (guint i = 0; i < ports->len; i++) {
 		const DiagNode *node = diag_port_node(ports->pdata[i]);
-		g_autofree char *note = node == last ? NULL : verbs_add_masks(node, masks);
+		g_autofree char *note = node == last ? NULL : diag_verbs_add_masks(node, masks);
 
 		if (out && node != last)
 			describe_adapter(out, ports->pdata[i], note);

@@ -26,7 +26,8 @@ static Status show_ports(Tool *tool, GError **error)
 	g_autoptr(DiagSelection) selection = tool_select(tool, error);
 	g_autoptr(GArray) masks = masks_new();
 
-	if (!selection || (!is_local(tool) && !ports_ask_agents(tool, selection, error)))
+	if (!selection || !diag_source_read(tool->source, selection, DIAG_GROUP_FEC, error) ||
+	    (!is_local(tool) && !ports_ask_agents(tool, selection, error)))
 		return STATUS_UNKNOWN;
 	ports_add_masks(selection, masks);
 	if (is_local(tool))
@@ -49,11 +50,9 @@ static DiagSelection *select_fabric(Tool *tool, GError **error)
 
 static Status show_groups(Tool *tool, GError **error)
 {
-	g_autoptr(DiagSelection) selection = NULL;
+	g_autoptr(DiagSelection) selection = select_fabric(tool, error);
 	g_autoptr(GArray) masks = masks_new();
 
-	tool->settings.read_fec = FALSE;
-	selection = select_fabric(tool, error);
 	if (!selection)
 		return STATUS_UNKNOWN;
 	ports_add_masks(selection, masks);
@@ -62,6 +61,24 @@ static Status show_groups(Tool *tool, GError **error)
 	groups_print(tool->out, selection->ports, tool->verbose);
 	tool_report_missing(tool, selection->missing);
 	return STATUS_OK;
+}
+
+/* In the whole fabric, a switch's FEC mask is that of its linked ports. */
+static gboolean read_answers(Tool *tool, DiagSelection *selection, guint groups, GError **error)
+{
+	g_autoptr(DiagSelection) linked = NULL;
+
+	if (groups & DIAG_GROUP_AGENT_MASKS)
+		return ports_ask_agents(tool, selection, error);
+	if (groups && selection->whole)
+		linked = diag_source_select_linked(tool->source, FALSE, NULL);
+	if (!diag_source_read(tool->source, linked ?: selection, groups, error))
+		return FALSE;
+	if (linked) {
+		g_strfreev(selection->missing);
+		selection->missing = g_steal_pointer(&linked->missing);
+	}
+	return TRUE;
 }
 
 static Status ask(Tool *tool, const Job *job, GError **error)
@@ -74,10 +91,9 @@ static Status ask(Tool *tool, const Job *job, GError **error)
 
 	if (!matches)
 		return STATUS_UNKNOWN;
-	question_prepare(matches, &tool->settings);
+	tool->ends_only = !question_is_of_links(matches);
 	selection = of_fabric ? select_fabric(tool, error) : tool_select(tool, error);
-	if (!selection ||
-	    (question_is_of_agent(matches) && !ports_ask_agents(tool, selection, error)))
+	if (!selection || !read_answers(tool, selection, question_groups(matches), error))
 		return STATUS_UNKNOWN;
 	/* Only this host's drivers know masks that the model lacks. */
 	if (!of_fabric && is_local(tool)) {
@@ -92,7 +108,7 @@ static Status ask(Tool *tool, const Job *job, GError **error)
 static gboolean check(const Tool *tool, const Job *job, GError **error)
 {
 	guint n_jobs = !!job->decode + !!job->capture + !!job->explain + job->list + job->diff +
-		       (job->all || job->has || job->lacks);
+		       (job->all || (job->has && !job->decode) || job->lacks);
 
 	if (n_jobs > 1)
 		return usage_error(error,
@@ -112,15 +128,14 @@ static Status run(Tool *tool, gpointer data, GError **error)
 
 	if (!check(tool, job, error))
 		return STATUS_UNKNOWN;
-	tool->settings.skip_links = TRUE;
-	tool->settings.read_fec = TRUE;
+	tool->ends_only = TRUE;
+	if (job->decode)
+		return records_decode(tool, job->decode, job->decimal, job->has, error);
 	if (job->has || job->lacks)
 		return ask(tool, job, error);
 	if (job->all)
 		return show_groups(tool, error);
-	if (job->decode)
-		records_decode(tool, job->decode, job->decimal, error);
-	else if (job->capture)
+	if (job->capture)
 		capture_print(tool, job->capture, error);
 	else if (job->list)
 		masks_print_list(tool->out, tool->operands, tool->verbose, error);
@@ -143,7 +158,7 @@ int main(int argc, char **argv)
 		{ "capture", 0, "FILE",      "show the handshakes in a pcap file, and their ECE", .text = &job.capture },
 		{ "list",    0, NULL,        "list the sets; with -v or a SET, their bits", .flag = &job.list },
 		{ "explain", 0, "NAME",      "give a bit's set, number and meaning", .text = &job.explain },
-		{ "has",     0, "NAME",      "exit 0 if the port has that bit, and 1 if not", .text = &job.has },
+		{ "has",     0, "NAME",      "exit 0 if the port or the value has that bit, and 1 if not", .text = &job.has },
 		{ "all",     0, NULL,        "group the fabric's end ports by model and mask", .flag = &job.all },
 		{ "lacks",   0, "NAME",      "list those without that bit, and exit 1 if there are any", .text = &job.lacks },
 		{ "diff",    0, NULL,        "compare two targets, two files or two SET=VALUE", .flag = &job.diff },
@@ -153,7 +168,7 @@ int main(int argc, char **argv)
 	const ToolInfo info = {
 		.name = "ibcapdump",
 		.usage =
-			"[OPTION...] [--has NAME] [TARGET [PORT]]\n--all [--lacks NAME]\n--decode SET=VALUE...\n--diff A B\n--capture FILE\n--list [SET...]\n--explain NAME",
+			"[OPTION...] [--has NAME] [TARGET [PORT]]\n--all [--lacks NAME]\n--decode SET=VALUE... [--has NAME]\n--diff A B\n--capture FILE\n--list [SET...]\n--explain NAME",
 		.purpose =
 			"Explains each capability bit of the local adapters, of any port, or of a value.",
 		.examples = "-D 0,1\n--decode capmask2=0x1c32\n--all --lacks ndr",

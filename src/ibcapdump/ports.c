@@ -17,11 +17,11 @@ static void note_silence(Tool *tool, const DiagPort *end)
 		tool_note("%s: no subnet administrator answered there", label);
 }
 
-gboolean ports_ask_agents(Tool *tool, const DiagSelection *selection, GError **error)
+gboolean ports_ask_agents(Tool *tool, DiagSelection *selection, GError **error)
 {
 	gboolean asked = FALSE;
 
-	if (!diag_source_read_classes(tool->source, selection, error))
+	if (!diag_source_read(tool->source, selection, DIAG_GROUP_AGENT_MASKS, error))
 		return FALSE;
 	for (guint i = 0; i < selection->ports->len; i++) {
 		const DiagPort *end = diag_port_end_port(selection->ports->pdata[i]);

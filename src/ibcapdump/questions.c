@@ -34,20 +34,17 @@ GArray *question_parse(const char *name, GError **error)
 	return NULL;
 }
 
-void question_prepare(const GArray *matches, DiagSettings *settings)
-{
-	const DiagCapSet *set = subject(matches)->set;
-
-	settings->read_fec = set->field == DIAG_FIELD_EXT_CAP_MASK;
-	settings->skip_links = set->kind != DIAG_CAPS_OF_LINK && !settings->read_fec;
-}
-
-gboolean question_is_of_agent(const GArray *matches)
+guint question_groups(const GArray *matches)
 {
 	DiagField field = subject(matches)->set->field;
 
-	return field != DIAG_N_FIELDS && (diag_field_info(field)->attr == DIAG_ATTR_PM_CLASS ||
-					  diag_field_info(field)->attr == DIAG_ATTR_SA_CLASS);
+	return field == DIAG_N_FIELDS ? 0 : diag_attr_groups(diag_field_info(field)->attr);
+}
+
+gboolean question_is_of_links(const GArray *matches)
+{
+	return subject(matches)->set->kind == DIAG_CAPS_OF_LINK ||
+	       question_groups(matches) & DIAG_GROUP_FEC;
 }
 
 static gboolean belongs_to(const DiagMask *mask, const DiagPort *port)
@@ -130,15 +127,48 @@ static void sum_up(Tool *tool, const DiagCapMatch *match, const guint *counts,
 			    ports);
 }
 
+static void describe_question(Output *out, const DiagCapMatch *match)
+{
+	out_text(out, "set", NULL, match->set->name);
+	out_number(out, "bit", NULL, match->bit->bit);
+	out_text(out, "name", NULL, match->bit->name);
+}
+
+/* The first set of that name among the masks decides, and each value of it must have the bit. */
+Status question_answer_decoded(Tool *tool, const GArray *matches, const GArray *masks,
+			       GError **error)
+{
+	for (const DiagCapMatch *match = subject(matches); match < subject(matches) + matches->len;
+	     match++) {
+		guint counts[UNKNOWN] = { 0 };
+
+		for (guint i = 0; i < masks->len; i++) {
+			const DiagMask *mask = &g_array_index(masks, DiagMask, i);
+
+			if (mask->set == match->set && mask->known &&
+			    !diag_cap_set_special(mask->set, mask->value))
+				counts[mask_bits(mask) >> match->bit->bit & 1]++;
+		}
+		if (!counts[NO] && !counts[YES])
+			continue;
+		describe_question(tool->out, match);
+		out_flag(tool->out, "has", NULL, !counts[NO]);
+		out_line(tool->out, OUT_PLAIN, "%s of %s is %s", match->bit->name, match->set->name,
+			 counts[NO] ? "not set" : "set");
+		return counts[NO] ? STATUS_WARNING : STATUS_OK;
+	}
+	usage_error(error, "%s is a bit of %s, and what was decoded does not give that mask's bits",
+		    subject(matches)->bit->name, subject(matches)->set->name);
+	return STATUS_UNKNOWN;
+}
+
 Status question_answer(Tool *tool, const GArray *matches, const GPtrArray *ports,
 		       const GArray *masks, gboolean only_lacking)
 {
 	const DiagCapMatch *match = subject(matches);
 	guint counts[UNKNOWN + 1] = { 0 };
 
-	out_text(tool->out, "set", NULL, match->set->name);
-	out_number(tool->out, "bit", NULL, match->bit->bit);
-	out_text(tool->out, "name", NULL, match->bit->name);
+	describe_question(tool->out, match);
 	out_list(tool->out, "ports", OUT_TABLE);
 	for (guint i = 0; i < ports->len; i++) {
 		Answer answer;

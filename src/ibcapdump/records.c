@@ -37,9 +37,9 @@ static void describe_record(const Tool *tool, const DiagDecoded *decoded)
 	out_text(out, "layout", NULL, decoded->title);
 	for (guint i = 0; i < decoded->facts->len; i++)
 		describe_fact(out, &g_array_index(decoded->facts, DiagFact, i));
-	if (decoded->is_cm) {
-		cm_describe(out, &decoded->cm, FALSE);
-		out_text(out, "note", "Note", cm_caveat(&decoded->cm));
+	if (decoded->cm) {
+		cm_describe(out, decoded->cm, FALSE);
+		out_text(out, "note", "Note", cm_caveat(decoded->cm));
 	}
 	if (decoded->port && diag_port_has(decoded->port, DIAG_FIELD_STATE))
 		describe_link(out, decoded->port);
@@ -66,7 +66,8 @@ static gboolean decode_word(const char *word, gboolean decimal, GPtrArray *recor
 	return TRUE;
 }
 
-gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GError **error)
+Status records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, const char *has,
+		      GError **error)
 {
 	g_autoptr(GPtrArray) records =
 		g_ptr_array_new_with_free_func((GDestroyNotify)diag_decoded_free);
@@ -74,10 +75,16 @@ gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GE
 
 	for (guint i = 0; i < words->len; i++)
 		if (!decode_word(words->pdata[i], decimal, records, masks, error))
-			return FALSE;
+			return STATUS_UNKNOWN;
 	for (char **word = tool->operands; *word; word++)
 		if (!decode_word(*word, decimal, records, masks, error))
-			return FALSE;
+			return STATUS_UNKNOWN;
+	if (has) {
+		g_autoptr(GArray) matches = question_parse(has, error);
+
+		return matches ? question_answer_decoded(tool, matches, masks, error) :
+				 STATUS_UNKNOWN;
+	}
 	if (records->len) {
 		out_list(tool->out, "records", OUT_BLOCKS);
 		for (guint i = 0; i < records->len; i++)
@@ -87,5 +94,5 @@ gboolean records_decode(Tool *tool, const GPtrArray *words, gboolean decimal, GE
 	if (records->len && masks->len)
 		out_gap(tool->out);
 	masks_print(tool->out, masks);
-	return TRUE;
+	return STATUS_OK;
 }

@@ -45,9 +45,10 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 {
 	DiagSelection *selection;
 
-	tool->settings.for_change = job->clear;
 	if (!tool_source(tool, error))
 		return NULL;
+	if (job->clear)
+		diag_source_prepare_for_change(tool->source);
 	if (job->local)
 		return diag_source_select_adapters(tool->source, tool->device, tool->port, error);
 	if (!tool->n_operands)
@@ -108,7 +109,7 @@ static gboolean count_again(Tool *tool, const Job *job, DiagSelection *selection
 	diag_reading_free(*earlier);
 	*earlier = diag_reading_new(selection->fabric);
 	return diag_source_pause(tool->source, job->interval, error) &&
-	       diag_source_read_counters(tool->source, selection, error);
+	       diag_source_read(tool->source, selection, DIAG_GROUP_COUNTERS, error);
 }
 
 /* Shows all rounds but the last. In JSON they go into a list, so that there is one object. */
@@ -139,7 +140,7 @@ static DiagSelection *gather(Tool *tool, const Job *job, DiagReading **earlier, 
 	if (job->baseline && !read_baseline(tool, job->baseline, earlier, error))
 		return NULL;
 	selection = select_ports(tool, job, error);
-	if (!selection || !diag_source_read_counters(tool->source, selection, error))
+	if (!selection || !diag_source_read(tool->source, selection, DIAG_GROUP_COUNTERS, error))
 		return NULL;
 	if (job->interval > 0 && !watch(tool, job, selection, earlier, error))
 		return NULL;

@@ -24,9 +24,7 @@ use_standin() {
 	[[ $STANDIN != *[\ :]* ]] || fabric_error "cannot preload from '$BUILD_DIR'" || return
 	unset STANDIN_DIR IBSIM_SERVER_NAME IBSIM_PID OPENSM_PID
 	export UMAD2SIM=$library LD_PRELOAD=$STANDIN
-	# The real programs, not libtool's wrapper scripts, which are slow.
-	export PATH=$BUILD_DIR/.libs:$BUILD_DIR:$PATH:/usr/sbin
-	export LD_LIBRARY_PATH=$BUILD_DIR/libdiag/.libs:$BUILD_DIR/.libs${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+	export PATH=$BUILD_DIR:$PATH:/usr/sbin
 	# A sanitizer's default status, 1, is one that the tools use.
 	export ASAN_OPTIONS=suppressions=$SOURCE_DIR/tests/lib/asan.supp:verify_asan_link_order=0:exitcode=98
 	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=98

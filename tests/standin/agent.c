@@ -152,20 +152,6 @@ static int vendor_port_info(Job *job, uint8_t *data)
 
 typedef int (*Handler)(Job *job, uint8_t *data);
 
-static Handler handler_for(const Packet *request)
-{
-	switch (GET(request->mad.attribute)) {
-	case ATTR_PORT_INFO:
-		return port_info;
-	case ATTR_PORT_INFO_EXTENDED:
-		return port_info_extended;
-	case ATTR_VENDOR_PORT_INFO:
-		return vendor_port_info;
-	default:
-		return NULL;
-	}
-}
-
 /* On an adapter, 0 is the port that the request came in on, and only that one can be Set. */
 static Port *port_asked(const Route *route, const Packet *request)
 {
@@ -246,20 +232,36 @@ static bool violates_key(const Route *route, const Packet *request)
 	return true;
 }
 
+/* clang-format off */
+/* What the model answers itself. A row has one of the two functions; ibsim gets all else. */
+static const struct {
+	unsigned class, attribute; /* CLASS_LID_SMP stands for directed SMPs too */
+	Handler of_port;
+	size_t (*whole)(const Route *route, Packet *packet, size_t size);
+} handlers[] = {
+	{ CLASS_LID_SMP, ATTR_PORT_INFO,          port_info },
+	{ CLASS_LID_SMP, ATTR_PORT_INFO_EXTENDED, port_info_extended },
+	{ CLASS_LID_SMP, ATTR_VENDOR_PORT_INFO,   vendor_port_info },
+	{ CLASS_LID_SMP, ATTR_SWITCH_INFO,        .whole = answer_switch_info },
+	{ CLASS_LID_SMP, ATTR_SM_INFO,            .whole = answer_sm_info },
+	{ CLASS_LID_SMP, ATTR_GENERAL_INFO,       .whole = vendor_general_info },
+};
+/* clang-format on */
+
 /* Replaces the request with its reply, and returns the reply's size or 0. */
 size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore_set)
 {
-	bool modelled = route->to && is_smp(packet);
+	unsigned class = is_smp(packet) ? CLASS_LID_SMP : packet->mad.class;
 
-	if (modelled && violates_key(route, packet))
+	if (route->to && is_smp(packet) && violates_key(route, packet))
 		return 0;
 	if (ignore_set && packet->mad.method == METHOD_SET)
 		packet->mad.method = METHOD_GET;
-	if (modelled && handler_for(packet))
-		return answer_for_port(route, packet, handler_for(packet));
-	if (modelled && GET(packet->mad.attribute) == ATTR_SM_INFO)
-		return answer_sm_info(route, packet, size);
-	if (modelled && GET(packet->mad.attribute) == ATTR_SWITCH_INFO)
-		return answer_switch_info(route, packet, size);
+	for (size_t i = 0; route->to && i < G_N_ELEMENTS(handlers); i++)
+		if (handlers[i].class == class &&
+		    handlers[i].attribute == GET(packet->mad.attribute))
+			return handlers[i].whole ?
+				       handlers[i].whole(route, packet, size) :
+				       answer_for_port(route, packet, handlers[i].of_port);
 	return forward(route, packet, size);
 }

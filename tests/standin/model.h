@@ -196,3 +196,6 @@ void portinfo_apply(Port *port, const uint8_t *shown, const uint8_t *wanted);
 /* agent.c */
 bool agent_enabled(void);
 size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore_set);
+
+/* vendor.c: handlers for NVIDIA's own attributes. */
+size_t vendor_general_info(const Route *route, Packet *packet, size_t size);

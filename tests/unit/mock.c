@@ -60,6 +60,16 @@ static DiagPacket make_reply(DiagPacket reply, char action, guint request, guint
 		mad_set_field(reply.mad, 0, IB_MAD_ATTRID_F, IB_ATTR_GUID_INFO);
 	if (action == 's')
 		reply.length = IB_SMP_DATA_OFFS + IB_SMP_DATA_SIZE - 1;
+	/* A table of three NodeRecords, which is longer than one MAD. */
+	if (action == 'T') {
+		static const guint8 table[IB_SA_DATA_OFFS + 3 * 112] = { [IB_SA_DATA_OFFS +
+									  2 * 112] = 42 };
+
+		mad_set_field(reply.mad, 0, IB_MAD_METHOD_F, IB_MAD_METHOD_GET_TABLE);
+		mad_set_field(reply.mad, 0, IB_SA_ATTROFFS_F, 112 / 8);
+		reply.whole = table;
+		reply.length = sizeof(table);
+	}
 	reply.timed_out = action == 't';
 	data[0] = request;
 	data[1] = try;

@@ -15,7 +15,7 @@ enum {
  *   a  answered            l  answered late, but in time    x  answered after every deadline
  *   d  answered twice      e  an error status               b  BUSY
  *   r  redirected          s  cut short                     w  another attribute
- *   f  the send fails      n  nothing ever comes back
+ *   f  the send fails      n  nothing ever comes back       T  a long SA table
  *   t  timed out by the kernel, and otherwise like an answer
  */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The rise of a counter between two readings. */
-#include <libdiag/api/counts.h>
+#include <libdiag/fabric/counts.h>
 #include <tests/unit/build.h>
 
 #define SYMBOLS "SymbolErrorCounter"

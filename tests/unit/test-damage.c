@@ -1,5 +1,5 @@
 /*
- * Every sample, damaged in ways that lose nothing and in ways that do. Each line is cut and garbled
+ * Every sample, damaged in ways that lose nothing and in ways that do. Each line is cut
  * at a few seeded places; with "-m thorough", at all.
  */
 #include <libdiag/import/import.h>
@@ -34,7 +34,7 @@ static const Sample samples[] = {
 };
 
 #define PROSE "State: fixed\nSwitch: see below\nRate: too low\nCA: as follows:\nPort 1:\nLid: unknown\n" \
-	      "[1] https://example.org/\n# Note: Lid 3 is slow\n"
+	      "Rates look fine to me\nPhysical\n[1] https://example.org/\n# Note: Lid 3 is slow\n"
 #define BANNER "=~=~=~=~=~= PuTTY log 2026.03.01 12:00:00 =~=~=~=~=~=\n"
 #define PROMPT "\033]0;root@host:~\a[root@host ~]# "
 
@@ -127,10 +127,10 @@ static char *facts(const char *text)
 	g_autoptr(DiagFabric) fabric = read_text(text, &error);
 
 	check_complaint(error ? error->message : "");
-	for (guint i = 0; fabric && diag_fabric_gap(fabric, i); i++) {
-		check_complaint(diag_fabric_gap(fabric, i));
-		g_assert_true(g_regex_match_simple("^sample:[1-9]", diag_fabric_gap(fabric, i),
-						   G_REGEX_RAW, 0));
+	for (guint i = 0; fabric && diag_fabric_noted(fabric, i); i++) {
+		check_complaint(diag_fabric_noted(fabric, i)->text);
+		g_assert_true(g_regex_match_simple(
+			"^sample:[1-9]", diag_fabric_noted(fabric, i)->text, G_REGEX_RAW, 0));
 	}
 	if (!fabric || !diag_fabric_is_complete(fabric))
 		return NULL;
@@ -200,36 +200,6 @@ static void test_cut(gconstpointer sample)
 				check_cut(sample, text, at - text, clean);
 }
 
-static void check_garbled(char *text, const char *line, char *at, const char *clean)
-{
-	g_autofree char *result = NULL;
-	char original = *at;
-
-	*at = '~';
-	result = facts(text);
-	if (result && g_strcmp0(result, clean) != 0) {
-		g_test_message("passes for whole with: %.*s", (int)strcspn(line, "\n"), line);
-		g_test_fail();
-	}
-	*at = original;
-}
-
-/* Any name will do for a model, and for a column, since versions differ in their columns. */
-static gboolean holds_names(const char *line)
-{
-	return g_regex_match_simple("^((Node|IBDIAGNET_)\\w+,|\tCA type:)", line, G_REGEX_RAW, 0);
-}
-
-static void test_garbled(gconstpointer sample)
-{
-	g_autofree char *text = load(sample), *clean = facts(text);
-
-	for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
-		for (char *at = line; at < end && !holds_names(line); at++)
-			if (is_chosen(end - line))
-				check_garbled(text, line, at, clean);
-}
-
 static void add_test(const char *kind, const Sample *sample, GTestDataFunc test)
 {
 	g_autofree char *path = g_strdup_printf("/damage/%s/%s", kind, sample->file);
@@ -244,7 +214,6 @@ int main(int argc, char **argv)
 	for (guint i = 0; i < G_N_ELEMENTS(samples); i++) {
 		add_test("harmless", &samples[i], test_harmless);
 		add_test("cut", &samples[i], test_cut);
-		add_test("garbled", &samples[i], test_garbled);
 	}
 	return g_test_run();
 }

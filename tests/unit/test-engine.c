@@ -276,6 +276,51 @@ static void test_sa_query_on_the_wire(void)
 	g_assert_cmphex(mad_get_field64(mad, 0, IB_SA_COMPMASK_F), ==, 12);
 }
 
+static void check_table(const DiagRequest *request, const DiagReply *reply)
+{
+	g_assert_cmpint(reply->outcome, ==, DIAG_REPLY_OK);
+	g_assert_cmpuint(reply->size, ==, 336);
+	g_assert_cmpuint(reply->stride, ==, 112);
+	g_assert_cmpuint(reply->data[224], ==, 42);
+	((Rig *)request->owner)->n_done++;
+}
+
+static void test_sa_table(void)
+{
+	g_autoptr(Rig) rig = rig_new(0, 1);
+	const DiagRequest request = { check_table,
+				      rig,
+				      .attr_id = IB_SA_ATTR_NODERECORD,
+				      .sa_components = G_GUINT64_CONSTANT(1) << 40,
+				      .service = DIAG_SERVICE_SA,
+				      .method = DIAG_METHOD_GET_TABLE };
+	guint8 *mad = rig->mock.last_sent.mad;
+
+	rig->mock.scripts[0] = "T";
+	diag_engine_submit(rig->engine, rig, &request, &(DiagRoute){ 38 }, NULL);
+	g_assert_true(diag_engine_run(rig->engine, NULL));
+	g_assert_cmpuint(rig->n_done, ==, 1);
+	g_assert_cmpmem(mad, 4, "\x01\x03\x02\x12", 4);
+	g_assert_cmphex(mad_get_field64(mad, 0, IB_SA_COMPMASK_F), ==, request.sa_components);
+}
+
+/* A quick answer first would have any other agent asked again after 10 ms. */
+static void test_slow_sa(void)
+{
+	const DiagRequest request = { .attr_id = IB_SA_ATTR_PATHRECORD,
+				      .service = DIAG_SERVICE_SA };
+	g_autoptr(Rig) rig = rig_new(0, 1);
+	guint8 data[DIAG_MAD_SIZE];
+
+	rig->mock.scripts[0] = "al";
+	for (guint i = 0; i < 2; i++)
+		g_assert_cmpint(
+			diag_engine_call(rig->engine, request, &(DiagRoute){ 38 }, NULL, data, NULL)
+				.outcome,
+			==, DIAG_REPLY_OK);
+	g_assert_cmpuint(rig->mock.n_sent, ==, 2);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -292,5 +337,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/engine/stop", test_stop);
 	g_test_add_func("/engine/set-on-the-wire", test_set_on_the_wire);
 	g_test_add_func("/engine/sa-query-on-the-wire", test_sa_query_on_the_wire);
+	g_test_add_func("/engine/sa-table", test_sa_table);
+	g_test_add_func("/engine/slow-sa", test_slow_sa);
 	return g_test_run();
 }

@@ -54,10 +54,32 @@ static enum MAD_FIELDS counterpart(DiagField field)
 	return IB_NO_FIELD;
 }
 
+/* GeneralInfo, in whole bytes as mstflint reads it. */
+static const struct {
+	DiagField field;
+	guint byte, size;
+} words[] = {
+	{ DIAG_FIELD_VENDOR_SMP_MASK, 0, 4 }, { DIAG_FIELD_HARDWARE_REVISION, 0, 2 },
+	{ DIAG_FIELD_UPTIME, 28, 4 },	      { DIAG_FIELD_FIRMWARE_MAJOR, 36, 4 },
+	{ DIAG_FIELD_FIRMWARE_MINOR, 40, 4 }, { DIAG_FIELD_FIRMWARE_SUBMINOR, 44, 4 },
+};
+
+static guint64 big_endian(const guint8 *bytes, guint size)
+{
+	guint64 value = 0;
+
+	while (size--)
+		value = value << 8 | *bytes++;
+	return value;
+}
+
 static guint64 expected_value(DiagField field, guint8 *bytes)
 {
 	enum MAD_FIELDS theirs = counterpart(field);
 
+	for (guint i = 0; i < G_N_ELEMENTS(words); i++)
+		if (words[i].field == field)
+			return big_endian(bytes + words[i].byte, words[i].size);
 	if (theirs && diag_field_info(field)->width == 64)
 		return mad_get_field64(bytes, 0, theirs);
 	if (theirs)

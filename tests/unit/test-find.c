@@ -123,7 +123,7 @@ static void test_incomplete_source(void)
 	g_autoptr(GError) by_route = NULL;
 
 	fabric->origin = NULL;
-	diag_fabric_add_gap(fabric, "interrupted");
+	diag_fabric_note_missing(fabric, DIAG_SCOPE_TOPOLOGY, NULL, "interrupted");
 	g_assert_null(find(fabric, "gpu9", &by_name));
 	check_error(by_name, DIAG_ERROR_NOT_FOUND, "the part of the fabric that is known");
 	g_assert_null(find(fabric, "0,1", &by_route));
@@ -156,6 +156,32 @@ static void test_renamed(void)
 	check_error(error, DIAG_ERROR_NOT_FOUND, "name 'gpu1'");
 }
 
+/* fabric.h promises it. The sanitizers' build is what notices a record that was freed. */
+static void test_lifetimes(void)
+{
+	g_autoptr(DiagFabric) fabric = diag_fabric_new();
+	DiagNode *node = diag_fabric_add_node(fabric, 1, DIAG_NODE_CA);
+	DiagPort *port = diag_node_add_port(node, 1);
+	guint8 info[DIAG_SMP_SIZE] = { [17] = 9 };
+	const DiagRecord *record;
+	const char *name;
+	guint64 lid;
+
+	diag_node_set_description(node, "gpu01 mlx5_0");
+	diag_port_set(port, DIAG_FIELD_LID, 5);
+	name = diag_node_name(node);
+	record = diag_port_record(port, DIAG_ATTR_PORT_INFO);
+	g_assert_nonnull(diag_fabric_lid_owners(fabric, 5));
+	diag_port_store(port, diag_record_new(DIAG_ATTR_PORT_INFO, info, sizeof(info)));
+	g_assert_null(diag_fabric_lid_owners(fabric, 5));
+	diag_node_set_description(node, "gpu02 mlx5_0");
+	g_assert_cmpstr(name, ==, "gpu01 mlx5_0");
+	g_assert_cmpuint(diag_record_get(record, DIAG_FIELD_LID), ==, 9);
+	g_assert_true(diag_port_field(port, "PortInfo", "LID", &lid));
+	g_assert_cmpuint(lid, ==, 9);
+	g_assert_true(diag_fabric_host_adapters(fabric, "gpu02")->pdata[0] == node);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -165,5 +191,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/find/incomplete-source", test_incomplete_source);
 	g_test_add_func("/find/aliases", test_aliases);
 	g_test_add_func("/find/renamed", test_renamed);
+	g_test_add_func("/find/lifetimes", test_lifetimes);
 	return g_test_run();
 }

@@ -1,5 +1,5 @@
 /* The choice of the local port. */
-#include <libdiag/mad/transport.h>
+#include <libdiag/host/private.h>
 #include <tests/unit/build.h>
 
 enum {

@@ -70,7 +70,8 @@ static void add_failure(GRand *rand, DiagNode *node)
 	diag_port_store(port, diag_record_new_empty(attr, PICK(rand, states)));
 	port->far_silent = one_in(rand, 2);
 	if (one_in(rand, 2))
-		diag_fabric_add_gap(node->fabric, "%s: interrupted", diag_node_label(node));
+		diag_fabric_note_missing(node->fabric, DIAG_SCOPE_TOPOLOGY, NULL, "%s: interrupted",
+					 diag_node_label(node));
 }
 
 static DiagFabric *random_fabric(guint seed)

@@ -104,7 +104,7 @@ static void test_unreachable(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 		diag_port_store(rig->down[i],
 				diag_record_new_empty(DIAG_ATTR_PORT_INFO, DIAG_RECORD_SILENT));
 	CHECK(rig, "unknown, sweep.unreachable leaf/2");
-	diag_fabric_add_gap(rig->fabric, "cut off");
+	diag_fabric_note_missing(rig->fabric, DIAG_SCOPE_TOPOLOGY, NULL, "cut off");
 	set_link(rig, 0, "1xNDR");
 	CHECK(rig,
 	      "critical, link.trained-low leaf/1, sweep.unreachable -, sweep.unreachable leaf/2");

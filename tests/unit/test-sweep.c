@@ -87,7 +87,9 @@ static void check_exact(Net *net, guint seed)
 	if (!diag_fabric_is_complete(fabric) || fabric->nodes->len != net->n_nodes ||
 	    !is_faithful(fabric, net, net)) {
 		g_test_message("seed %u: %u nodes of %u, %s", seed, fabric->nodes->len,
-			       net->n_nodes, diag_fabric_gap(fabric, 0) ?: "no gap");
+			       net->n_nodes,
+			       diag_fabric_noted(fabric, 0) ? diag_fabric_noted(fabric, 0)->text :
+							      "nothing noted");
 		g_test_fail();
 	}
 }
@@ -171,7 +173,9 @@ static void test_moving_cable(void)
 						  !is_faithful(fabric, &before, &net))) {
 				g_test_message("seed %u, step %u: %s; %s", seed, step,
 					       has_twins(fabric) ? "twins" : "wrong links",
-					       diag_fabric_gap(fabric, 0) ?: "no gap");
+					       diag_fabric_noted(fabric, 0) ?
+						       diag_fabric_noted(fabric, 0)->text :
+						       "nothing noted");
 				g_test_fail();
 			}
 		}

@@ -273,7 +273,7 @@ static gboolean check_gone(DiagAudit *audit, const DiagDiff *diff)
 	return TRUE;
 }
 
-static gboolean check_moved(DiagAudit *audit, const DiagDiff *diff)
+static gboolean check_moved_in(DiagAudit *audit, const DiagDiff *diff)
 {
 	each(audit, diff, DIAG_DIFF_SWAPPED, report_swap);
 	return each(audit, diff, DIAG_DIFF_MOVED, report_move);
@@ -285,39 +285,39 @@ static gboolean check_new(DiagAudit *audit, const DiagDiff *diff)
 	return each(audit, diff, DIAG_DIFF_LINK_NEW, report_new);
 }
 
-gboolean diag_check_lost(DiagAudit *audit)
+static gboolean check_lost(DiagAudit *audit)
 {
 	return check_gone(audit, audit->changes);
 }
 
-gboolean diag_check_slowed(DiagAudit *audit)
+static gboolean check_slowed(DiagAudit *audit)
 {
 	return each(audit, audit->changes, DIAG_DIFF_KEPT, report_slowed);
 }
 
-gboolean diag_check_moved(DiagAudit *audit)
+static gboolean check_moved(DiagAudit *audit)
 {
-	return check_moved(audit, audit->changes);
+	return check_moved_in(audit, audit->changes);
 }
 
-gboolean diag_check_added(DiagAudit *audit)
+static gboolean check_added(DiagAudit *audit)
 {
 	return check_new(audit, audit->changes);
 }
 
-gboolean diag_check_replaced(DiagAudit *audit)
+static gboolean check_replaced(DiagAudit *audit)
 {
 	return each(audit, audit->changes, DIAG_DIFF_REPLACED, report_replaced);
 }
 
-gboolean diag_check_miswired(DiagAudit *audit)
+static gboolean check_miswired(DiagAudit *audit)
 {
 	each(audit, audit->deviations, DIAG_DIFF_REPLACED, report_misnamed);
-	return check_moved(audit, audit->deviations);
+	return check_moved_in(audit, audit->deviations);
 }
 
 /* Where the fabric is not mapped, sweep.unreachable already says what was not seen. */
-gboolean diag_check_missing(DiagAudit *audit)
+static gboolean check_missing(DiagAudit *audit)
 {
 	const DiagDiff *diff = audit->deviations;
 
@@ -327,7 +327,29 @@ gboolean diag_check_missing(DiagAudit *audit)
 	return check_gone(audit, diff);
 }
 
-gboolean diag_check_extra(DiagAudit *audit)
+static gboolean check_extra(DiagAudit *audit)
 {
 	return check_new(audit, audit->deviations);
 }
+
+/* clang-format off */
+const DiagRuleRow diag_cabling_rules[] = {
+	{ { "change.lost", DIAG_SEVERITY_CRITICAL, "--baseline: a link or a node is gone" },
+	  .check_fabric = check_lost, .applies = diag_applies_with_baseline },
+	{ { "change.slowed", DIAG_SEVERITY_CRITICAL, "--baseline: a link is slower" },
+	  .check_fabric = check_slowed, .applies = diag_applies_with_baseline },
+	{ { "change.moved", DIAG_SEVERITY_WARNING, "--baseline: a cable ends elsewhere, or two are swapped" },
+	  .check_fabric = check_moved, .applies = diag_applies_with_baseline },
+	{ { "change.added", DIAG_SEVERITY_INFO, "--baseline: a link or a node is new" },
+	  .check_fabric = check_added, .applies = diag_applies_with_baseline },
+	{ { "change.replaced", DIAG_SEVERITY_INFO, "--baseline: another GUID has the same name in the same place" },
+	  .check_fabric = check_replaced, .applies = diag_applies_with_baseline },
+	{ { "plan.miswired", DIAG_SEVERITY_CRITICAL, "--plan: a cable ends elsewhere, or two are swapped" },
+	  .check_fabric = check_miswired, .applies = diag_applies_with_plan },
+	{ { "plan.missing", DIAG_SEVERITY_CRITICAL, "--plan: a link or a node is not there" },
+	  .check_fabric = check_missing, .applies = diag_applies_with_plan },
+	{ { "plan.extra", DIAG_SEVERITY_WARNING, "--plan: a link or a node is not in the plan" },
+	  .check_fabric = check_extra, .applies = diag_applies_with_plan },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -95,7 +95,7 @@ static const char *advice_for(const DiagCounter *counter)
 	}
 }
 
-gboolean diag_check_errors(DiagAudit *audit, const DiagPort *port)
+static gboolean check_errors(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	Rises rises = { text };
@@ -135,7 +135,7 @@ static gboolean add_saturated(GString *text, const DiagPort *port)
 	return counts.has_errors;
 }
 
-gboolean diag_check_saturated(DiagAudit *audit, const DiagPort *port)
+static gboolean check_saturated(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	gboolean judged = add_saturated(text, port);
@@ -151,3 +151,13 @@ gboolean diag_check_saturated(DiagAudit *audit, const DiagPort *port)
 	diag_finding_advise(finding, stuck, "clear it: ibcounters {} --clear");
 	return TRUE;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_counter_rules[] = {
+	{ { "counter.errors", DIAG_SEVERITY_WARNING, "error counters rise; info to critical, by the counter and the rise" },
+	  .check_link = check_errors, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS },
+	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and has no wider twin" },
+	  .check_link = check_saturated, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS },
+	{ { 0 } },
+};
+/* clang-format on */

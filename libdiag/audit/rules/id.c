@@ -127,7 +127,7 @@ static void check_guid(DiagAudit *audit, const Group *group)
 		     "unplug all but one, and give the others GUIDs of their own");
 }
 
-gboolean diag_check_duplicate_guid(DiagAudit *audit)
+static gboolean check_duplicate_guid(DiagAudit *audit)
 {
 	g_auto(Groups) groups = groups_make();
 
@@ -144,20 +144,24 @@ gboolean diag_check_duplicate_guid(DiagAudit *audit)
 	return groups.all->len > 0;
 }
 
-/* A range that overlaps an earlier one joins that one's group. */
-static void add_lids(Groups *groups, guint16 *group_of, const DiagPort *port)
+/* A port joins the group of an earlier one whose range of LIDs overlaps its own. */
+static void add_lids(Groups *groups, GHashTable *group_of, const DiagPort *port)
 {
-	guint base = diag_port_get(port, DIAG_FIELD_LID), group = base, end = base;
+	guint base = diag_port_get(port, DIAG_FIELD_LID), group = base;
 
-	if (!place_of(port))
+	if (!place_of(port) || !diag_port_owns_lid(port, base))
 		return;
-	for (; end <= DIAG_MAX_LID && diag_port_owns_lid(port, end); end++)
-		if (group_of[end])
-			group = group_of[end];
-	for (guint lid = base; lid < end; lid++)
-		group_of[lid] = group;
-	if (end > base)
-		g_ptr_array_add(groups_get(groups, group), (gpointer)port);
+	for (guint lid = base; diag_port_owns_lid(port, lid); lid++) {
+		const GPtrArray *owners = diag_fabric_lid_owners(port->node->fabric, lid);
+		guint first = 0;
+
+		while (!place_of(owners->pdata[first]))
+			first++;
+		group = GPOINTER_TO_UINT(g_hash_table_lookup(group_of, owners->pdata[first])) ?:
+												group;
+	}
+	g_hash_table_insert(group_of, (gpointer)port, GUINT_TO_POINTER(group));
+	g_ptr_array_add(groups_get(groups, group), (gpointer)port);
 }
 
 /* Ports with one GUID are the planes of one port, or else id.duplicate-guid's. */
@@ -177,9 +181,9 @@ static void check_lid(DiagAudit *audit, const Group *group)
 		"have the subnet manager assign LIDs afresh (opensm -r), and check that only one is master");
 }
 
-gboolean diag_check_duplicate_lid(DiagAudit *audit)
+static gboolean check_duplicate_lid(DiagAudit *audit)
 {
-	g_autofree guint16 *group_of = g_new0(guint16, DIAG_MAX_LID + 1);
+	g_autoptr(GHashTable) group_of = g_hash_table_new(NULL, NULL);
 	g_auto(Groups) groups = groups_make();
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
@@ -198,7 +202,7 @@ static gboolean is_described(const DiagNode *node)
 }
 
 /* Nodes are in the order of their names, so those that share one are neighbours. */
-gboolean diag_check_description(DiagAudit *audit)
+static gboolean check_description(DiagAudit *audit)
 {
 	gboolean judged = FALSE;
 
@@ -226,3 +230,15 @@ gboolean diag_check_description(DiagAudit *audit)
 	}
 	return judged;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_id_rules[] = {
+	{ { "id.duplicate-guid", DIAG_SEVERITY_CRITICAL, "one GUID is in two places" },
+	  .check_fabric = check_duplicate_guid, .applies = diag_applies_on_fabric },
+	{ { "id.duplicate-lid", DIAG_SEVERITY_CRITICAL, "LID ranges overlap" },
+	  .check_fabric = check_duplicate_lid, .applies = diag_applies_on_fabric },
+	{ { "id.description", DIAG_SEVERITY_INFO, "a description is repeated, or is the factory's" },
+	  .check_fabric = check_description, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -3,7 +3,7 @@
 
 #define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, change the cable"
 
-gboolean diag_check_trained_low(DiagAudit *audit, const DiagPort *port)
+static gboolean check_trained_low(DiagAudit *audit, const DiagPort *port)
 {
 	DiagVerdict verdict = *audit->verdict;
 
@@ -38,7 +38,7 @@ static char *uncap_advice(const DiagVerdict *verdict)
 	return g_string_free(text, FALSE);
 }
 
-gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
+static gboolean check_capped(DiagAudit *audit, const DiagPort *port)
 {
 	DiagVerdict verdict = *audit->verdict;
 
@@ -50,7 +50,7 @@ gboolean diag_check_capped(DiagAudit *audit, const DiagPort *port)
 	return verdict.judged;
 }
 
-gboolean diag_check_mismatched(DiagAudit *audit, const DiagPort *port)
+static gboolean check_mismatched(DiagAudit *audit, const DiagPort *port)
 {
 	DiagVerdict verdict = *audit->verdict;
 
@@ -142,7 +142,7 @@ static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRa
 }
 
 /* A link whose state is Down has no rate, and is link.not-active's. */
-gboolean diag_check_expected(DiagAudit *audit, const DiagPort *port)
+static gboolean check_expected(DiagAudit *audit, const DiagPort *port)
 {
 	const DiagDiffSide *side = audit->deviations ? &audit->deviations->new : NULL;
 	const DiagPort *planned = side ? diag_diff_counterpart(side, port) : NULL;
@@ -230,7 +230,7 @@ static gboolean are_all_judged(const DiagAudit *audit)
 	return audit->verdicts->len > 0;
 }
 
-gboolean diag_check_odd_rate(DiagAudit *audit)
+static gboolean check_odd_rate(DiagAudit *audit)
 {
 	g_autoptr(GHashTable) reported = g_hash_table_new(NULL, NULL);
 	gboolean judged = FALSE;
@@ -242,3 +242,19 @@ gboolean diag_check_odd_rate(DiagAudit *audit)
 			judged |= check_switch(audit, node, trunk, reported);
 	return judged;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_link_rate_rules[] = {
+	{ { "link.trained-low", DIAG_SEVERITY_CRITICAL, "width or speed is below the best that both ends enable" },
+	  .check_link = check_trained_low, .applies = diag_applies_on_fabric },
+	{ { "link.capped", DIAG_SEVERITY_WARNING, "an end enables less than both support" },
+	  .check_link = check_capped, .applies = diag_applies_on_fabric },
+	{ { "link.mismatched", DIAG_SEVERITY_INFO, "the ends support different maxima" },
+	  .check_link = check_mismatched, .applies = diag_applies_on_fabric },
+	{ { "link.below-expected", DIAG_SEVERITY_CRITICAL, "a link is below --expect, or below its rate in the plan" },
+	  .check_link = check_expected, .applies = diag_applies_with_expect },
+	{ { "link.odd-rate", DIAG_SEVERITY_WARNING, "masks are unknown, and a link is slower than most of its kind on its switch" },
+	  .check_fabric = check_odd_rate, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -48,7 +48,7 @@ static gboolean check_end(const DiagPort *port, GString *faults)
 	return rate.undefined_value || (rate.speed && diag_record_has(masks, DIAG_FIELD_CAP_MASK));
 }
 
-gboolean diag_check_inconsistent(DiagAudit *audit, const DiagPort *port)
+static gboolean check_inconsistent(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) faults = g_string_new(NULL);
 	gboolean judged = check_end(port, faults);
@@ -72,7 +72,7 @@ static guint lowest_state(const DiagPort *port)
 	return near && far ? MIN(near, far) : MAX(near, far);
 }
 
-gboolean diag_check_not_active(DiagAudit *audit, const DiagPort *port)
+static gboolean check_not_active(DiagAudit *audit, const DiagPort *port)
 {
 	guint state = lowest_state(port);
 	g_autofree char *name = NULL;
@@ -115,7 +115,7 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 	diag_finding_advise(finding, port, "to bring it back: ibportstate {} enable --wait");
 }
 
-gboolean diag_check_disabled(DiagAudit *audit)
+static gboolean check_disabled(DiagAudit *audit)
 {
 	gboolean judged = FALSE,
 		 shows = audit->links->len && diag_fabric_shows_disabled(audit->fabric);
@@ -132,7 +132,7 @@ gboolean diag_check_disabled(DiagAudit *audit)
 	return judged;
 }
 
-gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port)
+static gboolean check_loop(DiagAudit *audit, const DiagPort *port)
 {
 	if (port->peer && port->peer->node == port->node && port->node->type == DIAG_NODE_SWITCH)
 		diag_finding_advise(
@@ -140,3 +140,17 @@ gboolean diag_check_loop(DiagAudit *audit, const DiagPort *port)
 			"it carries no traffic; pull it, unless it is there for a test");
 	return port->peer != NULL;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_link_state_rules[] = {
+	{ { "link.inconsistent", DIAG_SEVERITY_WARNING, "the ends disagree, or a speed lacks its capability bit" },
+	  .check_link = check_inconsistent, .applies = diag_applies_on_fabric },
+	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is up, but Down, Initialize or Armed" },
+	  .check_link = check_not_active },
+	{ { "link.disabled", DIAG_SEVERITY_WARNING, "a port is Disabled; info if the journal says why" },
+	  .check_fabric = check_disabled },
+	{ { "link.loop", DIAG_SEVERITY_INFO, "a cable joins a switch to itself" },
+	  .check_link = check_loop, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -88,7 +88,7 @@ static void report_absent_devices(DiagAudit *audit)
 	}
 }
 
-gboolean diag_check_ports(DiagAudit *audit)
+static gboolean check_ports(DiagAudit *audit)
 {
 	guint wanted = audit->options->n_ports ?: audit->ports->len;
 	guint n_active = diag_audit_count_active(audit);
@@ -132,7 +132,7 @@ static void report_firmware(DiagAudit *audit, GPtrArray *ports)
 	g_ptr_array_extend(finding->ports, ports, NULL, NULL);
 }
 
-gboolean diag_check_firmware(DiagAudit *audit)
+static gboolean check_firmware(DiagAudit *audit)
 {
 	g_autoptr(GPtrArray) groups =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -157,3 +157,13 @@ gboolean diag_check_firmware(DiagAudit *audit)
 		report_firmware(audit, groups->pdata[i]);
 	return groups->len > 0;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_node_rules[] = {
+	{ { "node.ports", DIAG_SEVERITY_CRITICAL, "--local: fewer InfiniBand ports are Active than --ports, or than there are" },
+	  .check_fabric = check_ports, .applies = diag_applies_on_host },
+	{ { "node.firmware", DIAG_SEVERITY_WARNING, "--local: adapters of one board type differ in firmware" },
+	  .check_fabric = check_firmware, .applies = diag_applies_on_host },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -73,7 +73,7 @@ static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 		      "start one: opensm on a host, or that of a managed switch");
 }
 
-gboolean diag_check_master(DiagAudit *audit)
+static gboolean check_master(DiagAudit *audit)
 {
 	g_autoptr(GPtrArray) masters = g_ptr_array_new();
 	g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -100,3 +100,11 @@ gboolean diag_check_master(DiagAudit *audit)
 	audit->unmanaged = TRUE;
 	return TRUE;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_sm_rules[] = {
+	{ { "sm.master", DIAG_SEVERITY_CRITICAL, "several subnet managers are master; or none is, in a complete sweep" },
+	  .check_fabric = check_master, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -78,14 +78,14 @@ static void report_unjudged(DiagAudit *audit)
 	}
 }
 
-gboolean diag_check_unreachable(DiagAudit *audit)
+static gboolean check_unreachable(DiagAudit *audit)
 {
-	const char *gap;
+	const DiagMissing *missing;
 
-	for (guint i = 0; (gap = diag_fabric_gap(audit->fabric, i)); i++)
-		if (diag_audit_minds_gap(audit, gap))
+	for (guint i = 0; (missing = diag_fabric_noted(audit->fabric, i)); i++)
+		if (diag_audit_concerns(audit, missing->node))
 			diag_finding_advise(
-				diag_audit_add(audit, NULL, "%s", gap), NULL,
+				diag_audit_add(audit, NULL, "%s", missing->text), NULL,
 				"what is missing was not judged; collect the data again");
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
 		report_attributes(audit, node);
@@ -102,7 +102,7 @@ gboolean diag_check_unreachable(DiagAudit *audit)
 	return TRUE;
 }
 
-gboolean diag_check_isolated(DiagAudit *audit)
+static gboolean check_isolated(DiagAudit *audit)
 {
 	const DiagPort *origin = audit->fabric->origin;
 
@@ -114,3 +114,13 @@ gboolean diag_check_isolated(DiagAudit *audit)
 			"check its cable and its switch port, or choose another with -C; ibinfo lists them");
 	return TRUE;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_sweep_rules[] = {
+	{ { "sweep.unreachable", DIAG_SEVERITY_UNKNOWN, "a far end or an attribute gave no answer, or input could not be read" },
+	  .check_fabric = check_unreachable },
+	{ { "sweep.isolated", DIAG_SEVERITY_UNKNOWN, "the local port is down, so no fabric was seen" },
+	  .check_fabric = check_isolated, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -146,17 +146,15 @@ static void check_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 	diag_finding_advise(finding, port, advice);
 }
 
-gboolean diag_check_uplinks(DiagAudit *audit)
+static gboolean check_uplinks(DiagAudit *audit)
 {
 	g_autofree guint *n_hosts = count_hosts(audit->fabric);
 	g_autofree Peers *by_size = g_new0(Peers, N_COUNTS);
 	g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(Leaf));
 
-	/* In a file that is cut, any leaf may lack lines. */
-	if (audit->fabric->gaps->len)
-		return FALSE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric) {
-		if (is_leaf(node, n_hosts)) {
+		/* Where lines are missing, so may uplinks be. */
+		if (is_leaf(node, n_hosts) && !diag_node_lacks(node, DIAG_SCOPE_TOPOLOGY)) {
 			Leaf leaf = survey(audit, node, &by_size[size_of(node)]);
 
 			g_array_append_val(leaves, leaf);
@@ -187,7 +185,7 @@ static gboolean is_sibling(const char *device, const char *usual)
 	       !strncmp(device, usual, strcspn(usual, "0123456789"));
 }
 
-static gboolean check_rail(DiagAudit *audit, const DiagNode *leaf)
+static gboolean check_leaf_rail(DiagAudit *audit, const DiagNode *leaf)
 {
 	g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
 	guint most = 0, total = 0;
@@ -214,13 +212,23 @@ static gboolean check_rail(DiagAudit *audit, const DiagNode *leaf)
 	return total > 0;
 }
 
-gboolean diag_check_rail(DiagAudit *audit)
+static gboolean check_rail(DiagAudit *audit)
 {
 	g_autofree guint *n_hosts = count_hosts(audit->fabric);
 	gboolean judged = FALSE;
 
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
 		if (is_leaf(node, n_hosts))
-			judged |= check_rail(audit, node);
+			judged |= check_leaf_rail(audit, node);
 	return judged;
 }
+
+/* clang-format off */
+const DiagRuleRow diag_topo_rules[] = {
+	{ { "topo.uplinks", DIAG_SEVERITY_WARNING, "a leaf has fewer uplinks than its peers" },
+	  .check_fabric = check_uplinks, .applies = diag_applies_on_fabric },
+	{ { "topo.rail", DIAG_SEVERITY_WARNING, "most hosts on a leaf use one device name, and a few use another" },
+	  .check_fabric = check_rail, .applies = diag_applies_on_fabric },
+	{ { 0 } },
+};
+/* clang-format on */

@@ -1,5 +1,6 @@
 /* A local adapter's masks, through libibverbs and libmlx5 where they were built in. */
-#include <src/ibcapdump/capdump.h>
+#include <libdiag/fabric/private.h>
+#include <libdiag/host/drivers.h>
 
 #ifdef HAVE_VERBS
 #include <errno.h>
@@ -146,7 +147,7 @@ static struct ibv_device *find_device(struct ibv_device **devices, const char *n
 	return NULL;
 }
 
-char *verbs_add_masks(const DiagNode *node, GArray *masks)
+char *diag_verbs_add_masks(const DiagNode *node, GArray *masks)
 {
 	struct ibv_device **devices = ibv_get_device_list(NULL);
 	struct ibv_device *device = find_device(devices, diag_node_text(node, DIAG_TEXT_DEVICE));
@@ -161,7 +162,7 @@ char *verbs_add_masks(const DiagNode *node, GArray *masks)
 	return note;
 }
 #else
-char *verbs_add_masks(G_GNUC_UNUSED const DiagNode *node, G_GNUC_UNUSED GArray *masks)
+char *diag_verbs_add_masks(G_GNUC_UNUSED const DiagNode *node, G_GNUC_UNUSED GArray *masks)
 {
 	return g_strdup("built without libibverbs, so there are no verbs or mlx5 masks");
 }

@@ -5,7 +5,8 @@
 #include <linux/netlink.h>
 #include <rdma/rdma_netlink.h>
 
-#include <src/ibcapdump/capdump.h>
+#include <libdiag/fabric/private.h>
+#include <libdiag/host/drivers.h>
 
 static char *find_text(const struct nlmsghdr *message, guint type)
 {
@@ -44,7 +45,7 @@ static char *read_answer(int fd, const char *device)
 	return NULL;
 }
 
-char *protocol_of_device(const char *device)
+char *diag_device_protocol(const char *device)
 {
 	const struct nlmsghdr request = { sizeof(request),
 					  RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_GET),

@@ -1,0 +1,43 @@
+/* The source that is files. */
+#include <libdiag/import/import.h>
+#include <libdiag/source/private.h>
+
+gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **error)
+{
+	g_autoptr(DiagImport) import = diag_import_new();
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (; *paths; paths++) {
+		if (!diag_import_path(import, *paths, error))
+			return FALSE;
+		diag_text_add(names, ", ", "%s", diag_input_name(*paths));
+	}
+	if (import->restated)
+		diag_log(&source->settings, DIAG_LOG_WARNING, "%s", import->restated);
+	source->whole = diag_import_finish(import);
+	if (!source->whole->source)
+		source->whole->source = g_strdup(names->str);
+	diag_fabric_finish(source->whole, source->aliases);
+	return TRUE;
+}
+
+static DiagFabric *whole(DiagSource *source, G_GNUC_UNUSED GError **error)
+{
+	return source->whole;
+}
+
+static DiagPort *find(DiagSource *source, const DiagTarget *target, GError **error)
+{
+	return diag_fabric_find(source->whole, target, error);
+}
+
+static gboolean read_groups(G_GNUC_UNUSED DiagSource *source, DiagSelection *selection,
+			    guint groups, GError **error)
+{
+	return !(groups & DIAG_GROUP_COUNTERS) || diag_mark_uncounted(selection->ports) ||
+	       diag_fail(
+		       error, DIAG_ERROR_NOT_FOUND,
+		       "the source holds no counters; ibsweep --save FILE --counters stores them");
+}
+
+const DiagSourceMethods diag_files_methods = { whole, whole, find, read_groups };

@@ -1,0 +1,44 @@
+/* A source as the tools see it, beyond what is installed. */
+#pragma once
+
+#include <libdiag/api/source.h>
+
+/* From now on a target is looked for in a sweep, and refused if it may mean two nodes. */
+void diag_source_prepare_for_change(DiagSource *source);
+
+/* As diag_source_select(), without far ends; of a switch as a whole it gives port 0 alone. */
+DiagSelection *diag_source_select_end(DiagSource *source, const DiagTarget *target, int port,
+				      GError **error);
+
+/* The LID of the port that the fabric is seen from; 0 if it has none, or none is open. */
+guint diag_source_local_lid(const DiagSource *source);
+
+/*
+ * The ports of diag_source_adapters(), or those of one `device` or `port` where these are not
+ * NULL and 0. Where this process may send MADs, it adds what sysfs does not tell.
+ */
+DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
+					GError **error);
+
+/*
+ * The InfiniBand ports of diag_source_adapters(), or those of one `device` or `port` where these
+ * are not NULL and 0. It sends nothing. Fails with DIAG_ERROR_NOT_FOUND if there are none.
+ */
+DiagSelection *diag_source_select_adapters(DiagSource *source, const char *device, guint port,
+					   GError **error);
+
+/* Every InfiniBand end port of the whole fabric. Fails as diag_source_fabric() does. */
+DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
+
+/* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
+void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
+
+/* Clears the counters that diag_source_read() has read. Fails with DIAG_ERROR_NOT_APPLIED.
+ */
+gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection, GError **error);
+
+/* Whether the local port is open and Active, as requests for counters need it. */
+gboolean diag_source_can_send_by_lid(const DiagSource *source);
+
+/* Waits. Fails with DIAG_ERROR_INTERRUPTED if the stop flag is raised. */
+gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error);

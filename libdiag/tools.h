@@ -1,0 +1,15 @@
+/* All that the tools may use: the installed library, and the rest of libcore that is not private.
+ */
+#pragma once
+
+#include <libdiag/audit/audit.h>
+#include <libdiag/base/text.h>
+#include <libdiag/control/control.h>
+#include <libdiag/decode/capture.h>
+#include <libdiag/diag.h>
+#include <libdiag/export/export.h>
+#include <libdiag/fabric/counts.h>
+#include <libdiag/fabric/fabric.h>
+#include <libdiag/host/drivers.h>
+#include <libdiag/host/ibdiag-conf.h>
+#include <libdiag/source/source.h>

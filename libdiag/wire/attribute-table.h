@@ -1,0 +1,43 @@
+/* Every attribute that the model holds, one row each. field.h makes an enum of them. */
+#pragma once
+
+/* Whose attribute it is. */
+typedef enum {
+	DIAG_HOME_NODE,
+	DIAG_HOME_END, /* an adapter's port, or a switch's port 0 */
+	DIAG_HOME_PORT,
+} DiagHome;
+
+typedef enum {
+	DIAG_TRAIT_NONE = 0,
+	DIAG_TRAIT_OPTIONAL = 1 << 0, /* an error status means "unsupported" rather than a fault */
+	DIAG_TRAIT_BY_PORT = 1 << 1,  /* the port's number is added to the modifier */
+	DIAG_TRAIT_MAY_FAIL = 1 << 2, /* a failure to read it leaves nothing incomplete */
+	DIAG_TRAIT_GUESSED = 1 << 3,  /* nothing says for certain who has it, so wait less for it */
+} DiagTrait;
+
+/* clang-format off */
+/*
+ * ID, name in snapshots and in ibinfo -v, service, attribute ID, modifier, bytes, home, who offers
+ * it (a function in collect/offers.c), the DiagGroups that read it, DiagTraits.
+ *
+ * An attribute with no group is the sweep's own. A failure of SMInfo is a fact about that manager,
+ * and one of PMClassPortInfo shows in the counters.
+ */
+#define DIAG_ATTRS(X) \
+	X(NODE_DESC,     "NodeDescription",         SMP,   0x0010, 0, 64,  NODE, everyone,       0,                  TRAIT(NONE)) \
+	X(NODE_INFO,     "NodeInfo",                SMP,   0x0011, 0, 40,  NODE, everyone,       0,                  TRAIT(NONE)) \
+	X(SWITCH_INFO,   "SwitchInfo",              SMP,   0x0012, 0, 20,  NODE, switches,       0,                  TRAIT(NONE)) \
+	X(PORT_INFO,     "PortInfo",                SMP,   0x0015, 0, 64,  PORT, everyone,       0,                  TRAIT(BY_PORT)) \
+	X(PORT_EXT,      "PortInfoExtended",        SMP,   0x0033, 0, 24,  PORT, extended_ports, GROUP(FEC),         TRAIT(BY_PORT) | TRAIT(OPTIONAL)) \
+	X(VENDOR_PORT,   "MlnxExtendedPortInfo",    SMP,   0xff90, 0, 64,  PORT, fdr10_products, 0,                  TRAIT(BY_PORT) | TRAIT(OPTIONAL)) \
+	X(SM_INFO,       "SMInfo",                  SMP,   0x0020, 0, 21,  END,  managers,       0,                  TRAIT(OPTIONAL) | TRAIT(MAY_FAIL)) \
+	X(SA_CLASS,      "SAClassPortInfo",         SA,    0x0001, 0, 8,   END,  master_manager, GROUP(AGENT_MASKS), TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
+	X(PM_CLASS,      "PMClassPortInfo",         PM,    0x0001, 0, 8,   END,  lid_owners,     GROUP(AGENT_MASKS), TRAIT(MAY_FAIL)) \
+	X(COUNTERS,      "PortCounters",            PM,    0x0012, 0, 44,  PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(NONE)) \
+	X(WIDE_COUNTERS, "PortCountersExtended",    PM,    0x001d, 0, 184, PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(OPTIONAL)) \
+	X(VENDOR_MASKS,  "GeneralInfoCapabilities", SMP,   0xff17, 4, 16,  NODE, nvidia,         GROUP(FIRMWARE),    TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
+	X(HARDWARE,      "GeneralInfoHardware",     SMP,   0xff17, 0, 32,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
+	X(FIRMWARE,      "GeneralInfoFirmware",     SMP,   0xff17, 1, 64,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
+	X(VERBS,         "Verbs",                   VERBS, 0,      0, 12,  PORT, nobody,         0,                  TRAIT(OPTIONAL))
+/* clang-format on */
