@@ -1,6 +1,6 @@
 # rpmbuild -tb ibdiagkit-VERSION.tar.gz. On the RHEL family, libcsv is in EPEL.
 Name:           ibdiagkit
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        InfiniBand diagnostics, port control and fabric audit
 License:        BSD-2-Clause
@@ -11,7 +11,6 @@ BuildRequires:  pkgconfig(glib-2.0) >= 2.68
 BuildRequires:  pkgconfig(json-c) >= 0.14
 BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  libcsv-devel libpcap-devel rdma-core-devel
-Requires:       libdiag%{?_isa} = %{version}-%{release}
 
 %description
 Six tools that tell what an InfiniBand port is, what it can do and why it is
@@ -22,8 +21,8 @@ on other tools' output as they do on the fabric.
 Summary:        Library for InfiniBand diagnostics
 
 %description -n libdiag
-libdiag decodes InfiniBand management data from SDR to XDR, and sweeps, audits
-and controls a fabric.
+libdiag decodes InfiniBand management data from SDR to XDR, and sweeps and
+audits a fabric.
 
 %package -n libdiag-devel
 Summary:        Development files for libdiag
@@ -65,5 +64,5 @@ rm %{buildroot}%{_libdir}/libdiag.la
 %{_libdir}/pkgconfig/libdiag.pc
 
 %changelog
-* Thu Dec 31 2026 The ibdiagkit developers - 0.1.0-1
+* Thu Dec 31 2026 The ibdiagkit developers - 0.2.0-1
 - First release
