@@ -80,7 +80,7 @@ void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text)
 	const char *old = node->texts[which];
 
 	node->texts[which] = diag_fabric_keep_text(node->fabric, old, *copy ? copy : NULL);
-	if (node->texts[which] != old && which < DIAG_N_NAMES)
+	if (which < DIAG_N_NAMES && node->texts[which] != old)
 		diag_fabric_forget_index(node->fabric);
 	if (which == DIAG_TEXT_DESCRIPTION)
 		set_host(node, node->texts[which]);

@@ -1,5 +1,5 @@
-#include <libdiag/import/import.h>
 #include <libdiag/export/export.h>
+#include <libdiag/import/import.h>
 #include <tests/unit/build.h>
 
 enum {

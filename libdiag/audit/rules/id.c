@@ -157,8 +157,9 @@ static void add_lids(Groups *groups, GHashTable *group_of, const DiagPort *port)
 
 		while (!place_of(owners->pdata[first]))
 			first++;
-		group = GPOINTER_TO_UINT(g_hash_table_lookup(group_of, owners->pdata[first])) ?:
-												group;
+		if (g_hash_table_contains(group_of, owners->pdata[first]))
+			group = GPOINTER_TO_UINT(
+				g_hash_table_lookup(group_of, owners->pdata[first]));
 	}
 	g_hash_table_insert(group_of, (gpointer)port, GUINT_TO_POINTER(group));
 	g_ptr_array_add(groups_get(groups, group), (gpointer)port);
