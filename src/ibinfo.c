@@ -11,7 +11,7 @@ static Status run(Tool *tool, G_GNUC_UNUSED gpointer job, GError **error)
 	if (tool->verbose)
 		groups |= DIAG_GROUP_FEC;
 	if (tool->verbose > 1)
-		groups |= DIAG_GROUP_FIRMWARE;
+		groups |= DIAG_GROUPS_DEEP;
 	selection = tool_select(tool, error);
 	if (!selection || !diag_source_read(tool->source, selection, groups, error))
 		return STATUS_UNKNOWN;

@@ -170,7 +170,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_dbcsv_importer = {
+const DiagImporter diag_ibdiagnet_db_importer = {
 	.name = "ibdiagnet2.db_csv",
 	.rules = rules,
 	.resembles = "^END_(?:NODES|PORTS|LINKS)$",

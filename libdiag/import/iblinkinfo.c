@@ -425,7 +425,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_linkinfo_importer = {
+const DiagImporter diag_iblinkinfo_importer = {
 	.name = "iblinkinfo",
 	.rules = rules,
 	.resembles = "==\\(\\s*(?:\\d+X|Down)|\\)==>|\\d\\[  ?\\]|^\\(?\\s*Could be \\d|"

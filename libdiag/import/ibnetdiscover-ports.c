@@ -93,7 +93,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_ports_importer = {
+const DiagImporter diag_ibnetdiscover_ports_importer = {
 	.rules = rules,
 	.resembles = "^(?:CA|SW|RT)\\s+\\d+(?:\\s+\\d+(?:\\s+0|$)|$)|\\b(?:CA|SW|RT)\\s+\\d+\\s+\\d+\\s+0x|"
 		     "\\b0x[[:xdigit:]]{16} \\d+x [A-Z?]{3}|' - '" DIAG_RE_TEXT "' \\)$",

@@ -277,7 +277,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_topology_importer = {
+const DiagImporter diag_ibnetdiscover_importer = {
 	.name = "ibnetdiscover (also -p and --cache)",
 	.rules = rules,
 	.resembles = "^(?:\\[\\d+\\](?:\\s*\"|\\([[:xdigit:]]|\\[ext|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"

@@ -462,7 +462,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_adapters_importer = {
+const DiagImporter diag_ibstat_importer = {
 	.name = "ibstat, ibstatus, ibv_devinfo",
 	.rules = rules,
 	.resembles = "\\bCA:? '[\\w.-]*'?$|\\bhca_id:|\\bInfiniband device '|' port \\d+ status:|"

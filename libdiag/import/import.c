@@ -7,9 +7,13 @@ enum {
 };
 
 static const DiagImporter *const importers[] = {
-	&diag_snapshot_importer, &diag_topology_importer,   &diag_ports_importer,
-	&diag_linkinfo_importer, &diag_attributes_importer, &diag_adapters_importer,
-	&diag_dbcsv_importer,
+	&diag_snapshot_importer,
+	&diag_ibnetdiscover_importer,
+	&diag_ibnetdiscover_ports_importer,
+	&diag_iblinkinfo_importer,
+	&diag_smpquery_importer,
+	&diag_ibstat_importer,
+	&diag_ibdiagnet_db_importer,
 };
 
 /* What infiniband-diags prints when it has missed something. */

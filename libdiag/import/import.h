@@ -51,9 +51,13 @@ struct DiagImporter {
 	DiagNode *(*subject)(const DiagImport *import);
 };
 
-extern const DiagImporter diag_snapshot_importer, diag_topology_importer, diag_ports_importer,
-	diag_linkinfo_importer, diag_attributes_importer, diag_adapters_importer,
-	diag_dbcsv_importer;
+extern const DiagImporter diag_snapshot_importer;
+extern const DiagImporter diag_ibnetdiscover_importer;
+extern const DiagImporter diag_ibnetdiscover_ports_importer;
+extern const DiagImporter diag_iblinkinfo_importer;
+extern const DiagImporter diag_smpquery_importer;
+extern const DiagImporter diag_ibstat_importer;
+extern const DiagImporter diag_ibdiagnet_db_importer;
 
 /* import.c */
 
@@ -131,7 +135,7 @@ void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
 /* Notes peers that have no record, and for links that only one end lists. */
 void diag_import_check_links(DiagImport *import);
 
-/* cache.c */
+/* ibnetdiscover-cache.c */
 
 gboolean diag_is_cache(const GString *bytes);
 

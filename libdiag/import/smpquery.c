@@ -466,7 +466,7 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_attributes_importer = {
+const DiagImporter diag_smpquery_importer = {
 	.name = "smpquery, ibportstate, perfquery",
 	.rules = rules,
 	.resembles = "\\bLink(?:Width|Speed|State)\\w{0,15}:\\.{4}|^\\w{3,40}:\\.{4}|^#\\s*(?:MLNX ext )?Port info:",

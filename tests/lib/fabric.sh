@@ -135,9 +135,9 @@ exec_opensm() {
 	local unpacked=$UNPACKED_DIR/opensm libraries
 	PLAIN=()
 	[[ $1 == standin ]] || plain_environment
-	libraries=$(printf '%s:' "$unpacked"/usr/lib/*-linux-*)$LD_LIBRARY_PATH
+	libraries=$(printf '%s:' "$unpacked"/usr/lib/*-linux-*)${LD_LIBRARY_PATH:-}
 	cd "$STANDIN_DIR" && rm -f opensm.log &&
-		exec env "${PLAIN[@]}" PATH="$unpacked/usr/sbin:$PATH" LD_LIBRARY_PATH="$libraries" \
+		exec env "${PLAIN[@]}" PATH="$unpacked/usr/sbin:$PATH" LD_LIBRARY_PATH="${libraries%:}" \
 			OSM_TMP_DIR=. OSM_CACHE_DIR=. STANDIN_SM=none STANDIN_FAULTS= STANDIN_LOG= \
 			WIRE_STATS= WIRE_SETS= \
 			opensm -F /dev/null -P no-partitions -f opensm.log -d2 "${@:2}" \

@@ -1,4 +1,4 @@
-/* The link.* rules about what state a link is in. */
+/* The link.* rules about what state a link is in, and whether its ends agree. */
 #include <libdiag/audit/rules.h>
 
 static gboolean rates_differ(DiagRate a, DiagRate b)
