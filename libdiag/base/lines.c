@@ -1,79 +1,67 @@
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include <libdiag/base/lines.h>
 
-#define MAX_FILE ((gsize)DIAG_MAX_FILE_MIB << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-const char *diag_input_name(const char *path)
-{
-	return strcmp(path, "-") != 0 ? path : "standard input";
-}
-
-/* Returns 0 or an errno value. */
-static int read_all(FILE *file, GString *bytes)
-{
-	char block[1 << 16];
-	struct stat status;
-	gsize count;
-
-	if (fstat(fileno(file), &status) == 0 && (gsize)status.st_size > MAX_FILE)
-		return EFBIG;
-	while ((count = fread(block, 1, sizeof(block), file)) > 0) {
-		if (bytes->len + count > MAX_FILE)
-			return EFBIG;
-		g_string_append_len(bytes, block, count);
-	}
-	return ferror(file) ? errno : 0;
-}
-
-GString *diag_input_read(const char *path, GError **error)
-{
-	g_autoptr(GString) bytes = g_string_new(NULL);
-	FILE *file = strcmp(path, "-") != 0 ? fopen(path, "rbe") : stdin;
-	int cause = file ? read_all(file, bytes) : errno;
-
-	if (file && file != stdin)
-		fclose(file);
-	if (cause == EFBIG)
-		diag_fail(error, DIAG_ERROR_FORMAT, "%s: larger than the limit of %d MiB",
-			  diag_input_name(path), DIAG_MAX_FILE_MIB);
-	else if (cause)
-		diag_fail(error, DIAG_ERROR_IO, "%s: %s", diag_input_name(path), g_strerror(cause));
-	return cause ? NULL : g_steal_pointer(&bytes);
-}
-
 /* PowerShell's ">" and Excel's "Unicode text" write UTF-16, and mark it so. */
-static void convert_utf16(GString *text)
+static gboolean is_utf16(const GString *text)
 {
+	return g_str_has_prefix(text->str, "\xff\xfe") || g_str_has_prefix(text->str, "\xfe\xff");
+}
+
+static void start(DiagLines *lines)
+{
+	GString *text = lines->text;
 	g_autofree char *utf8 = NULL;
 
-	if (g_str_has_prefix(text->str, "\xff\xfe") || g_str_has_prefix(text->str, "\xfe\xff"))
+	if (is_utf16(text))
 		utf8 = g_convert(text->str, text->len, "UTF-8", "UTF-16", NULL, NULL, NULL);
 	if (utf8)
 		g_string_assign(text, utf8);
+	lines->next = text->str;
+	lines->separator = strchr(text->str, '\n') ? '\n' : '\r';
+}
+
+/* `end` is at the line's separator, or at its first zero byte. */
+static gboolean check_line(const DiagLines *lines, const char *line, const char *end, guint number,
+			   GError **error)
+{
+	if (!*end && end < lines->text->str + lines->text->len)
+		return diag_fail(error, DIAG_ERROR_FORMAT, "%s:%u: not text: it holds a zero byte",
+				 lines->name, number);
+	return end - line <= DIAG_MAX_LINE ||
+	       diag_fail(error, DIAG_ERROR_FORMAT,
+			 "%s:%u: the line is longer than the limit of %d bytes", lines->name,
+			 number, DIAG_MAX_LINE);
 }
 
 gboolean diag_lines_init(DiagLines *lines, const char *name, GString *bytes, GError **error)
 {
 	guint number = 1;
 
-	convert_utf16(bytes);
-	*lines = (DiagLines){ name, bytes, bytes->str, strchr(bytes->str, '\n') ? '\n' : '\r' };
+	*lines = (DiagLines){ name, bytes };
+	start(lines);
 	for (const char *line = bytes->str, *end; line < bytes->str + bytes->len; line = end + 1) {
 		end = strchrnul(line, lines->separator);
-		if (!*end && end < bytes->str + bytes->len)
-			return diag_fail(error, DIAG_ERROR_FORMAT,
-					 "%s:%u: not text: it holds a zero byte", name, number);
-		if (end - line > DIAG_MAX_LINE)
-			return diag_fail(error, DIAG_ERROR_FORMAT,
-					 "%s:%u: the line is longer than the limit of %d bytes",
-					 name, number, DIAG_MAX_LINE);
-		number++;
+		if (!check_line(lines, line, end, number++, error))
+			return FALSE;
 	}
 	return TRUE;
+}
+
+static void read_block(DiagLines *lines)
+{
+	if (diag_input_append(lines->input, lines->text, &lines->error) <= 0)
+		lines->input = NULL;
+}
+
+void diag_lines_stream(DiagLines *lines, const char *name, DiagInput *input)
+{
+	*lines = (DiagLines){ name, g_string_new(NULL), .input = input };
+	while (lines->input && !strchr(lines->text->str, '\n') && lines->text->len <= DIAG_MAX_LINE)
+		read_block(lines);
+	if (lines->input && is_utf16(lines->text))
+		diag_input_append_rest(g_steal_pointer(&lines->input), lines->text, &lines->error);
+	start(lines);
 }
 
 gboolean diag_lines_open(DiagLines *lines, const char *path, GError **error)
@@ -85,6 +73,7 @@ gboolean diag_lines_open(DiagLines *lines, const char *path, GError **error)
 
 void diag_lines_clear(DiagLines *lines)
 {
+	g_clear_error(&lines->error);
 	if (lines->text)
 		g_string_free(g_steal_pointer(&lines->text), TRUE);
 }
@@ -136,12 +125,32 @@ static char *clean(char *line, gboolean keep_tabs)
 	return g_strchomp(line + strspn(line, keep_tabs ? "> \r\f\x1a" : "> \t\r\f\x1a"));
 }
 
+/* The end of the next line, once all of it has been read. NULL if there is no other. */
+static char *find_end(DiagLines *lines)
+{
+	while (!lines->error) {
+		char *end = strchrnul(lines->next, lines->separator);
+
+		if (!check_line(lines, lines->next, end, lines->number + 1, &lines->error))
+			break;
+		if (*end || !lines->input)
+			return *lines->next ? end : NULL;
+		g_string_erase(lines->text, 0, lines->next - lines->text->str);
+		read_block(lines);
+		lines->next = lines->text->str;
+	}
+	return NULL;
+}
+
 char *diag_lines_next(DiagLines *lines)
 {
-	while (*lines->next) {
-		char *line = lines->next, *end = strchrnul(line, lines->separator);
+	char *end;
+
+	while ((end = find_end(lines))) {
+		char *line = lines->next;
 
 		lines->next = *end ? end + 1 : end;
+		lines->offset += lines->next - line;
 		lines->number++;
 		lines->unended = !*end;
 		*end = '\0';
@@ -155,11 +164,11 @@ char *diag_lines_next(DiagLines *lines)
 char **diag_lines_peek(const DiagLines *lines, guint count)
 {
 	g_autoptr(GStrvBuilder) ahead = g_strv_builder_new();
-	g_autofree char *rest = g_strdup(lines->next);
-	DiagLines copy = *lines;
+	g_auto(DiagLines) copy = { lines->name, g_string_new(lines->next), NULL, lines->separator,
+				   lines->keep_tabs };
 	const char *line;
 
-	copy.next = rest;
+	copy.next = copy.text->str;
 	while (count-- && (line = diag_lines_next(&copy)))
 		g_strv_builder_add(ahead, line);
 	return g_strv_builder_end(ahead);

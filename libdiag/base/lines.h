@@ -1,19 +1,11 @@
 /* The one reader of text that people save, paste and type. */
 #pragma once
 
-#include <libdiag/base/text.h>
+#include <libdiag/base/input.h>
 
-/* Far above any real fabric: 40,000 hosts make a 40 MB snapshot. */
 enum {
-	DIAG_MAX_FILE_MIB = 1024,
 	DIAG_MAX_LINE = 1 << 20
 };
-
-/* "standard input" for "-", otherwise the path itself. */
-const char *diag_input_name(const char *path);
-
-/* All of a file, or of standard input for "-". Free with g_string_free(). */
-GString *diag_input_read(const char *path, GError **error);
 
 typedef struct {
 	const char *name; /* for messages */
@@ -23,11 +15,21 @@ typedef struct {
 	gboolean keep_tabs; /* at a line's start, where they may be empty cells */
 	guint number;	    /* of the line last returned */
 	gboolean unended;   /* that line had no line end, so it may have been cut */
+	guint64 offset;	    /* the bytes up to the end of that line */
+	DiagInput *input;   /* the rest of a stream */
+	GError *error;	    /* what ended a stream early */
 } DiagLines;
 
 /* Takes `bytes`, even if it fails: they are not text, or a line is too long. */
 gboolean diag_lines_init(DiagLines *lines, const char *name, GString *bytes, GError **error);
 gboolean diag_lines_open(DiagLines *lines, const char *path, GError **error);
+
+/*
+ * Reads `input` a block at a time, without a limit, so a line is valid only until the next one.
+ * `text` starts with the first block. Look at `error` after the last line.
+ */
+void diag_lines_stream(DiagLines *lines, const char *name, DiagInput *input);
+
 void diag_lines_clear(DiagLines *lines);
 
 /*

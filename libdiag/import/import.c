@@ -169,13 +169,17 @@ static void read_other_line(DiagImport *import)
 		report_unreadable(import, importer);
 }
 
-static void read_line(DiagImport *import)
+static void read_line(DiagImport *import, guint64 size)
 {
-	if (!recognise(import))
+	gboolean known = recognise(import);
+
+	if (!known)
 		read_other_line(import);
 	else if (import->bad)
 		report_unreadable(import, import->importer);
 	g_ptr_array_set_size(import->captures, 0);
+	if (!known || !import->importer->unlimited)
+		import->size += size;
 }
 
 static gboolean fail_unknown(const char *name, const char *cause, GError **error)
@@ -191,50 +195,79 @@ static gboolean fail_unknown(const char *name, const char *cause, GError **error
 		kinds->str, cause ? ". " : "", cause ? cause : "");
 }
 
-gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
+static gboolean fail_not_text(const char *name, const GError *cause, GError **error)
+{
+	if (cause->code != DIAG_ERROR_FORMAT)
+		return diag_fail(error, cause->code, "%s", cause->message);
+	fail_unknown(name, cause->message, error);
+	if (error)
+		diag_advise(error,
+			    "unpack an archive first, and give a capture to ibcapdump --capture");
+	return FALSE;
+}
+
+static gboolean read_lines(DiagImport *import, DiagLines *lines, GError **error)
 {
 	guint n_noted = import->fabric->noted->len;
-	g_auto(DiagLines) lines = { 0 };
-	g_autoptr(GError) not_text = NULL;
 	const DiagMissing *first;
+	guint64 offset = 0;
 
-	if (!diag_lines_init(&lines, name, bytes, &not_text)) {
-		fail_unknown(name, not_text->message, error);
-		if (error)
-			diag_advise(
-				error,
-				"unpack an archive first, and give a capture to ibcapdump --capture");
-		return FALSE;
-	}
-	import->lines = &lines;
+	import->lines = lines;
 	import->found = FALSE;
-	while (diag_import_check_size(import) && (import->line = diag_lines_next(&lines))) {
-		import->number = lines.number;
-		read_line(import);
+	import->size = 0;
+	while (diag_import_check_size(import) && import->size <= DIAG_MAX_INPUT &&
+	       (import->line = diag_lines_next(lines))) {
+		import->number = lines->number;
+		read_line(import, lines->offset - offset);
+		offset = lines->offset;
 	}
 	change_importer(import, NULL);
 	import->lines = NULL;
 	if (!diag_import_check_size(import)) {
 		g_propagate_error(error, g_steal_pointer(&import->fatal));
-		return diag_lines_locate(&lines, error);
+		return diag_lines_locate(lines, error);
 	}
+	if (import->size > DIAG_MAX_INPUT)
+		return diag_input_fail_size(lines->name, error);
+	if (lines->error)
+		return fail_not_text(lines->name, lines->error, error);
 	first = diag_fabric_noted(import->fabric, n_noted);
-	return import->found || fail_unknown(name, first ? first->text : NULL, error);
+	return import->found || fail_unknown(lines->name, first ? first->text : NULL, error);
+}
+
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
+{
+	g_auto(DiagLines) lines = { 0 };
+	g_autoptr(GError) not_text = NULL;
+
+	if (!diag_lines_init(&lines, name, bytes, &not_text))
+		return fail_not_text(name, not_text, error);
+	return read_lines(import, &lines, error);
 }
 
 gboolean diag_import_path(DiagImport *import, const char *path, GError **error)
 {
-	GString *bytes;
+	const char *name = diag_input_name(path);
+	g_autoptr(DiagInput) input = NULL;
+	g_auto(DiagLines) lines = { 0 };
+	GString *snapshot;
 
 	if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
 		return diag_sysfs_read_copy(import->fabric, path, error);
-	bytes = diag_input_read(path, error);
-	if (bytes && diag_is_cache(bytes)) {
-		g_autoptr(GString) cache = bytes;
-
-		bytes = diag_cache_convert(diag_input_name(path), cache, error);
-	}
-	return bytes && diag_import_text(import, diag_input_name(path), bytes, error);
+	input = diag_input_open(path, error);
+	if (!input)
+		return FALSE;
+	if (diag_input_is_archive(input))
+		return diag_input_size(input) > DIAG_MAX_INPUT ?
+			       diag_input_fail_size(name, error) :
+			       fail_unknown(name, "unpack an archive first", error);
+	diag_lines_stream(&lines, name, input);
+	if (!diag_is_cache(lines.text))
+		return read_lines(import, &lines, error);
+	if (lines.input && !diag_input_append_rest(input, lines.text, error))
+		return FALSE;
+	snapshot = diag_cache_convert(name, lines.text, error);
+	return snapshot && diag_import_text(import, name, snapshot, error);
 }
 
 DiagFabric *diag_import_finish(DiagImport *import)

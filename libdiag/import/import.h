@@ -20,8 +20,9 @@ typedef struct {
 	char *restated; /* tells of the first port whose rate a later line has changed */
 	GError *fatal;	/* set by a format to refuse the whole file */
 	gboolean found; /* the file has named a node */
+	guint64 size;	/* of the file's lines that count towards the limit */
 
-	/* The line being read. */
+	/* The line being read. It is valid only until the next one. */
 	const DiagLines *lines;
 	const DiagImporter *importer;
 	gpointer state; /* the importer's own, zeroed when it takes over */
@@ -49,6 +50,7 @@ struct DiagImporter {
 	gboolean (*take)(DiagImport *import); /* may take a line before the rules see it; or NULL */
 	/* The node that a line of its own which cannot be read is about, or NULL. May be NULL. */
 	DiagNode *(*subject)(const DiagImport *import);
+	gboolean unlimited; /* forwarding tables: its lines do not count towards DIAG_MAX_INPUT */
 };
 
 extern const DiagImporter diag_snapshot_importer;
