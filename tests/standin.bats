@@ -34,6 +34,12 @@ probe() { on_standin STANDIN_FAULTS="$1" "$BUILD_DIR/tests/umad-probe" "${@:2}" 
 	assert_equal "$(cat "$WIRE_STATS")" "mads=402 sets=0 seconds=12.0189 peak=2 overruns=0 timeouts=4"
 }
 
+@test "the 129th unanswered SMP waits in the kernel until another ends" {
+	fabric_up <(fat_tree 4 1)
+	assert_equal "$(probe 'times=127 drop' {1..128} | cut -d/ -f1)" 'tid=510000000080 size=256 error=0 status=8000'
+	assert_contains "$(probe 'times=128 drop' {1..129} | cut -d/ -f1)" error=110
+}
+
 @test "the kernel's rules, and faults in delivery" {
 	local one='tid=510000000001 size=256 error=0 status=8000'
 	local two=${one/1 size/2 size} lost='tid=510000000001 size=24 error=110 status=0'

@@ -99,12 +99,37 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	makes_good repeat
 	makes_good 'attr=0x15 late=30'
 	makes_good 'attr=0x10 times=9 eintr-poll'
-	for fault in late=2000 short=100 busy redirect vanish; do
+	for fault in late=2200 short=100 busy redirect vanish; do
 		sweep_with "attr=0x15 mod=1 guid=0x2c90400000030 $fault"
 		assert_equal "$fault $(<missing)" "$fault node00003 mlx5_0/1: PortInfo: no answer"
 	done
 	sweep_with 'attr=0x15 guid=0x2c90400000030 status=0x1c'
 	assert_equal "$(<missing) $(count_requests attr=0x15 guid=0x2c90400000030)" "node00003 mlx5_0/1: PortInfo: rejected 1"
+}
+
+@test "a switch may take the 2.1 s that it promises, unless --timeout says otherwise" {
+	local slow='guid=0x2c90300000070 late'
+	small_up
+	makes_good "$slow=600"
+	makes_good "$slow=2100"
+	run -3 on_standin STANDIN_FAULTS="$slow=600" ibsweep --timeout 500
+	run -0 on_standin STANDIN_FAULTS="$slow=2500" ibsweep --timeout 3000
+}
+
+@test "many silent hosts leave fewer than 128 SMPs open, and no healthy node is called silent" {
+	local window
+	fabric_up <(fat_tree 16 4) <(echo 'node000[1-9]* mkey=5 protect=2')
+	for window in 8 1000; do
+		run -3 --separate-stderr on_standin ibsweep --window $window --json
+		(($(wire_stat peak) < 128))
+		assert_equal "$(json '[.nodes, .unreachable, .missing] | map(length)')" "[$((256 + 80 - 90)),90,90]"
+	done
+}
+
+@test "a route that the kernel refuses is tried once" {
+	fabric_up <(fat_tree 4 1)
+	run -3 on_standin ibinfo -e -D 0,2
+	assert_equal "$(grep -c 'Invalid argument' <<<"$output")" 1
 }
 
 @test "an impossible type, port count or port number in NodeInfo is not believed" {

@@ -9,8 +9,8 @@ G_BEGIN_DECLS
 
 enum {
 	DIAG_DEFAULT_WINDOW = 8,
-	DIAG_MAX_WINDOW = 256,
-	DIAG_DEFAULT_TIMEOUT_MS = 500,
+	DIAG_MAX_WINDOW = 127,		/* a larger one is capped */
+	DIAG_DEFAULT_TIMEOUT_MS = 2150, /* what switches promise, with a RespTimeValue of 19 */
 	DIAG_MAX_TIMEOUT_MS = 600000
 };
 

@@ -46,6 +46,7 @@ static DiagReply send_set(DiagEngine *engine, DiagTask *task, DiagAttr attr)
 	if (!payload)
 		return (DiagReply){ DIAG_REPLY_OK };
 	request.set = TRUE;
+	request.cuts_own_way = task->crosses;
 	*(attr == DIAG_ATTR_PORT_INFO ? &task->result.sent_set : &task->result.sent_vendor_set) =
 		TRUE;
 	reply = diag_engine_call(engine, request, diag_port_route(task->port), payload, data, NULL);

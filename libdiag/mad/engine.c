@@ -6,8 +6,11 @@
 enum {
 	PER_NODE = 2,
 	GSI_WINDOW = 64,
-	/* Bounds what a fabric full of silent ports can have open in the kernel. */
-	MAX_OPEN_TRIES = 512,
+	/* Linux holds back SMPs beyond 128 unanswered ones, which would then seem to be lost. */
+	MAX_OPEN_SMPS = DIAG_MAX_WINDOW,
+	MAX_OPEN_OTHERS = 512,
+	/* Resends are spread over this time, unless the user gives a timeout. */
+	RESEND_TIME_MS = 500,
 	/* The stop flag may be raised just before a wait begins. */
 	MAX_WAIT_MS = 100,
 	MAX_RECEIVE_ERRORS = 16,
@@ -17,17 +20,20 @@ enum {
 DiagEngine *diag_engine_new(DiagTransport *transport, const DiagSettings *settings)
 {
 	DiagEngine *engine = g_new0(DiagEngine, 1);
-	gint64 timeout = 1000 * (gint64)(settings->timeout_ms ?: DIAG_DEFAULT_TIMEOUT_MS);
+	gint64 timeout = 1000 * (gint64)(settings->timeout_ms ?: RESEND_TIME_MS);
 	guint window = MIN(settings->window ?: DIAG_DEFAULT_WINDOW, DIAG_MAX_WINDOW);
 
 	engine->transport = transport;
 	engine->settings = settings;
 	engine->header = (DiagHeader){ .m_key = settings->m_key, .sa_key = settings->sa_key };
+	engine->long_wait = 1000 * (gint64)(settings->timeout_ms ?: DIAG_DEFAULT_TIMEOUT_MS);
 	engine->flights = g_ptr_array_new_with_free_func(g_free);
 	for (DiagChannel channel = 0; channel < DIAG_N_CHANNELS; channel++) {
 		diag_queues_init(&engine->channels[channel].queues, PER_NODE);
 		engine->channels[channel].pace =
 			diag_pace_make(channel == DIAG_SMI ? window : GSI_WINDOW, timeout);
+		engine->channels[channel].max_open =
+			channel == DIAG_SMI ? MAX_OPEN_SMPS : MAX_OPEN_OTHERS;
 	}
 	return engine;
 }
@@ -64,7 +70,7 @@ static gboolean send_what_fits(DiagEngine *engine)
 		DiagJob *job;
 
 		while (channel->in_flight < channel->pace.limit &&
-		       engine->n_open_tries < MAX_OPEN_TRIES &&
+		       channel->n_open < channel->max_open &&
 		       (job = diag_queues_take(&channel->queues))) {
 			diag_flight_send(engine, job);
 			sent = TRUE;

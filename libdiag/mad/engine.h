@@ -41,6 +41,7 @@ struct DiagRequest {
 	guint8 set : 1; /* sent once only, since a lost reply does not mean a lost request */
 	guint8 passes_through : 1; /* its node only forwards it, and is not to blame for a loss */
 	guint8 second_opinion : 1; /* on something silent: wait less, and try less */
+	guint8 cuts_own_way : 1; /* it may take down the link that its reply needs: no long wait */
 };
 
 /* Takes the transport. The settings must outlast the engine. */

@@ -1,4 +1,6 @@
 /* When a request is sent again, and when it is given up. */
+#include <errno.h>
+
 #include <libdiag/mad/flight.h>
 
 enum {
@@ -35,7 +37,7 @@ static gboolean may_resend(const DiagFlight *flight)
 {
 	const DiagJob *job = flight->job;
 
-	return !job->request.set &&
+	return !job->request.set && !flight->refused &&
 	       flight->n_tries < (job->request.second_opinion || is_hopeless(job) ? FEW_TRIES :
 										    DIAG_MAX_TRIES);
 }
@@ -70,6 +72,8 @@ void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply)
 	if (job->flight) {
 		release(engine, job->flight);
 		job->flight->job = NULL;
+		for (guint i = 0; i < DIAG_MAX_TRIES; i++)
+			channel_of(engine, job)->n_stale += job->flight->tries[i].tid != 0;
 	}
 	reply.route = &route;
 	job->request.done(&job->request, &reply);
@@ -77,21 +81,40 @@ void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply)
 	engine->n_jobs--;
 }
 
-/* Resends end with the first try, but always get a fair time of their own. */
-static gint64 time_allowed(DiagEngine *engine, const DiagFlight *flight, gint64 now)
+/*
+ * One try of a request waits for as long as a slow switch may take. That is the first; but a lost
+ * try keeps its place in the kernel to the end, so where such tries abound it is the last.
+ */
+static gboolean is_due_long_wait(const DiagEngine *engine, const DiagFlight *flight)
+{
+	const DiagChannelState *channel = &engine->channels[flight->channel];
+	const DiagRequest *request = &flight->job->request;
+
+	if (flight->waits_long || request->second_opinion || request->cuts_own_way)
+		return FALSE;
+	return channel->n_stale < channel->max_open / 2 || !may_resend(flight);
+}
+
+/* The other tries end together, but always get a fair time of their own. */
+static gint64 time_allowed(DiagEngine *engine, DiagFlight *flight, gint64 now)
 {
 	gint64 timeout = engine->channels[flight->channel].pace.timeout;
 
+	if (is_due_long_wait(engine, flight)) {
+		flight->waits_long = TRUE;
+		return engine->long_wait;
+	}
 	if (flight->job->request.second_opinion)
 		timeout /= 4;
 	return MAX(MAX(flight->first_sent + timeout - now, timeout / 2),
 		   patience(engine, flight->job));
 }
 
-static void close_try(DiagEngine *engine, DiagTry *try)
+static void close_try(DiagEngine *engine, const DiagFlight *flight, DiagTry *try)
 {
 	try->tid = 0;
-	engine->n_open_tries--;
+	engine->channels[flight->channel].n_open--;
+	engine->channels[flight->channel].n_stale -= !flight->job;
 }
 
 static DiagTry *find_try(DiagFlight *flight, guint32 tid)
@@ -100,6 +123,11 @@ static DiagTry *find_try(DiagFlight *flight, guint32 tid)
 		if (flight->tries[i].tid == tid)
 			return &flight->tries[i];
 	return NULL;
+}
+
+static gboolean is_passing_failure(int code)
+{
+	return code == ENOMEM || code == EAGAIN || code == EINTR || code == EIO;
 }
 
 void diag_flight_send(DiagEngine *engine, DiagJob *job)
@@ -134,13 +162,15 @@ void diag_flight_send(DiagEngine *engine, DiagJob *job)
 					 (allowed + 999) / 1000);
 	if (result < 0) {
 		engine->send_error = -result;
+		flight->refused = !is_passing_failure(-result);
+		flight->waits_long = FALSE;
 		log_try(engine, DIAG_LOG_MAD_ERROR, job, g_strerror(-result));
 		release(engine, flight);
 		flight->resend_at = may_resend(flight) ? now + FIRST_BUSY_PAUSE : 0;
 		return;
 	}
 	*find_try(flight, 0) = (DiagTry){ flight->last_tid, now, now + allowed + KERNEL_SLACK };
-	engine->n_open_tries++;
+	engine->channels[flight->channel].n_open++;
 }
 
 /* The latest try is presumed lost: it stops counting against the window. */
@@ -168,6 +198,7 @@ static void note_busy(DiagEngine *engine, DiagFlight *flight, gint64 now)
 	diag_pace_note_busy(&engine->channels[flight->channel].pace);
 	job->queue->n_missed += !job->request.passes_through;
 	flight->n_tries--;
+	flight->waits_long = FALSE;
 	if (flight->n_busy >= (is_hopeless(job) ? FEW_TRIES : MAX_BUSY)) {
 		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT, .busy = TRUE });
 		return;
@@ -191,6 +222,7 @@ static void follow_redirect(DiagEngine *engine, DiagFlight *flight, const DiagPa
 	log_try(engine, DIAG_LOG_MAD, flight->job, "redirected");
 	flight->redirect = diag_packet_redirect(packet, &flight->job->request);
 	flight->n_tries--;
+	flight->waits_long = FALSE;
 	release(engine, flight);
 	if (!flight->job->link.data)
 		flight->resend_at = now;
@@ -206,7 +238,7 @@ gboolean diag_flight_receive(DiagEngine *engine, DiagFlight *flight, const DiagP
 
 	if (!try)
 		return FALSE;
-	close_try(engine, try);
+	close_try(engine, flight, try);
 	if (!job)
 		return TRUE;
 	now = engine->transport->now(engine->transport);
@@ -240,7 +272,7 @@ static gint64 expire_tries(DiagEngine *engine, DiagFlight *flight, gint64 now)
 
 	for (DiagTry *try = flight->tries; try < flight->tries + DIAG_MAX_TRIES; try++) {
 		if (try->tid && try->expires <= now)
-			close_try(engine, try);
+			close_try(engine, flight, try);
 		if (try->tid)
 			next = MIN(next, try->expires);
 	}

@@ -24,12 +24,16 @@ typedef struct DiagFlight {
 	gint64 resend_at; /* 0 unless a resend is planned */
 	DiagRedirect redirect;
 	gboolean holds_window, holds_node;
+	gboolean waits_long; /* one of its tries was given the long wait */
+	gboolean refused;    /* by the kernel, which would refuse it again */
 } DiagFlight;
 
 typedef struct {
 	DiagQueues queues;
 	DiagPace pace;
 	guint in_flight;
+	guint n_open, max_open; /* tries that the kernel has, with those presumed lost */
+	guint n_stale;		/* those of them whose request is done */
 } DiagChannelState;
 
 struct DiagEngine {
@@ -38,7 +42,8 @@ struct DiagEngine {
 	DiagHeader header;
 	DiagChannelState channels[DIAG_N_CHANNELS];
 	GPtrArray *flights;
-	guint n_jobs, n_open_tries;
+	gint64 long_wait; /* how late a reply may be */
+	guint n_jobs;
 	guint32 last_tid, last_tid_heard;
 	gboolean cancelled, held;
 	int send_error; /* errno of the last send that failed */

@@ -121,6 +121,7 @@ size_t sim_next_request(Packet *packet);
 extern double wire_now;
 void wire_start(void);
 void wire_count(const Packet *request, unsigned in_flight);
+double *wire_leave_backlog(void);
 bool wire_schedule(const Packet *request, const Packet *reply, double *due);
 double wire_time_out(const Packet *request);
 void wire_patch_port_info(uint8_t *data);

@@ -143,31 +143,44 @@ static size_t answer(const Route *route, const Faults *faults, Packet *packet, s
 	return faults->drop_reply ? 0 : size;
 }
 
-static void queue_time_out(int fd, Packet request)
+static double queue_time_out(int fd, Packet request)
 {
+	double due = wire_time_out(&request);
+
 	request.error = ETIMEDOUT;
-	queue_add(fd, &request, UMAD_HEADER + MAD_HEADER, wire_time_out(&request));
+	queue_add(fd, &request, UMAD_HEADER + MAD_HEADER, due);
+	return due;
 }
 
-static void queue_outcome(int fd, const Packet *request, const Faults *faults, Packet *reply,
-			  size_t size)
+/* Returns when the kernel is done with the request. */
+static double queue_outcome(int fd, const Packet *request, const Faults *faults, Packet *reply,
+			    size_t size)
 {
-	double due;
+	double due, end;
 
-	if (!wire_schedule(request, size ? reply : NULL, &due)) {
-		queue_time_out(fd, *request);
-		return;
-	}
+	if (!wire_schedule(request, size ? reply : NULL, &due))
+		return queue_time_out(fd, *request);
 	reply->agent = request->agent;
 	PUT(reply->mad.tid_high, GET(request->mad.tid_high));
 	PUT(reply->mad.tid, GET(request->mad.tid));
 	patch_bytes((uint8_t *)&reply->mad, MAD_SIZE, faults->patch);
 	if (faults->short_size)
 		size = MIN(size, UMAD_HEADER + faults->short_size);
+	end = due += faults->late_ms * 1e3;
 	if (faults->late_ms >= request->timeout_ms * (request->retries + 1.0))
-		queue_time_out(fd, *request);
+		end = queue_time_out(fd, *request);
 	for (int copy = 0; copy <= faults->repeat; copy++)
-		queue_add(fd, reply, size, due + faults->late_ms * 1e3);
+		queue_add(fd, reply, size, due);
+	return end;
+}
+
+static void queue_smp_outcome(int fd, const Packet *request, const Faults *faults, Packet *reply,
+			      size_t size)
+{
+	double now = wire_now, *end = wire_leave_backlog();
+
+	*end = queue_outcome(fd, request, faults, reply, size);
+	wire_now = now;
 }
 
 static void send_request(int fd, Packet *request, size_t size)
@@ -181,7 +194,9 @@ static void send_request(int fd, Packet *request, size_t size)
 	wire_count(request, queue_length() + awaited);
 	size = answer(&route, &faults, &reply, size);
 	PUT(request->mad.tid_high, TID_HIGH + request->agent);
-	if (awaited)
+	if (awaited && is_smp(request))
+		queue_smp_outcome(fd, request, &faults, &reply, size);
+	else if (awaited)
 		queue_outcome(fd, request, &faults, &reply, size);
 	interrupt_poll |= faults.eintr_poll;
 	interrupt_read |= faults.eintr_read;

@@ -12,12 +12,17 @@ typedef struct {
 	double free_at;
 } Slot;
 
+enum {
+	KERNEL_SMP_LIMIT = 128
+};
+
 double wire_now;
 
 static GHashTable *slots;
 static double travel_us, service_us, host_us, queue_depth, loss;
 static unsigned short random_state[3];
 static unsigned long mads, sets, peak, overruns, timeouts;
+static double smp_ends[KERNEL_SMP_LIMIT];
 
 static FILE *append_to(const char *variable)
 {
@@ -126,6 +131,20 @@ void wire_count(const Packet *request, unsigned in_flight)
 		sets++;
 		log_set(request);
 	}
+}
+
+/*
+ * Linux has only so many SMPs unanswered, and the next waits for the first of them to end. Moves
+ * the clock to then. The caller puts it back, and stores when this one ends.
+ */
+double *wire_leave_backlog(void)
+{
+	double *first = smp_ends;
+
+	for (double *end = first; *first > wire_now && end < smp_ends + KERNEL_SMP_LIMIT; end++)
+		first = *end < *first ? end : first;
+	wire_now = MAX(wire_now, *first);
+	return first;
 }
 
 /* Plays the kernel's tries. False if none gets through; reply is NULL if the fabric gave none. */

@@ -5,6 +5,7 @@
 
 enum {
 	LATE = 200000,
+	SLOWEST = 2100000,
 	TOO_LATE = 5000000,
 	/* An engine that is still waiting by then would never end. */
 	END_OF_TIME = 600000000,
@@ -93,10 +94,14 @@ static int mock_send(DiagTransport *self, DiagChannel channel, const DiagPacket 
 	guint try = ++mock->tries[request];
 	char action = action_of(script, try);
 	DiagPacket reply = make_reply(*packet, action, request, try);
-	gint64 delay = action == 't' ? 1000 * (gint64)timeout_ms :
-		       action == 'l' ? LATE :
-		       action == 'x' ? TOO_LATE :
-				       g_rand_int_range(mock->rand, 50, 500);
+	gint64 delay;
+
+	reply.timed_out |= action == 'z' && 1000 * timeout_ms < SLOWEST;
+	delay = reply.timed_out ? 1000 * (gint64)timeout_ms :
+		action == 'z'	? SLOWEST :
+		action == 'l'	? LATE :
+		action == 'x'	? TOO_LATE :
+				  g_rand_int_range(mock->rand, 50, 500);
 
 	/* Linux refuses an ID that is in use, and drops the reply to a send with no timeout. */
 	g_assert_true(g_hash_table_add(mock->tids, GUINT_TO_POINTER(tid)));
@@ -104,11 +109,11 @@ static int mock_send(DiagTransport *self, DiagChannel channel, const DiagPacket 
 	mock->n_sent++;
 	mock->last_sent = *packet;
 	mock->last_channel = channel;
-	if (action != 'f' && action != 'n')
+	if (!strchr("fin", action))
 		schedule(mock, &reply, delay);
 	if (action == 'd')
 		schedule(mock, &reply, delay + 1);
-	return action == 'f' ? -EIO : 0;
+	return action == 'f' ? -ENOMEM : action == 'i' ? -EINVAL : 0;
 }
 
 static int mock_receive(DiagTransport *self, DiagChannel channel, DiagPacket *packet, guint wait_ms)

@@ -16,6 +16,7 @@ enum {
  *   d  answered twice      e  an error status               b  BUSY
  *   r  redirected          s  cut short                     w  another attribute
  *   f  the send fails      n  nothing ever comes back       T  a long SA table
+ *   i  the kernel refuses  z  answered after 2.1 s, if the kernel still waits
  *   t  timed out by the kernel, and otherwise like an answer
  */
 typedef struct {

@@ -145,6 +145,10 @@ static const struct Script {
 	{ "wrong-attribute",     "wa",   FALSE, DIAG_REPLY_OK,       2, 2 },
 	{ "send-fails-once",     "fa",   FALSE, DIAG_REPLY_OK,       2, 2 },
 	{ "send-always-fails",   "f",    FALSE, DIAG_REPLY_SILENT,   4 },
+	{ "refused",             "ia",   FALSE, DIAG_REPLY_SILENT,   1 },
+	{ "slowest",             "z",    FALSE, DIAG_REPLY_OK,       4, 1 },
+	{ "busy-then-slowest",   "bz",   FALSE, DIAG_REPLY_OK,       5, 2 },
+	{ "set-slowest",         "z",    TRUE,  DIAG_REPLY_OK,       1, 1 },
 	{ "busy-is-no-try",      "bbbbbba", FALSE, DIAG_REPLY_OK,    7, 7 },
 	{ "always-busy",         "b",    FALSE, DIAG_REPLY_SILENT,   0 },
 	{ "set-answered-late",   "l",    TRUE,  DIAG_REPLY_OK,       1, 1 },
@@ -195,6 +199,18 @@ static void test_random_faults(void)
 {
 	for (guint seed = 0; seed < 200 && !g_test_failed(); seed++)
 		run_random_faults(seed);
+}
+
+/* Among many that are lost, the slowest replies still count, and the kernel holds none back. */
+static void test_crowded(void)
+{
+	g_autoptr(Rig) rig = rig_new(256, 1);
+
+	for (guint i = 0; i < 250; i++)
+		submit(rig, 1 + i, i % 10 ? "ta" : "z", FALSE);
+	g_assert_true(diag_engine_run(rig->engine, NULL));
+	g_assert_cmpuint(count_outcomes(rig, DIAG_REPLY_OK), ==, 250);
+	g_assert_cmpuint(rig->mock.most_pending, ==, 127);
 }
 
 static void test_receive_errors(void)
@@ -333,6 +349,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/engine/limits", test_limits);
 	g_test_add_func("/engine/back-off", test_back_off);
 	g_test_add_func("/engine/random-faults", test_random_faults);
+	g_test_add_func("/engine/crowded", test_crowded);
 	g_test_add_func("/engine/receive-errors", test_receive_errors);
 	g_test_add_func("/engine/stop", test_stop);
 	g_test_add_func("/engine/set-on-the-wire", test_set_on_the_wire);
