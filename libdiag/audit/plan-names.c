@@ -1,4 +1,6 @@
 /* Finds the nodes and ports that a plan's cells mean, and refuses to guess. */
+#include <stdio.h>
+
 #include <libdiag/audit/plan-private.h>
 
 enum {
@@ -61,10 +63,12 @@ gboolean diag_plan_names_is_switch(const DiagPlanNames *names, const char *name)
 }
 
 typedef struct {
-	char device[32], number[32];
+	char node[64]; /* follows the name, to pick one adapter of a host or one chip of a director
+			*/
+	char number[32];
 } PortCell;
 
-/* The length of the device that the cell starts with, such as "mlx5_2" or "HCA-1"; or 0. */
+/* The length of the device that the cell starts with, such as "mlx5_2", "HCA-1" or "ibp11s0f0". */
 static gsize device_length(const char *cell)
 {
 	gsize stem = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
@@ -72,6 +76,9 @@ static gsize device_length(const char *cell)
 			!g_ascii_strncasecmp(cell, "HCA-", 4);
 	gsize digits = fits ? strspn(cell + stem + 1, G_CSET_DIGITS) : 0;
 
+	if (g_str_has_prefix(cell, "ib") && stem > 3 && strchr("pPso", cell[2]) &&
+	    g_ascii_isdigit(cell[3]))
+		return stem;
 	return digits ? stem + 1 + digits : 0;
 }
 
@@ -85,28 +92,65 @@ static gboolean copy_number(const char *text, PortCell *parts)
 	       (!*rest || (strchr(".,", *rest) && !rest[1 + strspn(rest + 1, "0")]));
 }
 
-static gboolean split_port(const char *cell, PortCell *parts)
+/* NVIDIA writes "Blade 16_Port 2/20" for port 20 of the chip that calls itself ".../L16/U2". */
+static gboolean split_blade(const char *cell, PortCell *parts)
 {
-	gsize letters = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z), device = device_length(cell);
+	char blade[3], chip[2];
+	int port_at = 0;
+
+	if (sscanf(cell, "Blade %2[0-9]_Port %1[0-9]/%n", blade, chip, &port_at) < 2 || !port_at)
+		return FALSE;
+	g_snprintf(parts->node, sizeof(parts->node), "/L%s%s/U%s", blade[1] ? "" : "0", blade,
+		   chip);
+	return copy_number(cell + port_at, parts) && !strchr(parts->number, '/');
+}
+
+/* NVIDIA gives a host's port as its adapter's description, which starts with the host again. */
+static gboolean split_description(const char *name, const char *cell, PortCell *parts)
+{
+	gsize length = strlen(name);
+
+	if (!length || g_ascii_strncasecmp(cell, name, length) != 0 || cell[length] != ' ')
+		return FALSE;
+	return g_strlcpy(parts->node, cell + length, sizeof(parts->node)) < sizeof(parts->node) &&
+	       copy_number("1", parts);
+}
+
+static gboolean split_port(const char *name, const char *cell, PortCell *parts)
+{
+	gsize letters, device = device_length(cell);
 
 	*parts = (PortCell){ 0 };
+	if (split_description(name, cell, parts))
+		return TRUE;
 	if (strlen(cell) >= sizeof(parts->number))
 		return FALSE;
-	memcpy(parts->device, cell, device);
+	if (g_str_has_prefix(cell, "Blade"))
+		return split_blade(cell, parts);
+	if (device)
+		g_snprintf(parts->node, sizeof(parts->node), " %.*s", (int)device, cell);
 	if (device && !cell[device])
 		return copy_number("1", parts);
 	if (device)
 		return strchr("/:", cell[device]) && copy_number(cell + device + 1, parts);
+	if (g_str_has_prefix(cell, "IB P"))
+		cell += strlen("IB ");
+	letters = strspn(cell, G_CSET_a_2_z G_CSET_A_2_Z);
 	if (letters && !g_ascii_strncasecmp(cell, "port", letters))
 		cell += letters + strspn(cell + letters, " #");
 	return copy_number(cell, parts);
 }
 
-gboolean diag_plan_is_port(const char *cell)
+gboolean diag_plan_is_port_of(const char *name, const char *cell)
 {
 	PortCell parts;
 
-	return split_port(cell, &parts);
+	return split_port(name, cell, &parts);
+}
+
+gboolean diag_plan_is_port(const char *cell)
+{
+	return diag_plan_is_port_of("", cell);
 }
 
 static DiagPort *find_label(const DiagNode *node, const char *label)
@@ -209,14 +253,14 @@ DiagPort *diag_plan_port(DiagPlanNames *names, const char *name, const char *cel
 	PortCell parts;
 	guint number;
 
-	if (!*name || !split_port(cell, &parts)) {
+	if (!*name || !split_port(name, cell, &parts)) {
 		diag_fail(
 			error, DIAG_ERROR_FORMAT,
 			"'%s' and '%s' are not a name and a port, such as leaf-03 and 7 or 1/3/2%s",
 			name, cell, date_hint(cell));
 		return NULL;
 	}
-	full = g_strjoin(" ", name, *parts.device ? parts.device : NULL, NULL);
+	full = g_strconcat(name, parts.node, NULL);
 	if (!look_up(names, full, &actual)) {
 		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
 			  "'%s' fits several nodes; give the whole description, or a GUID", full);

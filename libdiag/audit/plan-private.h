@@ -30,6 +30,9 @@ gboolean diag_plan_names_is_switch(const DiagPlanNames *names, const char *name)
 /* Whether the cell has the form of a port: "7", "Port 7", "1/3/2" or "mlx5_2/1". */
 gboolean diag_plan_is_port(const char *cell);
 
+/* The same, or the description of an adapter of the host with that name. */
+gboolean diag_plan_is_port_of(const char *name, const char *cell);
+
 /* plan-table.c: from lines to rows, and to the columns that matter. */
 typedef enum {
 	DIAG_PLAN_START_DEVICE,

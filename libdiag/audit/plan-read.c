@@ -55,6 +55,15 @@ static guint line_of(const Reader *reader, const DiagPort *port)
 	return GPOINTER_TO_UINT(g_hash_table_lookup(reader->lines, port));
 }
 
+/* NVIDIA's files give 200 Gb/s as 200000. */
+static gboolean parse_rate(const char *text, DiagRate *rate, GError **error)
+{
+	gboolean is_mbps = g_str_has_suffix(text, "000") && !text[strspn(text, G_CSET_DIGITS)];
+	g_autofree char *gbps = g_strndup(text, strlen(text) - (is_mbps ? strlen("000") : 0));
+
+	return diag_rate_parse(gbps, rate, error);
+}
+
 static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GError **error)
 {
 	const DiagRate *stated = port->rate_in_words;
@@ -62,7 +71,7 @@ static gboolean set_rate(Reader *reader, DiagPort *port, const char *text, GErro
 
 	if (!text[strspn(text, "-")])
 		return TRUE;
-	if (!diag_rate_parse(text, &rate, error))
+	if (!parse_rate(text, &rate, error))
 		return FALSE;
 	if (stated && (stated->width != rate.width || stated->speed != rate.speed ||
 		       stated->gbps != rate.gbps))
@@ -146,7 +155,7 @@ static gboolean is_link(const Reader *reader, const Cells *cells)
 	    strlen(cells->ports[0]) <= 3)
 		return TRUE;
 	for (guint i = 0; i < 2 && (*cells->names[1] || *cells->ports[1]); i++)
-		if (diag_plan_is_port(cells->ports[i]) ||
+		if (diag_plan_is_port_of(cells->names[i], cells->ports[i]) ||
 		    diag_plan_names_knows(reader->names, cells->names[i]))
 			return TRUE;
 	return FALSE;

@@ -162,7 +162,7 @@ static void score_ends(const DiagPlanTable *table, const DiagPlanNames *names, g
 			const char *name = cell_at(row, at);
 
 			if (*name && !diag_plan_is_port(name) &&
-			    diag_plan_is_port(cell_at(row, at + 1)))
+			    diag_plan_is_port_of(name, cell_at(row, at + 1)))
 				scores[at] += diag_plan_names_knows(names, name) ? SURE : 1;
 		}
 	}

@@ -13,14 +13,20 @@ char *diag_name_fold(const char *name)
 	return g_string_free(folded, FALSE);
 }
 
-/* A managed switch calls itself "MF0;HOST:MODEL/U1", and an adapter "HOST DEVICE". */
+/*
+ * A managed switch calls itself "MF0;HOST:MODEL/U1", a chip of a director "MF0;HOST:MODEL/L16/U2",
+ * and an adapter "HOST DEVICE".
+ */
 static void add_short_forms(GPtrArray *forms, const char *name)
 {
 	gboolean is_managed = g_str_has_prefix(name, "MF0;");
 	g_autofree char *host = diag_name_fold(is_managed ? name + strlen("MF0;") : name);
 	gsize length = strcspn(host, is_managed ? ":" : " ");
 	gsize without_domain = MIN(length, strcspn(host, "."));
+	const char *slot = is_managed ? strchr(host + length, '/') : NULL;
 
+	if (slot && strchr(slot + 1, '/'))
+		g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)length, host, slot));
 	g_ptr_array_add(forms, g_strndup(host, length));
 	g_ptr_array_add(forms, g_strndup(host, without_domain));
 	g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)without_domain, host, host + length));

@@ -30,6 +30,11 @@ static const Case forms[] = {
 	  "EndDeviceLocation,U height_1,LinkType,Speed,_2,Cable Length,_3,_4,_5,_6,_7,State,Domain\n"
 	  ",,leaf,Port 1,,a mlx5_0,Port 1,,,,,,,,,,,,Active,In-Scope\n"
 	  "4,40,leaf,Port 6,,b mlx5_2,Port 1,,,Data,400G\n,,leaf,Port 7,,b mlx5_3,Port 1\n", "ok" },
+	{ "#" HEADER ",LinkType\nA,A mlx5_0,LEAF,Port 1, Data\n" REST, "ok" },
+	{ "a,a mlx5_0,leaf,1\nb,b mlx5_2,leaf,6\nb,b mlx5_3,leaf,7\n", "ok" },
+	{ "b,b mlx5_3,leaf,6\nb,b mlx5_2,leaf,7\na,1,leaf,1\n", "critical, plan.miswired leaf/6" },
+	{ HEADER ",Speed\na,IB Port 1,leaf,Port 1,400000\n" REST, "ok" },
+	{ HEADER ",Speed\na,IB Port 1,leaf,Port 1,800000\n" REST, "critical, link.below-expected leaf/1" },
 	{ "#" HEADER ",LinkType\nleaf,1,a,1,Data\nleaf,mgmt0,oob,Gi0/1,Mgmt\n" REST,
 	  "plan:3: passed over 1 row with a LinkType other than Data" },
 	{ HEADER ",LinkType\nleaf,1,a,1,Dtaa\n" REST, "ok" },
@@ -115,6 +120,20 @@ static void test_labels_of_other_models(void)
 	check_plan(fabric, &(Case){ "leaf,9/2,a,1\n" REST, "ok" });
 }
 
+static void test_directors(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(LINKS, "");
+
+	diag_node_set_description(sketch_port(fabric, "a mlx5_0/1")->node, "a ibp11s0f0");
+	diag_node_set_description(sketch_port(fabric, "leaf/1")->node, "MF0;core-A:MCS8500/L06/U2");
+#define OTHERS "core-a,Blade 6_Port 2/6,b mlx5_2,1\ncore-a,Blade 06_Port 2/7,b mlx5_3,1\n"
+	check_plan(fabric, &(Case){ "CORE-A,Blade 6_Port 2/1,a,ibp11s0f0\n" OTHERS, "ok" });
+	check_plan(fabric, &(Case){ "CORE-A,Blade 6_Port 1/1,a,a ibp11s0f0\n" OTHERS,
+				    "critical, plan.miswired" });
+	check_plan(fabric, &(Case){ OTHERS "CORE-A,Blade 6_Port 2/,a,1\n",
+				    "plan:3: 'CORE-A' and 'Blade 6_Port 2/' are not a name" });
+}
+
 static void check_no_formula(const char *line, char separator)
 {
 	g_autoptr(GPtrArray) cells = diag_csv_split(line, separator);
@@ -183,6 +202,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/plan/forms", test_forms);
 	g_test_add_func("/plan/refusals", test_refusals);
 	g_test_add_func("/plan/labels-of-other-models", test_labels_of_other_models);
+	g_test_add_func("/plan/directors", test_directors);
 	g_test_add_func("/plan/awkward-names", test_awkward_names);
 	return g_test_run();
 }
