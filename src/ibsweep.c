@@ -86,7 +86,7 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 				   "--counters is for a snapshot: add --save, or use ibcounters");
 	if (tool->json + !!job->format + saves_to_stdout > 1)
 		return usage_error(error, "give only one of --json, --format and --save -");
-	return tool_no_operands(tool, error);
+	return tool_no_operands(tool, error) && tool_check_snapshot_output(tool, job->save, error);
 }
 
 static gboolean read_groups(Tool *tool, const Job *job, GError **error)

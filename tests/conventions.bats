@@ -144,7 +144,9 @@ describe_as() {
 	done
 	fat_tree 32 4 >topology
 	for question in ibsweep 'ibsweep --json' 'ibsweep --format ports' 'ibaudit -v --expect 4xNDR'; do
-		run -3 bash -c "set -o pipefail; $question --from topology | head -n 1"
+		# shellcheck disable=SC2086
+		run $question --from topology
+		run "-$status" bash -c "set -o pipefail; $question --from topology | head -n 1"
 		refute_contains "$output" "cannot write"
 	done
 }

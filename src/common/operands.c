@@ -1,5 +1,4 @@
-/* The operands and paths on a command line. */
-#include <src/common/save.h>
+/* The operands on a command line. */
 #include <src/common/tool.h>
 
 gboolean tool_no_operands(const Tool *tool, GError **error)
@@ -8,16 +7,6 @@ gboolean tool_no_operands(const Tool *tool, GError **error)
 	       usage_error(error,
 			   "unexpected operand '%s'; a file goes after an option, such as --from",
 			   tool->operands[0]);
-}
-
-gboolean tool_check_output(const Tool *tool, const char *output, const char *input, GError **error)
-{
-	gboolean is_input = save_is_same_file(output, input);
-
-	for (guint i = 0; tool->from && i < tool->from->len; i++)
-		is_input |= save_is_same_file(output, tool->from->pdata[i]);
-	return !is_input ||
-	       usage_error(error, "--output would replace %s, which is an input", output);
 }
 
 char *tool_split_label(const Tool *tool, char *operand)

@@ -144,6 +144,18 @@ gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrA
 	return ok;
 }
 
+void options_list_files(const Option *table, GPtrArray *paths)
+{
+	for (const Option *row = table; row->name; row++) {
+		if (g_strcmp0(row->argument, "FILE") != 0)
+			continue;
+		if (row->text)
+			g_ptr_array_add(paths, (char *)*row->text);
+		if (row->texts && *row->texts)
+			g_ptr_array_extend(paths, *row->texts, NULL, NULL);
+	}
+}
+
 void options_print_help(const char *heading, const Option *table)
 {
 	if (table->name)

@@ -28,6 +28,9 @@ typedef struct {
 gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrArray *operands,
 		       GError **error);
 
+/* Adds to `paths` the values that were given to those options of the table that take a FILE. */
+void options_list_files(const Option *table, GPtrArray *paths);
+
 void options_print_help(const char *heading, const Option *table);
 
 /* Sets DIAG_ERROR_INVALID, and returns FALSE. */

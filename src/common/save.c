@@ -5,6 +5,11 @@
 
 #include <src/common/options.h>
 #include <src/common/save.h>
+#include <src/common/signals.h>
+
+enum {
+	MAX_LINKS = 40
+};
 
 /* These return 0 or an errno value. */
 static int write_to(int fd, gboolean sync, SaveFunc write, gconstpointer data)
@@ -23,9 +28,11 @@ static int write_to(int fd, gboolean sync, SaveFunc write, gconstpointer data)
 static int replace(const char *path, const struct stat *old, SaveFunc write, gconstpointer data)
 {
 	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
-	int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
-	int cause = write_to(fd, TRUE, write, data);
+	int fd, cause;
 
+	signals_remove_on_end(temporary);
+	fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
+	cause = write_to(fd, TRUE, write, data);
 	/* Only root may give a file away; for others, the new one is their own. */
 	if (!cause && old && chown(temporary, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
 	    errno != EINVAL)
@@ -36,7 +43,40 @@ static int replace(const char *path, const struct stat *old, SaveFunc write, gco
 		cause = errno;
 	if (cause && fd >= 0)
 		unlink(temporary);
+	signals_remove_on_end(NULL);
 	return cause;
+}
+
+/* A FIFO waits for its reader, for ever if need be, but not once the tool was told to stop. */
+static int write_in_place(const char *path, SaveFunc write, gconstpointer data)
+{
+	int fd, cause;
+
+	signals_release(TRUE);
+	fd = open(path, O_WRONLY | O_CLOEXEC | (signals_stop ? O_NONBLOCK : 0));
+	if (fd >= 0)
+		fcntl(fd, F_SETFL, 0);
+	cause = write_to(fd, FALSE, write, data);
+	signals_release(FALSE);
+	return cause;
+}
+
+/* Where symbolic links lead, even if nothing is there yet. NULL if they form a loop. */
+static char *follow_links(const char *path)
+{
+	g_autofree char *at = g_strdup(path);
+
+	for (guint i = 0; i < MAX_LINKS; i++) {
+		g_autofree char *target = g_file_read_link(at, NULL);
+		g_autofree char *folder = g_path_get_dirname(at);
+
+		if (!target)
+			return g_steal_pointer(&at);
+		g_free(at);
+		at = g_path_is_absolute(target) ? g_strdup(target) :
+						  g_build_filename(folder, target, NULL);
+	}
+	return NULL;
 }
 
 gboolean save_is_same_file(const char *a, const char *b)
@@ -64,12 +104,15 @@ gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError 
 		write(stdout, data);
 		return TRUE;
 	}
-	real = realpath(path, NULL);
+	real = follow_links(path);
 	exists = stat(path, &old) == 0;
-	if (exists && !S_ISREG(old.st_mode))
-		cause = write_to(open(path, O_WRONLY | O_CLOEXEC), FALSE, write, data);
+	/* Linux may forbid following another user's link in /tmp, and readlink() does not ask. */
+	if (!exists && errno != ENOENT)
+		cause = errno;
+	else if (exists && !S_ISREG(old.st_mode))
+		cause = write_in_place(path, write, data);
 	else
-		cause = replace(real ?: path, exists ? &old : NULL, write, data);
+		cause = real ? replace(real, exists ? &old : NULL, write, data) : ELOOP;
 	if (cause)
 		g_set_error(error, DIAG_ERROR, DIAG_ERROR_IO, "cannot write %s: %s", path,
 			    g_strerror(cause));

@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <poll.h>
 #include <unistd.h>
 
+#include <src/common/signals.h>
 #include <src/common/tool.h>
 
 #define DEFAULT_CONFIG "/etc/infiniband-diags/ibdiag.conf"
@@ -19,28 +21,6 @@ typedef struct {
 enum {
 	MAX_MISSING_SHOWN = 10
 };
-
-static volatile sig_atomic_t stop;
-
-static void on_signal(G_GNUC_UNUSED int number)
-{
-	stop = 1;
-}
-
-/* From now on, a signal raises the settings' stop flag instead of ending the tool. */
-static void setup_catch_signals(void)
-{
-	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
-
-	for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
-		struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART }, old;
-
-		/* What nohup(1) has set to be ignored stays so. */
-		if (sigaction(signals[i], NULL, &old) == 0 &&
-		    (old.sa_handler != SIG_IGN || signals[i] != SIGHUP))
-			sigaction(signals[i], &action, NULL);
-	}
-}
 
 static void print_log(G_GNUC_UNUSED DiagLogLevel level, const char *message,
 		      G_GNUC_UNUSED gpointer data)
@@ -86,7 +66,7 @@ static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **
 		     shared->guid   ? DIAG_TARGET_GUID :
 		     shared->direct ? DIAG_TARGET_ROUTE :
 				      DIAG_TARGET_ANY;
-	settings->stop = &stop;
+	settings->stop = &signals_stop;
 	settings->log = print_log;
 	settings->log_level = shared->debug  ? DIAG_LOG_MAD :
 			      shared->errors ? DIAG_LOG_MAD_ERROR :
@@ -99,6 +79,8 @@ static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **
 	settings->device = tool->device ?: settings->device;
 	settings->port = tool->port ?: settings->port;
 	settings->timeout_ms = shared->timeout_ms ?: settings->timeout_ms;
+	g_ptr_array_add(tool->files, (char *)config);
+	g_ptr_array_add(tool->files, (char *)settings->name_map);
 	if (!shared->m_key)
 		return TRUE;
 	key = tool_take_key((char *)shared->m_key, "M_Key: ", error);
@@ -172,6 +154,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 	if (!options_parse((const Option *[]){ info->options, options, NULL }, argc, argv, operands,
 			   error))
 		return FALSE;
+	options_list_files(info->options, tool->files);
 	tool->n_operands = operands->len;
 	g_ptr_array_add(operands, NULL);
 	tool->operands = (char **)operands->pdata;
@@ -219,7 +202,7 @@ DiagSource *tool_source(Tool *tool, GError **error)
 				       tool->from ? (const char **)tool->from->pdata : NULL, error);
 	/* Until here, and with files, there is nothing that Ctrl-C could leave half done. */
 	if (tool->source && diag_source_is_live(tool->source))
-		setup_catch_signals();
+		signals_catch();
 	return tool->source;
 }
 
@@ -296,13 +279,18 @@ static Status report(Tool *tool, Status status, const GError *error)
 	return status;
 }
 
-/* A reader that has seen enough, such as head(1), needs no message. */
+/* A reader that has seen enough and left, such as head(1), is no failure. */
 static Status check_output(Status status)
 {
+	struct pollfd output = { STDOUT_FILENO };
+	int cause;
+
 	if (fflush(stdout) == 0 && !ferror(stdout))
 		return status;
-	if (errno != EPIPE)
-		tool_note("cannot write to standard output: %s", g_strerror(errno));
+	cause = errno;
+	if (cause == EPIPE || (poll(&output, 1, 0) == 1 && output.revents & POLLERR))
+		return status;
+	tool_note("cannot write to standard output: %s", g_strerror(cause));
 	return STATUS_UNKNOWN;
 }
 
@@ -320,7 +308,8 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 	Status status = STATUS_OK;
 	g_autoptr(GPtrArray) missing = g_ptr_array_new_with_free_func(g_free);
-	Tool tool = { .missing = missing };
+	g_autoptr(GPtrArray) files = g_ptr_array_new();
+	Tool tool = { .missing = missing, .files = files };
 
 	occupy_standard_files();
 	g_set_prgname(info->name);

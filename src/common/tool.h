@@ -27,6 +27,7 @@ typedef struct {
 
 	GStringChunk *strings; /* those that the settings have from a file */
 	GPtrArray *from;
+	GPtrArray *files; /* the paths of all other options, and their defaults; some are NULL */
 	DiagSource *source;
 	GPtrArray *missing; /* not reported yet */
 	gboolean incomplete;
@@ -65,8 +66,14 @@ gboolean tool_no_operands(const Tool *tool, GError **error);
 /* Splits a port as reports write it, "leaf-03/7", in place. Returns the number, or NULL. */
 char *tool_split_label(const Tool *tool, char *operand);
 
-/* Refuses an --output that is a file of --from, or `input`. Either path may be NULL. */
+/*
+ * outputs.c: refuses an option's value, `output`, if it is a file that the command reads: one of
+ * --from, of any other option that takes a FILE, or `input`. Either path may be NULL.
+ */
 gboolean tool_check_output(const Tool *tool, const char *output, const char *input, GError **error);
+
+/* The same for a snapshot, which may replace the snapshot that it is read from. */
+gboolean tool_check_snapshot_output(const Tool *tool, const char *output, GError **error);
 
 /* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);

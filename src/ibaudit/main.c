@@ -17,9 +17,10 @@ static const SaveFormat formats[] = {
 
 static gboolean check(const Tool *tool, const Job *job, SaveFunc *write, GError **error)
 {
+	g_autofree char *usual_journal = diag_journal_default_path();
+
 	if (!tool_no_operands(tool, error) ||
-	    !tool_check_output(tool, job->output, job->request.baseline, error) ||
-	    !tool_check_output(tool, job->output, job->request.plan, error) ||
+	    !tool_check_output(tool, job->output, usual_journal, error) ||
 	    !save_choose(formats, job->format, job->output, write, error))
 		return FALSE;
 	return tool->json + job->brief + (*write && save_is_stdout(job->output)) <= 1 ||

@@ -32,7 +32,7 @@ static gboolean check(const Tool *tool, Job *job, GError **error)
 		return usage_error(error, "--count needs --interval");
 	if (job->clear && job->count > 1)
 		return usage_error(error, "give only one of --clear and --count");
-	if (!tool_check_output(tool, job->output, job->baseline, error) ||
+	if (!tool_check_output(tool, job->output, NULL, error) ||
 	    !save_choose(formats, job->format, job->output, &job->write, error))
 		return FALSE;
 	if (job->write && save_is_stdout(job->output) && job->count > 1)

@@ -124,6 +124,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		usage_error(error, "--journal needs a file, since it is both read and written");
 		return STATUS_UNKNOWN;
 	}
+	if (!tool_check_output(tool, job->options.journal, NULL, error))
+		return STATUS_UNKNOWN;
 	if (job->disabled && (tool->n_operands || job->ports_from)) {
 		usage_error(error,
 			    "--disabled only lists ports; to switch one off, write 'disable'");
