@@ -12,4 +12,6 @@
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
+#include <libdiag/phy/module.h>
+#include <libdiag/phy/signal.h>
 #include <libdiag/source/source.h>

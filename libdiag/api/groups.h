@@ -7,7 +7,17 @@ typedef enum {
 	DIAG_GROUP_FEC = 1 << 1,
 	DIAG_GROUP_AGENT_MASKS = 1 << 2, /* those of the performance agent and of the SA */
 	DIAG_GROUP_FIRMWARE = 1 << 3,
+	DIAG_GROUP_SIGNAL = 1 << 4,	  /* bit errors and link downs */
+	DIAG_GROUP_MODULE = 1 << 5,	  /* the cable or transceiver */
+	DIAG_GROUP_HISTOGRAM = 1 << 6,	  /* of FEC's corrections */
+	DIAG_GROUP_DIAGNOSIS = 1 << 7,	  /* the firmware's advice, and why the link went down */
+	DIAG_GROUP_TEMPERATURE = 1 << 10, /* of the node's chip */
 } DiagGroup;
 
+/* Those that are read from NVIDIA's registers. */
+#define DIAG_GROUPS_REGISTERS                                                                      \
+	(DIAG_GROUP_SIGNAL | DIAG_GROUP_MODULE | DIAG_GROUP_HISTOGRAM | DIAG_GROUP_DIAGNOSIS |     \
+	 DIAG_GROUP_TEMPERATURE)
+
 /* What --deep adds. */
-#define DIAG_GROUPS_DEEP (DIAG_GROUP_FIRMWARE)
+#define DIAG_GROUPS_DEEP (DIAG_GROUP_FIRMWARE | DIAG_GROUPS_REGISTERS)

@@ -42,7 +42,10 @@ typedef struct {
 	DiagLogLevel log_level;
 	gpointer user_data;
 
-	gpointer reserved[12]; /* room for later settings; leave it zeroed */
+	/* Follows a long read after the sweep, and ends with `done` at `total`. May be NULL. */
+	void (*read_progress)(guint done, guint total, gpointer user_data);
+
+	gpointer reserved[11]; /* room for later settings; leave it zeroed */
 } DiagSettings;
 
 G_END_DECLS

@@ -17,7 +17,8 @@ void diag_attr_ask(DiagEngine *engine, DiagPort *port, DiagAttr attr);
 
 /*
  * Reads afresh each attribute of the groups that the ports offer; without `by_lid`, only SMPs. The
- * counters are not among them: counters.c reads those. Fails only if stopped.
+ * counters and the registers are not among them: counters.c and registers.c read those. Fails only
+ * if stopped.
  */
 gboolean diag_read_groups(DiagEngine *engine, const GPtrArray *ports, guint groups, gboolean by_lid,
 			  GError **error);

@@ -1,6 +1,11 @@
 /* Who is asked for each attribute. The rows of wire/attribute-table.h name these functions. */
 #include <libdiag/collect/collect.h>
 
+/* The bit of GeneralInfo's mask for SMPs that tells of registers. */
+enum {
+	SMP_MASK_REGISTERS = 10
+};
+
 static gboolean everyone(G_GNUC_UNUSED const DiagPort *port)
 {
 	return TRUE;
@@ -55,6 +60,27 @@ static gboolean nvidia(const DiagPort *port)
 static gboolean general_info(const DiagPort *port)
 {
 	return diag_port_has(port, DIAG_FIELD_VENDOR_SMP_MASK);
+}
+
+/* Older chips may drop NVIDIA's class in silence. Where the mask got no answer, it must be tried.
+ */
+static gboolean vendor_class(const DiagPort *port)
+{
+	const DiagRecord *masks = diag_node_record(port->node, DIAG_ATTR_VENDOR_MASKS);
+
+	return nvidia(port) && !diag_node_is_aggregation(port->node) &&
+	       (diag_record_failed(masks) ||
+		diag_record_get(masks, DIAG_FIELD_VENDOR_SMP_MASK) >> SMP_MASK_REGISTERS & 1);
+}
+
+static gboolean registers(const DiagPort *port)
+{
+	return diag_port_get(port, DIAG_FIELD_HAS_REGISTERS) != 0;
+}
+
+static gboolean cable_ends(const DiagPort *port)
+{
+	return registers(port) && port->number && diag_link_is_cabled(port);
 }
 
 gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr)

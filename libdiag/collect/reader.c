@@ -1,5 +1,5 @@
 /* Reads attributes into the model, each as its row in wire/attribute-table.h says. */
-#include <libdiag/collect/collect.h>
+#include <libdiag/collect/registers.h>
 
 /* Without it a port may withhold its extended speeds, and ignores them in a Set. */
 #define SM_SUPPORTS_EXTENDED_SPEEDS (1U << 31)
@@ -93,6 +93,7 @@ gboolean diag_read_groups(DiagEngine *engine, const GPtrArray *ports, guint grou
 		count = 0;
 		for (DiagAttr attr = 0; attr < DIAG_N_ATTRS; attr++)
 			if (diag_attr_row(attr)->groups & groups &&
+			    !diag_attr_is_in_vendor_class(attr) &&
 			    (by_lid || diag_attr_row(attr)->service == DIAG_SERVICE_SMP))
 				count += ask_homes(engine, ports, attr, asked->pdata[attr]);
 		if (!diag_engine_run(engine, error))

@@ -138,6 +138,8 @@ void diag_node_store(DiagNode *node, DiagRecord *record)
 
 		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, text);
 	}
+	if (record->attr == DIAG_ATTR_FIRMWARE || record->attr == DIAG_ATTR_VENDOR_INFO)
+		diag_node_take_firmware(node, record);
 	diag_records_put(&node->records, record);
 }
 

@@ -115,6 +115,9 @@ void diag_node_set_model(DiagNode *node, const char *type);
 void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text);
 void diag_node_set_description(DiagNode *node, const char *description);
 
+/* Sets the firmware version and the board ID, as far as a record of GeneralInfo gives them. */
+void diag_node_take_firmware(DiagNode *node, const DiagRecord *record);
+
 /* These take the record, in place of any of the same attribute. */
 void diag_node_store(DiagNode *node, DiagRecord *record);
 void diag_port_store(DiagPort *port, DiagRecord *record);

@@ -48,14 +48,30 @@ static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, GHas
 	return DIAG_RECORD_NOT_ASKED;
 }
 
+GHashTable *diag_source_lid_obstacles(DiagSource *source, const GPtrArray *ports)
+{
+	g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
+	GHashTable *obstacles = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *end = diag_port_end_port(ports->pdata[i]);
+
+		if (!g_hash_table_contains(obstacles, end))
+			g_hash_table_insert(obstacles, end,
+					    GUINT_TO_POINTER(obstacle_of(source, end, traced)));
+	}
+	return obstacles;
+}
+
 /* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
 static void prepare(DiagSource *source, const DiagSelection *selection)
 {
-	g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) obstacles = diag_source_lid_obstacles(source, selection->ports);
 
 	for (guint i = 0; i < selection->ports->len; i++) {
 		DiagPort *port = selection->ports->pdata[i];
-		DiagRecordState state = obstacle_of(source, diag_port_end_port(port), traced);
+		DiagRecordState state =
+			GPOINTER_TO_UINT(g_hash_table_lookup(obstacles, diag_port_end_port(port)));
 
 		diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
 		diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);

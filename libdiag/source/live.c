@@ -1,6 +1,7 @@
 /* The source that is the fabric which this host is attached to. */
 #include <errno.h>
 
+#include <libdiag/collect/registers.h>
 #include <libdiag/source/private.h>
 
 DiagSource *diag_source_new_on(const DiagSource *source, const DiagPort *local)
@@ -101,6 +102,18 @@ void diag_live_complete_local(const DiagSource *source, DiagPort *port, guint gr
 		g_clear_pointer(&port->rate_in_words, g_free);
 }
 
+static gboolean read_registers(DiagSource *source, const GPtrArray *ports, guint groups,
+			       GError **error)
+{
+	g_autoptr(GHashTable) obstacles = NULL;
+
+	if (!(groups & DIAG_GROUPS_REGISTERS) || !diag_source_can_send_by_lid(source))
+		return TRUE;
+	obstacles = diag_source_lid_obstacles(source, ports);
+	return diag_registers_read(source->engine, &source->settings, ports, groups, obstacles,
+				   error);
+}
+
 static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint groups,
 			    GError **error)
 {
@@ -110,7 +123,8 @@ static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint 
 		for (guint i = 0; by_rows && i < selection->ports->len; i++)
 			diag_live_complete_local(source, selection->ports->pdata[i], by_rows);
 	} else if (!diag_read_groups(source->engine, selection->ports, by_rows,
-				     diag_source_can_send_by_lid(source), error)) {
+				     diag_source_can_send_by_lid(source), error) ||
+		   !read_registers(source, selection->ports, groups, error)) {
 		return FALSE;
 	}
 	return by_rows == groups || diag_live_read_counters(source, selection, error);

@@ -35,6 +35,9 @@ gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **
 /* counters.c: reads the counters afresh, from the agents or from sysfs. Fails only if stopped. */
 gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, GError **error);
 
+/* For the end port of each, the DiagRecordState that says why its LID cannot be asked, or 0. */
+GHashTable *diag_source_lid_obstacles(DiagSource *source, const GPtrArray *ports);
+
 /* Marks the ports that have no error counters. Returns whether any port was ever asked. */
 gboolean diag_mark_uncounted(const GPtrArray *ports);
 

@@ -22,7 +22,8 @@ typedef enum {
  * it (a function in collect/offers.c), the DiagGroups that read it, DiagTraits.
  *
  * An attribute with no group is the sweep's own. A failure of SMInfo is a fact about that manager,
- * and one of PMClassPortInfo shows in the counters.
+ * and one of PMClassPortInfo shows in the counters. A register has its own ID in place of the
+ * attribute's, and its page or group in place of the modifier; only its first 220 bytes can be had.
  */
 #define DIAG_ATTRS(X) \
 	X(NODE_DESC,     "NodeDescription",         SMP,   0x0010, 0, 64,  NODE, everyone,       0,                  TRAIT(NONE)) \
@@ -36,8 +37,17 @@ typedef enum {
 	X(PM_CLASS,      "PMClassPortInfo",         PM,    0x0001, 0, 8,   END,  lid_owners,     GROUP(AGENT_MASKS), TRAIT(MAY_FAIL)) \
 	X(COUNTERS,      "PortCounters",            PM,    0x0012, 0, 44,  PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(NONE)) \
 	X(WIDE_COUNTERS, "PortCountersExtended",    PM,    0x001d, 0, 184, PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(OPTIONAL)) \
-	X(VENDOR_MASKS,  "GeneralInfoCapabilities", SMP,   0xff17, 4, 16,  NODE, nvidia,         GROUP(FIRMWARE),    TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
+	X(VENDOR_MASKS,  "GeneralInfoCapabilities", SMP,   0xff17, 4, 16,  NODE, nvidia,         GROUP(FIRMWARE) | DIAG_GROUPS_REGISTERS, TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
 	X(HARDWARE,      "GeneralInfoHardware",     SMP,   0xff17, 0, 32,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
 	X(FIRMWARE,      "GeneralInfoFirmware",     SMP,   0xff17, 1, 64,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
+	X(VENDOR_INFO,   "GeneralInfo",             VENDOR,   0x0017, 0,    144, NODE, vendor_class, DIAG_GROUPS_REGISTERS, TRAIT(OPTIONAL)) \
+	X(CHIP_HEAT,     "MTMP",                    REGISTER, 0x900a, 0,    20,  NODE, registers,    GROUP(TEMPERATURE),    TRAIT(OPTIONAL)) \
+	X(BIT_ERRORS,    "PPCNTStatistics",         REGISTER, 0x5008, 0x16, 140, PORT, cable_ends,   GROUP(SIGNAL),         TRAIT(NONE)) \
+	X(LINK_EVENTS,   "PPCNTPhysical",           REGISTER, 0x5008, 0x12, 208, PORT, cable_ends,   GROUP(SIGNAL),         TRAIT(NONE)) \
+	X(MODULE,        "PDDRModule",              REGISTER, 0x5031, 3,    192, PORT, cable_ends,   GROUP(MODULE),         TRAIT(NONE)) \
+	X(HISTOGRAM,     "PPCNTHistogram",          REGISTER, 0x5008, 0x23, 136, PORT, cable_ends,   GROUP(HISTOGRAM),      TRAIT(OPTIONAL)) \
+	X(HISTOGRAM_BINS, "PPHCR",                  REGISTER, 0x503e, 0,    80,  PORT, cable_ends,   GROUP(HISTOGRAM),      TRAIT(OPTIONAL)) \
+	X(ADVICE,        "PDDRTroubleshooting",     REGISTER, 0x5031, 1,    220, PORT, cable_ends,   GROUP(DIAGNOSIS),      TRAIT(OPTIONAL)) \
+	X(LAST_DOWN,     "PDDRLinkDown",            REGISTER, 0x5031, 6,    20,  PORT, cable_ends,   GROUP(DIAGNOSIS),      TRAIT(OPTIONAL)) \
 	X(VERBS,         "Verbs",                   VERBS, 0,      0, 12,  PORT, nobody,         0,                  TRAIT(OPTIONAL))
 /* clang-format on */

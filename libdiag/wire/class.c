@@ -6,6 +6,9 @@ static const DiagClassRow classes[] = {
 	{ 0x01, "subnet management, by LID",            1, DIAG_SERVICE_SMP, DIAG_SMI, 64, 64 },
 	{ 0x03, "subnet administration",                2, DIAG_SERVICE_SA,  DIAG_GSI, 56, 64,  .rmpp = TRUE, .slow = TRUE },
 	{ 0x04, "performance management",               1, DIAG_SERVICE_PM,  DIAG_GSI, 64, 192, .redirects = TRUE },
+	{ 0x0a, "NVIDIA's vendor class",                1, DIAG_SERVICE_VENDOR,   DIAG_GSI, 32, 144 },
+	/* Four bytes before a register choose its block. They stay 0, for the first. */
+	{ 0x0a, "NVIDIA's vendor class",                1, DIAG_SERVICE_REGISTER, DIAG_GSI, 36, 220 },
 
 	{ 0x81, "subnet management, by directed route", 1, DIAG_SERVICE_SMP, DIAG_SMI, 64, 64 },
 	{ 0x05, "baseboard management" },

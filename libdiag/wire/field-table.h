@@ -1,6 +1,8 @@
 /* Every field that libdiag decodes, one row each. field.h makes an enum of them. */
 #pragma once
 
+#include <libdiag/wire/register-fields.h>
+
 /* clang-format off */
 
 /*
@@ -175,6 +177,8 @@
 	X(FIRMWARE_MAJOR,       FIRMWARE,    288, 32, DECIMAL,    ANY, "Major",            "Major") \
 	X(FIRMWARE_MINOR,       FIRMWARE,    320, 32, DECIMAL,    ANY, "Minor",            "Minor") \
 	X(FIRMWARE_SUBMINOR,    FIRMWARE,    352, 32, DECIMAL,    ANY, "SubMinor",         "SubMinor") \
+	\
+	DIAG_REGISTER_FIELDS(X) \
 	\
 	X(VERBS_DEVICE_FLAGS,   VERBS,       0,   64, HEX,        ANY, "device_cap_flags", "device_cap_flags") \
 	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags")

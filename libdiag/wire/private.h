@@ -19,6 +19,8 @@ typedef enum {
 	DIAG_SERVICE_SMP,
 	DIAG_SERVICE_SA,
 	DIAG_SERVICE_PM,
+	DIAG_SERVICE_VENDOR,
+	DIAG_SERVICE_REGISTER,
 	DIAG_SERVICE_VERBS, /* no MAD: the local driver */
 } DiagService;
 

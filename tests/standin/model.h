@@ -64,6 +64,36 @@ typedef struct {
 	char id[65], description[65];
 } Node;
 
+enum {
+	SIGNAL_GOOD,
+	SIGNAL_MARGINAL,
+	SIGNAL_STRAINED,
+	SIGNAL_SICK
+};
+enum {
+	MODULE_OPTICAL,
+	MODULE_COPPER,
+	MODULE_NONE
+};
+enum {
+	REGISTERS_ALL,
+	REGISTERS_OLD,
+	REGISTERS_NONE
+};
+
+typedef struct {
+	bool set;
+	double dbm[4];
+} Light;
+
+/* What the set-up plants for NVIDIA's registers. Zeros give a healthy port. */
+typedef struct {
+	uint8_t signal, module, registers, celsius, chip_celsius;
+	uint32_t downs, firmware[3];
+	Light rx, tx;
+	char serial[17];
+} Phy;
+
 struct Port {
 	uint32_t node, peer; /* indexes; peer 0 is none */
 	uint8_t number, state, phys, fec;
@@ -76,6 +106,7 @@ struct Port {
 	double began;
 	uint8_t info[SMP_SIZE]; /* the PortInfo fields that ibsim does not keep */
 	char patch[48];
+	Phy phy;
 };
 
 typedef struct {
@@ -115,6 +146,9 @@ Port *end_port(Port *port);
 char **read_lines(const char *name);
 void topology_read(void);
 void setup_apply(void);
+
+/* phy-setup.c: false if the key is none of its own. */
+bool phy_setup(Port *port, const char *key, const char *value);
 
 /* rates.c */
 bool rates_parse(Rates *rates, const char *list);
@@ -197,5 +231,8 @@ void portinfo_apply(Port *port, const uint8_t *shown, const uint8_t *wanted);
 bool agent_enabled(void);
 size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore_set);
 
-/* vendor.c: handlers for NVIDIA's own attributes. */
-size_t vendor_general_info(const Route *route, Packet *packet, size_t size);
+/* vendor.c, registers.c: handlers for NVIDIA's own attributes. */
+size_t vendor_smp_info(const Route *route, Packet *packet, size_t size);
+size_t vendor_info(const Route *route, Packet *packet, size_t size);
+size_t vendor_register(const Route *route, Packet *packet, size_t size);
+void vendor_log(const Packet *request);

@@ -98,7 +98,8 @@ static void apply_word(Port *port, const char *word)
 			return;
 		}
 	}
-	die("port set-up: unknown key '%s'", key);
+	if (!phy_setup(port, key, value))
+		die("port set-up: unknown key '%s'", key);
 }
 
 static void apply_line(const char *line)
