@@ -52,11 +52,14 @@ static const Option *find_row(const Parser *parser, int code)
 
 static gboolean parse_seconds(const char *text, const char *what, double *seconds, GError **error)
 {
-	*seconds = g_ascii_strtod(text, NULL);
-	return (g_regex_match_simple("^\\d*\\.?\\d+s?$", text, G_REGEX_RAW, 0) &&
+	char *unit;
+
+	*seconds = g_ascii_strtod(text, &unit);
+	*seconds *= *unit == 'm' ? 60 : *unit == 'h' ? 3600 : *unit == 'd' ? 86400 : 1;
+	return (g_regex_match_simple("^\\d*\\.?\\d+(s|m|min|h|d)?$", text, G_REGEX_RAW, 0) &&
 		*seconds <= MAX_SECONDS) ||
-	       usage_error(error, "%s '%s' is not a number of seconds up to %d", what, text,
-			   MAX_SECONDS);
+	       usage_error(error, "%s '%s' is not a time like 30, 30s, 10m or 2h, of at most 7d",
+			   what, text);
 }
 
 /* Either mistake would drop a word in silence: "--reason $EMPTY --dry-run", "--plan A --plan B". */

@@ -35,6 +35,37 @@ static void print_progress(guint n_nodes, gboolean done, G_GNUC_UNUSED gpointer 
 		fprintf(stderr, "sweeping: %u nodes", n_nodes);
 }
 
+enum {
+	PROGRESS_STEP = 256 /* requests */
+};
+
+static void print_read_progress(guint done, guint total, G_GNUC_UNUSED gpointer data)
+{
+	if (total < PROGRESS_STEP || (done % PROGRESS_STEP && done < total))
+		return;
+	fputs("\r\033[K", stderr);
+	if (done < total)
+		fprintf(stderr, "reading: %u%%", (guint)(100.0 * done / total));
+}
+
+gboolean tool_pause(Tool *tool, double seconds, GError **error)
+{
+	gboolean shown = tool->settings.progress && seconds > 2, ok = TRUE;
+	gint64 end = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+
+	while (ok && seconds > 0) {
+		g_autofree char *left = diag_text_duration(seconds);
+
+		if (shown)
+			fprintf(stderr, "\r\033[Kwatching: %s left", left);
+		ok = diag_source_pause(tool->source, shown ? MIN(seconds, 1) : seconds, error);
+		seconds = (double)(end - g_get_monotonic_time()) / G_USEC_PER_SEC;
+	}
+	if (shown)
+		fputs("\r\033[K", stderr);
+	return ok;
+}
+
 char *tool_take_key(char *argument, const char *prompt, GError **error)
 {
 	const char *key = g_ascii_isdigit(*argument) ? argument : getpass(prompt);
@@ -71,8 +102,10 @@ static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **
 	settings->log_level = shared->debug  ? DIAG_LOG_MAD :
 			      shared->errors ? DIAG_LOG_MAD_ERROR :
 					       DIAG_LOG_WARNING;
-	if (isatty(STDERR_FILENO) && settings->log_level == DIAG_LOG_WARNING)
+	if (isatty(STDERR_FILENO) && settings->log_level == DIAG_LOG_WARNING) {
 		settings->progress = print_progress;
+		settings->read_progress = print_read_progress;
+	}
 	if (config && !diag_settings_read(settings, config, tool->strings, error))
 		return FALSE;
 	settings->name_map = settings->name_map ?: if_readable(DEFAULT_NAME_MAP);

@@ -78,6 +78,9 @@ gboolean tool_check_snapshot_output(const Tool *tool, const char *output, GError
 /* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);
 
+/* Waits, and on a terminal shows the time that is left. Fails if it is interrupted. */
+gboolean tool_pause(Tool *tool, double seconds, GError **error);
+
 /* Makes the result incomplete. It is listed with the rest, or at the end. */
 void tool_add_missing(Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -108,7 +108,7 @@ static gboolean count_again(Tool *tool, const Job *job, DiagSelection *selection
 {
 	diag_reading_free(*earlier);
 	*earlier = diag_reading_new(selection->fabric);
-	return diag_source_pause(tool->source, job->interval, error) &&
+	return tool_pause(tool, job->interval, error) &&
 	       diag_source_read(tool->source, selection, DIAG_GROUP_COUNTERS, error);
 }
 

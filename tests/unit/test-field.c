@@ -64,6 +64,33 @@ static const struct {
 	{ DIAG_FIELD_FIRMWARE_MINOR, 40, 4 }, { DIAG_FIELD_FIRMWARE_SUBMINOR, 44, 4 },
 };
 
+/* NVIDIA's class, as mstflint reads it: runs of `count` fields, each of `size` bytes or its mask.
+ */
+/* clang-format off */
+static const struct {
+	DiagField first;
+	guint count, byte, size;
+	guint64 mask;
+} runs[] = {
+	{ DIAG_FIELD_VENDOR_UPTIME, 1, 28, 4 },              { DIAG_FIELD_VENDOR_MAJOR, 3, 68, 4 },
+	{ DIAG_FIELD_HAS_REGISTERS, 1, 128, 4, 1 << 20 },    { DIAG_FIELD_HAS_EFFECTIVE, 1, 132, 4, 1 << 2 },
+	{ DIAG_FIELD_CHIP_HEAT, 1, 6, 2 },                   { DIAG_FIELD_CHIP_HEAT_LIMIT, 1, 14, 2 },
+	{ DIAG_FIELD_SINCE_CLEAR, 3, 8, 8 },                 { DIAG_FIELD_RAW_ERRORS_1, 4, 40, 8 },
+	{ DIAG_FIELD_RAW_BER_EXPONENT, 1, 106, 1 },          { DIAG_FIELD_RAW_BER_COEFFICIENT, 1, 107, 1, 0x0f },
+	{ DIAG_FIELD_EFFECTIVE_BER_EXPONENT, 1, 110, 1 },    { DIAG_FIELD_EFFECTIVE_BER_COEFFICIENT, 1, 111, 1, 0x0f },
+	{ DIAG_FIELD_SYMBOL_BER_EXPONENT, 1, 114, 1 },       { DIAG_FIELD_SYMBOL_BER_COEFFICIENT, 1, 115, 1, 0x0f },
+	{ DIAG_FIELD_EFFECTIVE_ERRORS, 1, 132, 8 },          { DIAG_FIELD_PHY_LINK_DOWNS, 2, 200, 4 },
+	{ DIAG_FIELD_MODULE_TYPE, 1, 12, 1, 0xf0 },          { DIAG_FIELD_MODULE_LENGTH, 2, 13, 1 },
+	{ DIAG_FIELD_MODULE_HEAT, 2, 84, 2 },                { DIAG_FIELD_RX_POWER_1, 4, 88, 2 },
+	{ DIAG_FIELD_TX_POWER_1, 4, 104, 2 },                { DIAG_FIELD_TX_BIAS_1, 4, 120, 2 },
+	{ DIAG_FIELD_MODULE_HEAT_HIGH, 10, 136, 2 },         { DIAG_FIELD_TX_BIAS_SHIFT, 1, 162, 1, 0x0c },
+	{ DIAG_FIELD_MODULE_MONITORS, 1, 166, 1 },           { DIAG_FIELD_FEC_BIN_0, 16, 8, 8 },
+	{ DIAG_FIELD_FEC_BIN_COUNT, 1, 5, 1 },               { DIAG_FIELD_ADVICE_CODE, 1, 14, 2 },
+	{ DIAG_FIELD_DOWN_NOTICED_BY, 1, 11, 1, 0x0f },      { DIAG_FIELD_DOWN_REASON, 1, 15, 1 },
+	{ DIAG_FIELD_DOWN_PEER_REASON, 1, 19, 1 },
+};
+/* clang-format on */
+
 static guint64 big_endian(const guint8 *bytes, guint size)
 {
 	guint64 value = 0;
@@ -80,6 +107,14 @@ static guint64 expected_value(DiagField field, guint8 *bytes)
 	for (guint i = 0; i < G_N_ELEMENTS(words); i++)
 		if (words[i].field == field)
 			return big_endian(bytes + words[i].byte, words[i].size);
+	for (guint i = 0; i < G_N_ELEMENTS(runs); i++) {
+		guint nth = field - runs[i].first, at = runs[i].byte + nth * runs[i].size;
+		guint64 mask = runs[i].mask ?: G_MAXUINT64;
+
+		if (nth < runs[i].count)
+			return (big_endian(bytes + at, runs[i].size) & mask) >>
+			       __builtin_ctzll(mask);
+	}
 	if (theirs && diag_field_info(field)->width == 64)
 		return mad_get_field64(bytes, 0, theirs);
 	if (theirs)
