@@ -134,6 +134,17 @@ GPtrArray *diag_fabric_links(const DiagFabric *fabric)
 	return links;
 }
 
+/* The device for management is the one of a pair that takes SMPs. Without masks, its name tells. */
+static gboolean shows_planes(const DiagPort *port, GHashTable *split)
+{
+	const char *device = port->node->texts[DIAG_TEXT_DEVICE];
+
+	if (device && !diag_port_has(port, DIAG_FIELD_CAP_MASK))
+		return g_str_has_prefix(device, "smi");
+	return device && g_hash_table_contains(split, &port->guid) &&
+	       !diag_port_has_capability(port, DIAG_CAP_SM_DISABLED);
+}
+
 GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric)
 {
 	g_autoptr(GHashTable) split = g_hash_table_new(diag_guid_hash, g_int64_equal);
@@ -147,9 +158,7 @@ GPtrArray *diag_fabric_infiniband_ports(const DiagFabric *fabric)
 	DIAG_FOR_EACH_NODE(node, fabric)
 		DIAG_FOR_EACH_PORT(port, node)
 			if (port->number && port->link_layer == DIAG_LAYER_INFINIBAND &&
-			    (!node->texts[DIAG_TEXT_DEVICE] ||
-			     !g_hash_table_contains(split, &port->guid) ||
-			     diag_port_has_capability(port, DIAG_CAP_SM_DISABLED)))
+			    !shows_planes(port, split))
 				g_ptr_array_add(ports, port);
 	return ports;
 }

@@ -2,6 +2,11 @@
 
 #include <libdiag/fabric/private.h>
 
+enum {
+	VENDOR_INTEL = 0x1175,
+	DEVICE_OMNI_PATH = 0x24f0, /* and the next, for the one within a processor */
+};
+
 void diag_port_free(DiagPort *port)
 {
 	if (!port)
@@ -60,8 +65,22 @@ const char *diag_link_layer_name(DiagLinkLayer layer)
 	return names[layer];
 }
 
+/* Omni-Path and EFA say that they are InfiniBand. Their drivers, or udev, give them these names. */
+static gboolean is_other_fabric(const DiagNode *node)
+{
+	static const char *const devices[] = { "hfi1_", "opap", "opas", "opao", "efa_", "rdmap" };
+
+	for (guint i = 0; node->texts[DIAG_TEXT_DEVICE] && i < G_N_ELEMENTS(devices); i++)
+		if (g_str_has_prefix(node->texts[DIAG_TEXT_DEVICE], devices[i]))
+			return TRUE;
+	return diag_node_get(node, DIAG_FIELD_VENDOR_ID) == VENDOR_INTEL &&
+	       (diag_node_get(node, DIAG_FIELD_DEVICE_ID) & ~1U) == DEVICE_OMNI_PATH;
+}
+
 void diag_port_set_link_layer(DiagPort *port, const char *name)
 {
+	if (is_other_fabric(port->node))
+		name = "other";
 	/* Only InfiniBand has the traps and tables of the mask's low half. */
 	if (name ? !g_ascii_strcasecmp(name, "InfiniBand") || !strcmp(name, "IB") :
 		   (diag_port_get(port, DIAG_FIELD_CAP_MASK) & G_MAXUINT16) != 0)

@@ -4,6 +4,26 @@
 #include <libdiag/fabric/private.h>
 #include <libdiag/mad/transport.h>
 
+/* sysfs-copy.c: the files of a class/infiniband folder, in memory. */
+
+typedef struct DiagSysfsCopy DiagSysfsCopy;
+
+enum {
+	DIAG_SYSFS_VALUE_SIZE = 128
+};
+
+/* The folder's own path in the copy. */
+#define DIAG_SYSFS_COPY "copy"
+
+DiagSysfsCopy *diag_sysfs_copy_new(void);
+void diag_sysfs_copy_free(DiagSysfsCopy *copy);
+void diag_sysfs_copy_add(DiagSysfsCopy *copy, const char *device, const char *file,
+			 const char *value);
+
+/* Each is NULL if there is no such path. The copy owns the texts. */
+const char *diag_sysfs_copy_value(const DiagSysfsCopy *copy, const char *path);
+GPtrArray *diag_sysfs_copy_list(const DiagSysfsCopy *copy, const char *folder);
+
 /* sysfs.c */
 
 #define DIAG_SYSFS_CLASS "/sys/class/infiniband"
@@ -13,6 +33,9 @@ gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder);
 
 /* The same for a copy of the tree, given by any folder from its root down to that one. */
 gboolean diag_sysfs_read_copy(DiagFabric *fabric, const char *path, GError **error);
+
+/* The same for a copy in memory. */
+void diag_sysfs_read_held(DiagFabric *fabric, const DiagSysfsCopy *copy);
 
 /* Reads a port's counters afresh, from its folder. */
 void diag_sysfs_read_counters(DiagPort *port, const char *folder);

@@ -12,7 +12,7 @@
 #include <libdiag/wire/counter.h>
 
 enum {
-	VALUE_SIZE = 128
+	VALUE_SIZE = DIAG_SYSFS_VALUE_SIZE
 };
 
 /* clang-format off */
@@ -38,36 +38,40 @@ static const struct {
 };
 /* clang-format on */
 
-/* The file's first line, in `value`; NULL if it cannot be read or is empty. */
-static const char *read_value(const char *folder, const char *file, char *value)
+/* The file's first line, from `copy` or else the disk, in `value`; NULL if there is none. */
+static const char *read_value(const DiagSysfsCopy *copy, const char *folder, const char *file,
+			      char *value)
 {
 	g_autofree char *path = g_build_filename(folder, file, NULL);
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int fd = copy ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	ssize_t length = fd < 0 ? -1 : read(fd, value, VALUE_SIZE - 1);
 
 	if (fd >= 0)
 		close(fd);
 	value[MAX(length, 0)] = '\0';
+	if (copy)
+		g_strlcpy(value, diag_sysfs_copy_value(copy, path) ?: "", VALUE_SIZE);
 	value[strcspn(value, "\r\n")] = '\0';
 	return *value ? value : NULL;
 }
 
 /* "0x1a", "26" or "4: ACTIVE". */
-static gboolean read_number(const char *folder, const char *file, guint64 max, guint64 *number)
+static gboolean read_number(const DiagSysfsCopy *copy, const char *folder, const char *file,
+			    guint64 max, guint64 *number)
 {
 	char value[VALUE_SIZE];
 
-	if (!read_value(folder, file, value))
+	if (!read_value(copy, folder, file, value))
 		return FALSE;
 	value[strcspn(value, ": ")] = '\0';
 	return diag_number_parse(value, file, 0, max, number, NULL);
 }
 
-static guint64 read_guid(const char *folder, const char *file)
+static guint64 read_guid(const DiagSysfsCopy *copy, const char *folder, const char *file)
 {
 	char value[VALUE_SIZE];
 
-	return read_value(folder, file, value) ? diag_guid_parse(value) : 0;
+	return read_value(copy, folder, file, value) ? diag_guid_parse(value) : 0;
 }
 
 gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate)
@@ -85,7 +89,7 @@ gboolean diag_sysfs_parse_rate(const char *text, DiagRate *rate)
 	return TRUE;
 }
 
-static void read_port(DiagPort *port, const char *folder)
+static void read_port(const DiagSysfsCopy *copy, DiagPort *port, const char *folder)
 {
 	g_autofree char *label = diag_port_label(port);
 	gboolean has_rate = FALSE;
@@ -94,13 +98,13 @@ static void read_port(DiagPort *port, const char *folder)
 	DiagRate rate;
 
 	for (guint i = 0; i < G_N_ELEMENTS(port_files); i++)
-		if (read_number(folder, port_files[i].file, diag_field_max(port_files[i].field),
-				&number))
+		if (read_number(copy, folder, port_files[i].file,
+				diag_field_max(port_files[i].field), &number))
 			diag_port_set(port, port_files[i].field, number);
-	if (read_value(folder, "gids/0", value))
+	if (read_value(copy, folder, "gids/0", value))
 		diag_port_set_gid(port, value);
-	diag_port_set_link_layer(port, read_value(folder, "link_layer", value));
-	if (read_value(folder, "rate", value) && diag_sysfs_parse_rate(value, &rate)) {
+	diag_port_set_link_layer(port, read_value(copy, folder, "link_layer", value));
+	if (read_value(copy, folder, "rate", value) && diag_sysfs_parse_rate(value, &rate)) {
 		diag_port_set_rate_in_words(port, rate);
 		has_rate = rate.gbps > 0;
 	}
@@ -128,7 +132,7 @@ static DiagField field_for(const DiagCounter *counter, guint64 value)
 }
 
 /* A file that holds no number, such as "N/A (no PMA)", leaves its counter unknown. */
-void diag_sysfs_read_counters(DiagPort *port, const char *folder)
+static void read_counters(const DiagSysfsCopy *copy, DiagPort *port, const char *folder)
 {
 	g_autofree char *counters = g_build_filename(folder, "counters", NULL);
 	const DiagCounter *counter;
@@ -137,19 +141,24 @@ void diag_sysfs_read_counters(DiagPort *port, const char *folder)
 	diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
 	diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
 	for (guint i = 0; (counter = diag_counter_nth(i)); i++)
-		if (read_number(counters, counter->file, G_MAXUINT64, &value))
+		if (read_number(copy, counters, counter->file, G_MAXUINT64, &value))
 			diag_port_set(port, field_for(counter, value), value);
 }
 
+void diag_sysfs_read_counters(DiagPort *port, const char *folder)
+{
+	read_counters(NULL, port, folder);
+}
+
 /* The names in a folder, or NULL. */
-static GPtrArray *list(const char *folder)
+static GPtrArray *list(const DiagSysfsCopy *copy, const char *folder)
 {
 	struct dirent **entries;
-	int count = scandir(folder, &entries, NULL, versionsort);
+	int count = copy ? -1 : scandir(folder, &entries, NULL, versionsort);
 	GPtrArray *names;
 
 	if (count < 0)
-		return NULL;
+		return copy ? diag_sysfs_copy_list(copy, folder) : NULL;
 	names = g_ptr_array_new_with_free_func(g_free);
 	for (int i = 0; i < count; i++) {
 		if (entries[i]->d_name[0] != '.')
@@ -160,10 +169,10 @@ static GPtrArray *list(const char *folder)
 	return names;
 }
 
-static guint read_ports(DiagNode *node, const char *device)
+static guint read_ports(const DiagSysfsCopy *copy, DiagNode *node, const char *device)
 {
 	g_autofree char *ports = g_build_filename(device, "ports", NULL);
-	g_autoptr(GPtrArray) names = list(ports);
+	g_autoptr(GPtrArray) names = list(copy, ports);
 	guint count = 0;
 
 	for (guint i = 0; names && i < names->len; i++) {
@@ -172,57 +181,68 @@ static guint read_ports(DiagNode *node, const char *device)
 
 		if (g_ascii_string_to_unsigned(names->pdata[i], 10, 0, DIAG_MAX_PORT, &number,
 					       NULL)) {
-			read_port(diag_node_add_port(node, number), folder);
+			read_port(copy, diag_node_add_port(node, number), folder);
 			/* On a live host, each read of a counter costs a request to the adapter. */
 			if (!g_str_has_prefix(folder, DIAG_SYSFS_CLASS))
-				diag_sysfs_read_counters(node->ports[number], folder);
+				read_counters(copy, node->ports[number], folder);
 			count++;
 		}
 	}
 	return count;
 }
 
-static void read_device(DiagFabric *fabric, const char *folder, const char *name)
+static void read_device(const DiagSysfsCopy *copy, DiagFabric *fabric, const char *folder,
+			const char *name)
 {
-	guint64 type = DIAG_NODE_CA, system_guid = read_guid(folder, "sys_image_guid");
+	guint64 type = DIAG_NODE_CA, system_guid = read_guid(copy, folder, "sys_image_guid");
 	char value[VALUE_SIZE];
 	DiagNode *node;
 
 	/* Types past the router are iWARP and other adapters, which need not have ports. */
-	read_number(folder, "node_type", G_MAXUINT8, &type);
-	node = diag_fabric_add_node(fabric, read_guid(folder, "node_guid"),
+	read_number(copy, folder, "node_type", G_MAXUINT8, &type);
+	node = diag_fabric_add_node(fabric, read_guid(copy, folder, "node_guid"),
 				    type && type <= DIAG_NODE_ROUTER ? type : DIAG_NODE_CA);
 	diag_node_set_text(node, DIAG_TEXT_DEVICE, name);
 	if (system_guid)
 		diag_node_set(node, DIAG_FIELD_SYSTEM_GUID, system_guid);
-	if (read_value(folder, "node_desc", value))
+	if (read_value(copy, folder, "node_desc", value))
 		diag_node_set_description(node, value);
-	if (read_value(folder, "hca_type", value))
+	if (read_value(copy, folder, "hca_type", value))
 		diag_node_set_model(node, value);
 	for (guint i = 0; i < G_N_ELEMENTS(node_files); i++)
 		diag_node_set_text(node, node_files[i].text,
-				   read_value(folder, node_files[i].file, value));
-	if (!read_ports(node, folder) && type <= DIAG_NODE_ROUTER)
+				   read_value(copy, folder, node_files[i].file, value));
+	if (!read_ports(copy, node, folder) && type <= DIAG_NODE_ROUTER)
 		diag_fabric_note_missing(fabric, DIAG_SCOPE_TOPOLOGY, node,
 					 "%s: its ports cannot be listed", name);
 }
 
-gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder)
+static gboolean read_devices(const DiagSysfsCopy *copy, DiagFabric *fabric, const char *folder)
 {
-	g_autoptr(GPtrArray) names = list(folder);
+	g_autoptr(GPtrArray) names = list(copy, folder);
 
 	for (guint i = 0; names && i < names->len; i++) {
 		g_autofree char *device = g_build_filename(folder, names->pdata[i], NULL);
 
-		read_device(fabric, device, names->pdata[i]);
+		read_device(copy, fabric, device, names->pdata[i]);
 	}
 	return names != NULL;
+}
+
+gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder)
+{
+	return read_devices(NULL, fabric, folder);
+}
+
+void diag_sysfs_read_held(DiagFabric *fabric, const DiagSysfsCopy *copy)
+{
+	read_devices(copy, fabric, DIAG_SYSFS_COPY);
 }
 
 /* A copy of class/infiniband may have been given any name. */
 static gboolean holds_devices(const char *folder)
 {
-	g_autoptr(GPtrArray) names = list(folder);
+	g_autoptr(GPtrArray) names = list(NULL, folder);
 
 	for (guint i = 0; names && i < names->len; i++) {
 		g_autofree char *ports = g_build_filename(folder, names->pdata[i], "ports", NULL);

@@ -128,6 +128,13 @@ static gboolean apply_preamble(Topology *topology)
 	g_autoptr(DiagRecord) info = g_steal_pointer(&topology->info);
 	guint64 guid = diag_record_get(info, DIAG_FIELD_NODE_GUID);
 
+	/* For a chip of a director, ibdiagnet gives the chassis's GUID, and the chip's in brackets.
+	 */
+	if (guid && guid == diag_record_get(info, DIAG_FIELD_SYSTEM_GUID) && topology->port_guid &&
+	    topology->port_guid == topology->mention.guid) {
+		guid = topology->port_guid;
+		diag_record_set(info, DIAG_FIELD_NODE_GUID, guid);
+	}
 	for (guint i = 0; i < G_N_ELEMENTS(preamble); i++)
 		if (diag_record_has(info, preamble[i].field))
 			diag_node_set(topology->node, preamble[i].field,

@@ -25,6 +25,8 @@ typedef struct {
 	guint last_parts, last_needed;	/* of the port before */
 	guint64 device_flags;
 	gboolean has_device_flags;
+	gboolean other_transport;
+	double effective_gbps; /* of the port; 0 if it is not given */
 } Listing;
 
 typedef struct Row Row;
@@ -174,6 +176,24 @@ static gboolean read_verbs_speed(Listing *listing, G_GNUC_UNUSED const Row *row,
 	return TRUE;
 }
 
+static gboolean read_effective(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	char *unit;
+
+	listing->effective_gbps = g_ascii_strtod(text, &unit);
+	return g_ascii_isdigit(*text) && listing->effective_gbps <= G_MAXINT16 &&
+	       (!*unit || !strcmp(unit, " Gbps"));
+}
+
+static gboolean read_transport(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
+{
+	guint64 code = 0;
+	gboolean ok = parse_code(text, G_MAXUINT8, &code);
+
+	listing->other_transport = code != 0;
+	return ok;
+}
+
 static gboolean read_device_flags(Listing *listing, G_GNUC_UNUSED const Row *row, const char *text)
 {
 	listing->has_device_flags = parse_code(text, G_MAXUINT64, &listing->device_flags);
@@ -184,6 +204,7 @@ static gboolean read_device_flags(Listing *listing, G_GNUC_UNUSED const Row *row
 static const Row rows[] = {
 	{ "CA type",             read_model },
 	{ "Switch type",         read_model },
+	{ "transport",           read_transport },
 	{ "vendor_id",           read_field, DIAG_FIELD_VENDOR_ID },
 	{ "vendor_part_id",      read_field, DIAG_FIELD_DEVICE_ID },
 	{ "Number of ports",     read_field, DIAG_FIELD_NUM_PORTS },
@@ -208,6 +229,8 @@ static const Row rows[] = {
 	{ "Rate",            read_rate,        0,                           TRUE, PART_RATE },
 	{ "active_width",    read_field,       DIAG_FIELD_WIDTH_ACTIVE,     TRUE, PART_WIDTH },
 	{ "active_speed",    read_verbs_speed, 0,                           TRUE, PART_RATE },
+	{ "Effective speed", read_effective,   0,                           TRUE },
+	{ "effective_speed", read_effective,   0,                           TRUE },
 	{ "active_mtu",      read_field,       DIAG_FIELD_NEIGHBOR_MTU,     TRUE },
 	{ "max_mtu",         read_field,       DIAG_FIELD_MTU_CAP,          TRUE },
 	{ "Base lid",        read_field,       DIAG_FIELD_LID,              TRUE },
@@ -234,7 +257,7 @@ G_STATIC_ASSERT(G_N_ELEMENTS(rows) <= 64);
 static void guess_layer(DiagPort *port)
 {
 	diag_port_set_link_layer(port, NULL);
-	if (!diag_port_has(port, DIAG_FIELD_CAP_MASK) &&
+	if (port->link_layer == DIAG_LAYER_UNKNOWN && !diag_port_has(port, DIAG_FIELD_CAP_MASK) &&
 	    diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_SM_LID)))
 		port->link_layer = DIAG_LAYER_INFINIBAND;
 }
@@ -255,6 +278,18 @@ static guint needed_parts(const Listing *listing, const DiagPort *port)
 	return needed;
 }
 
+/* A port that has lost a plane, or a member of its bond, still states its full rate. */
+static void apply_effective(DiagPort *port, double gbps)
+{
+	DiagRate stated = diag_port_rate(port);
+
+	if (gbps <= 0 || gbps == stated.gbps)
+		return;
+	if (gbps < stated.gbps)
+		diag_port_set_could_be(port, stated);
+	diag_port_set_rate_in_words(port, (DiagRate){ .gbps = gbps });
+}
+
 static void end_port(DiagImport *import)
 {
 	Listing *listing = import->state;
@@ -264,6 +299,10 @@ static void end_port(DiagImport *import)
 		return;
 	if (!(listing->parts & PART_LAYER))
 		guess_layer(port);
+	if (listing->other_transport && port->link_layer != DIAG_LAYER_ETHERNET)
+		port->link_layer = DIAG_LAYER_OTHER;
+	apply_effective(port, listing->effective_gbps);
+	listing->effective_gbps = 0;
 	if (!listing->port_rows || (needed_parts(listing, port) & ~listing->parts))
 		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
 				    "the record of %s port %u is cut off",

@@ -132,7 +132,8 @@ static DiagNodeType guess_type(const Block *block)
 		return DIAG_NODE_SWITCH;
 	if (block_has(block, DIAG_FIELD_CAP_MASK))
 		return has_switch_mask(block) ? DIAG_NODE_SWITCH : DIAG_NODE_CA;
-	if (block->role == ROLE_PEER)
+	/* Old versions print no LID and no key for any port, so their absence tells nothing. */
+	if (block->role == ROLE_PEER && block_has(block, DIAG_FIELD_SM_LID))
 		return has_end_port_fields(block) ? DIAG_NODE_CA : DIAG_NODE_SWITCH;
 	return DIAG_NODE_UNKNOWN;
 }
