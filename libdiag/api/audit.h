@@ -36,6 +36,7 @@ typedef struct {
 	char *advice;
 	GPtrArray *ports;   /* of DiagPort; of a link, a switch's end comes first */
 	const char *excuse; /* if it is ignored: the comment in the list, which may be empty */
+	GPtrArray *merged;  /* of DiagFinding: those of the same cause, which its message sums up */
 } DiagFinding;
 
 /* A zeroed struct gives the defaults. All that it points to stays the caller's. */
@@ -54,6 +55,8 @@ typedef struct {
 
 	gboolean deep; /* DIAG_GROUPS_DEEP are worth reading, even for rules that `only` does not
 			  name */
+	gboolean live; /* the fabric is not from a file, so it holds only the groups that were read
+			*/
 
 	/* The node check: the fabric is diag_source_adapters(). */
 	gboolean local;
@@ -75,6 +78,8 @@ typedef struct {
 	char *scope;	     /* what was checked, in words */
 	DiagSeverity status; /* never DIAG_SEVERITY_INFO */
 	gboolean complete;
+	GPtrArray *not_examined; /* of DiagRule: those left out by `only`, `skip` or depth */
+	guint n_left_out;	 /* those of them that an audit of this depth otherwise runs */
 } DiagReport;
 
 /*

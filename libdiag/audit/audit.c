@@ -5,21 +5,6 @@
 #include <libdiag/audit/plan-private.h>
 #include <libdiag/audit/rules.h>
 
-static gpointer trunk_key(const DiagNode *node, guint port)
-{
-	return GUINT_TO_POINTER(node->index << 8 | port);
-}
-
-void diag_audit_explain_trunk(DiagAudit *audit, const DiagNode *node, guint port)
-{
-	g_hash_table_add(audit->explained, trunk_key(node, port));
-}
-
-gboolean diag_audit_trunk_is_explained(const DiagAudit *audit, const DiagNode *node, guint port)
-{
-	return g_hash_table_contains(audit->explained, trunk_key(node, port));
-}
-
 static gboolean is_picked(const DiagAuditOptions *options, const char *device)
 {
 	for (const char *const *pattern = options->devices; pattern && *pattern; pattern++)
@@ -111,13 +96,14 @@ static void prepare(DiagAudit *audit)
 	if (options->plan && sees)
 		audit->deviations =
 			diag_diff_new(options->plan->planned, audit->fabric, options->plan->actual);
+	audit->former_trunks = diag_audit_find_former_trunks(audit);
 }
 
 static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 {
 	gboolean judged = FALSE;
 
-	audit->rule = &row->rule;
+	audit->row = row;
 	if (row->check_fabric)
 		return row->check_fabric(audit);
 	for (guint i = 0; i < audit->links->len; i++) {
@@ -127,19 +113,35 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	return judged;
 }
 
-static void run_rules(DiagAudit *audit)
+/* Returns the list of the report that the rule belongs in, or NULL if it has no part in this audit.
+ */
+static GPtrArray *try_rule(DiagAudit *audit, const DiagRuleRow *row)
 {
 	const DiagAuditOptions *options = audit->options;
+	gboolean chosen = diag_rule_is_chosen(row, options);
+	gboolean unread = options->live && diag_rule_is_too_deep(row, options);
+	DiagReport *report = audit->report;
+
+	if (row->applies && !row->applies(options))
+		return chosen && options->only ? report->skipped : NULL;
+	report->n_left_out += !chosen && !unread;
+	/* The node check has all that sysfs holds, at any depth. */
+	if (!chosen || (unread && !options->local))
+		return report->not_examined;
+	if (run_rule(audit, row))
+		return report->ran;
+	return unread ? report->not_examined : report->skipped;
+}
+
+static void run_rules(DiagAudit *audit)
+{
 	const DiagRuleRow *row;
 
 	for (guint i = 0; (row = diag_rule_row(i)); i++) {
-		gboolean applies = !row->applies || row->applies(options), ran;
+		GPtrArray *list = try_rule(audit, row);
 
-		if (!diag_rule_is_chosen(row, options) || (!applies && !options->only))
-			continue;
-		ran = applies && run_rule(audit, row);
-		g_ptr_array_add(ran ? audit->report->ran : audit->report->skipped,
-				(gpointer)&row->rule);
+		if (list)
+			g_ptr_array_add(list, (gpointer)&row->rule);
 	}
 }
 
@@ -174,15 +176,20 @@ static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 	gsize count;
 	g_autofree DiagFinding **findings = NULL;
 
+	for (guint i = 0; i < report->findings->len; i++) {
+		DiagFinding *finding = report->findings->pdata[i];
+
+		finding->excuse = diag_ignore_list_excuse(ignore, finding);
+		report->complete &= finding->severity != DIAG_SEVERITY_UNKNOWN;
+	}
+	diag_findings_merge(report->findings);
 	/* The sort is stable, so the order of rules and places stays. */
 	g_ptr_array_sort(report->findings, worst_first);
 	findings = (DiagFinding **)g_ptr_array_steal(report->findings, &count);
 	for (gsize i = 0; i < count; i++) {
 		DiagFinding *finding = findings[i];
 
-		finding->excuse = diag_ignore_list_excuse(ignore, finding);
 		g_ptr_array_add(finding->excuse ? report->ignored : report->findings, finding);
-		report->complete &= finding->severity != DIAG_SEVERITY_UNKNOWN;
 		if (!finding->excuse && finding->severity != DIAG_SEVERITY_INFO)
 			report->status = MAX(report->status, finding->severity);
 	}
@@ -225,16 +232,12 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 {
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	g_autoptr(GPtrArray) untyped = g_ptr_array_new();
-	g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) slowed = g_hash_table_new(NULL, NULL);
 	DiagReport *report = diag_report_new();
 	DiagAudit audit = { fabric,
 			    options,
 			    .ports = ports,
 			    .untyped = untyped,
 			    .links = report->links,
-			    .explained = explained,
-			    .slowed = slowed,
 			    .report = report };
 
 	prepare(&audit);
@@ -244,6 +247,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	report->complete = has_evidence(report, options) && is_complete(&audit);
 	sum_up(report, options->ignore);
 	g_array_unref(audit.verdicts);
+	g_hash_table_unref(audit.former_trunks);
 	diag_diff_free(audit.changes);
 	diag_diff_free(audit.deviations);
 	return report;

@@ -9,6 +9,9 @@ gboolean diag_rule_pattern_check(const char *pattern, GError **error);
 /* Whether an audit would run any rule that the pattern fits. */
 gboolean diag_audit_runs(const DiagAuditOptions *options, const char *pattern);
 
+/* "19 rules left out by --rule or --skip", or NULL if none were. Free with g_free(). */
+char *diag_report_narrowing(const DiagReport *report);
+
 /*
  * The entries that covered nothing although their rule ran, each in words that start with its line.
  * There are none if the audit was incomplete, or the list is NULL. Free with g_strfreev().

@@ -75,8 +75,13 @@ char **diag_ignore_list_unused(const DiagIgnoreList *list, const DiagReport *rep
 	g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 	g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
 
-	for (guint i = 0; list && i < report->ignored->len; i++)
-		find_entries(list, report->ignored->pdata[i], used);
+	for (guint i = 0; list && i < report->ignored->len; i++) {
+		const DiagFinding *finding = report->ignored->pdata[i];
+
+		find_entries(list, finding, used);
+		for (guint k = 0; k < finding->merged->len; k++)
+			find_entries(list, finding->merged->pdata[k], used);
+	}
 	for (guint i = 0; list && report->complete && i < list->entries->len; i++) {
 		const DiagIgnoreEntry *entry = list->entries->pdata[i];
 		g_autofree char *text = g_strdup_printf("%s:%u: no %s finding at '%s'", list->file,

@@ -8,10 +8,26 @@ const char *diag_severity_name(DiagSeverity severity)
 	return names[severity];
 }
 
+/* Every finding is the start of one of these. */
+typedef struct {
+	DiagFinding finding;
+	DiagMerging merging;
+} WholeFinding;
+
+DiagMerging *diag_finding_merging(DiagFinding *finding)
+{
+	return &((WholeFinding *)finding)->merging;
+}
+
 static void free_finding(gpointer data)
 {
 	DiagFinding *finding = data;
+	DiagMerging *merging = diag_finding_merging(finding);
 
+	g_ptr_array_unref(merging->subjects);
+	g_array_unref(merging->explains);
+	g_free(merging->clause);
+	g_ptr_array_unref(finding->merged);
 	g_free(finding->message);
 	g_free(finding->brief);
 	g_free(finding->advice);
@@ -28,6 +44,7 @@ DiagReport *diag_report_new(void)
 	report->links = g_ptr_array_new();
 	report->ran = g_ptr_array_new();
 	report->skipped = g_ptr_array_new();
+	report->not_examined = g_ptr_array_new();
 	return report;
 }
 
@@ -40,13 +57,27 @@ void diag_report_free(DiagReport *report)
 	g_ptr_array_unref(report->ran);
 	g_ptr_array_unref(report->skipped);
 	g_ptr_array_unref(report->links);
+	g_ptr_array_unref(report->not_examined);
 	g_free(report->scope);
 	g_free(report);
 }
 
+static DiagFinding *new_finding(const DiagRuleRow *row)
+{
+	WholeFinding *whole = g_new0(WholeFinding, 1);
+
+	whole->finding.rule = &row->rule;
+	whole->finding.severity = row->rule.severity;
+	whole->finding.ports = g_ptr_array_new();
+	whole->finding.merged = g_ptr_array_new_with_free_func(free_finding);
+	whole->merging = (DiagMerging){ row->cause, row->rank, .subjects = g_ptr_array_new(),
+					.explains = g_array_new(FALSE, FALSE, sizeof(DiagTopic)) };
+	return &whole->finding;
+}
+
 DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
 {
-	DiagFinding *finding = g_new0(DiagFinding, 1);
+	DiagFinding *finding = new_finding(audit->row);
 	g_autofree char *label = port ? diag_link_label(port) : NULL;
 	g_autofree char *text = NULL;
 	va_list args;
@@ -54,10 +85,8 @@ DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *
 	va_start(args, format);
 	text = g_strdup_vprintf(format, args);
 	va_end(args);
-	finding->rule = audit->rule;
-	finding->severity = audit->rule->severity;
 	finding->message = label ? g_strjoin(": ", label, text, NULL) : g_strdup(text);
-	finding->ports = g_ptr_array_new();
+	diag_finding_about(finding, diag_subject_link(port));
 	if (port)
 		g_ptr_array_add(finding->ports, (gpointer)port);
 	if (port && port->peer)
@@ -93,9 +122,18 @@ static void add_count(GString *text, guint count, const char *noun, const char *
 		diag_text_add(text, "; ", "%s %s", words, adjective);
 }
 
+char *diag_report_narrowing(const DiagReport *report)
+{
+	g_autofree char *rules = diag_text_count(report->n_left_out, "rule");
+
+	return report->n_left_out ? g_strdup_printf("%s left out by --rule or --skip", rules) :
+				    NULL;
+}
+
 char *diag_report_tally(const DiagReport *report)
 {
 	guint counts[DIAG_SEVERITY_CRITICAL + 1] = { 0 };
+	g_autofree char *narrowing = diag_report_narrowing(report);
 	GString *text = g_string_new(NULL);
 
 	for (guint i = 0; i < report->findings->len; i++)
@@ -112,6 +150,8 @@ char *diag_report_tally(const DiagReport *report)
 		g_string_append(text, report->complete ? "no findings" :
 							 "no findings in what could be judged");
 	add_count(text, report->ignored->len, "", "ignored");
+	if (narrowing)
+		diag_text_add(text, "; ", "%s", narrowing);
 	if (report->complete)
 		add_count(text, report->skipped->len, "rule", "skipped");
 	else

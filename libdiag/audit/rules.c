@@ -30,7 +30,7 @@ gboolean diag_applies_with_plan(const DiagAuditOptions *options)
 }
 
 /* clang-format off */
-/* The families in the order of a report. topo.uplinks must follow what explains a missing trunk. */
+/* The families in the order of a report. */
 static const DiagRuleRow *const families[] = {
 	diag_sweep_rules,
 	diag_node_rules,
@@ -89,6 +89,12 @@ gboolean diag_rule_is_chosen(const DiagRuleRow *row, const DiagAuditOptions *opt
 {
 	return (!options->only || matches_any(&row->rule, options->only)) &&
 	       !matches_any(&row->rule, options->skip);
+}
+
+gboolean diag_rule_is_too_deep(const DiagRuleRow *row, const DiagAuditOptions *options)
+{
+	return row->groups & DIAG_GROUPS_DEEP && !options->deep &&
+	       !matches_any(&row->rule, options->only);
 }
 
 static gboolean would_run(const DiagRuleRow *row, const DiagAuditOptions *options)

@@ -4,6 +4,7 @@
 #include <libdiag/api/groups.h>
 #include <libdiag/audit/audit.h>
 #include <libdiag/audit/diff.h>
+#include <libdiag/audit/merge.h>
 #include <libdiag/audit/thresholds.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/fabric/counts.h>
@@ -16,29 +17,30 @@ typedef struct {
 	GPtrArray *untyped; /* those that may be such, for all that the source says */
 	GPtrArray *links;   /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
+	GHashTable *former_trunks;	/* see diag_audit_former_trunk() */
 
-	/* What earlier rules have reported, so that one fault is not told again by its effects. */
-	GHashTable *explained; /* see diag_audit_explain_trunk() */
-	GHashTable *slowed;    /* the first ends of links */
-	gboolean unmanaged;
-
-	const DiagRule *rule;
+	const struct DiagRuleRow *row;
 	DiagReport *report;
 	GArray *verdicts;	    /* of DiagVerdict, for each of `links` */
 	const DiagVerdict *verdict; /* on the link that check_link is given */
 } DiagAudit;
 
 /* A row has one of the checks. Each returns whether it had the data to judge. */
-typedef struct {
+typedef struct DiagRuleRow {
 	DiagRule rule;
 	gboolean (*check_fabric)(DiagAudit *audit);
 	gboolean (*check_link)(DiagAudit *audit, const DiagPort *port);
 	gboolean (*applies)(const DiagAuditOptions *options); /* NULL for always */
-	guint groups; /* the DiagGroups that must be read for it */
+	guint groups;	 /* the DiagGroups that must be read for it */
+	DiagCause cause; /* of its findings; see merge.h */
+	DiagRank rank;
 } DiagRuleRow;
 
 const DiagRuleRow *diag_rule_row(guint index);
 gboolean diag_rule_is_chosen(const DiagRuleRow *row, const DiagAuditOptions *options);
+
+/* Whether the rule needs groups that are not read at this depth. */
+gboolean diag_rule_is_too_deep(const DiagRuleRow *row, const DiagAuditOptions *options);
 
 /* Whether the pattern, such as "link.*" or just "link", fits the rule. */
 gboolean diag_rule_matches(const DiagRule *rule, const char *pattern);
@@ -50,7 +52,7 @@ DiagReport *diag_report_new(void);
 
 /*
  * Adds a finding of the current rule. With a port, the message follows the label of its link,
- * and both ends are concerned.
+ * both ends are concerned, and the link is its subject.
  */
 DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
@@ -58,9 +60,12 @@ DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *
 /* In the advice, "{}" stands for the words that name `port` to the tools, and "{node}" its node. */
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice);
 
-/* A trunk that one finding reports as missing is not counted against its switch again. */
-void diag_audit_explain_trunk(DiagAudit *audit, const DiagNode *node, guint port);
-gboolean diag_audit_trunk_is_explained(const DiagAudit *audit, const DiagNode *node, guint port);
+/*
+ * If the baseline, the plan or the journal has a trunk at this port: the subject under which its
+ * absence is reported. Otherwise NULL.
+ */
+DiagSubject diag_audit_former_trunk(const DiagAudit *audit, const DiagNode *node, guint port);
+GHashTable *diag_audit_find_former_trunks(const DiagAudit *audit);
 
 guint diag_audit_count_active(const DiagAudit *audit);
 

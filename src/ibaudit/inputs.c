@@ -121,6 +121,7 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 
 	if (!inputs_check(inputs, tool, request, error) || !tool_source(tool, error))
 		return FALSE;
+	options->live = diag_source_is_live(tool->source);
 	inputs->fabric = options->local ? diag_source_adapters(tool->source, error) :
 					  diag_source_fabric(tool->source, error);
 	if (!inputs->fabric)

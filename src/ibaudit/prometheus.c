@@ -38,6 +38,18 @@ void report_write_prometheus(FILE *file, gconstpointer data)
 	metrics_family(&metrics, "ignored_findings", "Findings that the ignore list covers.");
 	if (report)
 		metrics_count(&metrics, NULL, report->ignored->len);
+	metrics_family(&metrics, "rules_left_out", "Rules that --rule or --skip left out.");
+	if (report)
+		metrics_count(&metrics, NULL, report->n_left_out);
+	metrics_family(
+		&metrics, "not_examined",
+		"1 for each rule that was left out by --rule, --skip or the lack of --deep.");
+	for (guint i = 0; report && i < report->not_examined->len; i++) {
+		const DiagRule *rule = report->not_examined->pdata[i];
+		g_autofree char *labels = g_strdup_printf("rule=\"%s\"", rule->name);
+
+		metrics_count(&metrics, labels, 1);
+	}
 	metrics_common(&metrics, report && report->complete, report ? report->links : NULL);
 	metrics_end(&metrics);
 }

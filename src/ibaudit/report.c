@@ -25,6 +25,14 @@ static void print_finding(Output *out, const DiagFinding *finding, gboolean in_t
 	out_text(out, "advice", NULL, finding->advice);
 	if (finding->excuse)
 		out_text(out, "comment", NULL, finding->excuse);
+	out_list(out, "merged", OUT_INLINE);
+	for (guint i = 0; i < finding->merged->len; i++) {
+		const DiagFinding *part = finding->merged->pdata[i];
+
+		if (!i || part->rule != ((DiagFinding *)finding->merged->pdata[i - 1])->rule)
+			out_text(out, NULL, NULL, part->rule->name);
+	}
+	out_end(out);
 	out_list(out, "ports", OUT_INLINE);
 	for (guint i = 0; i < finding->ports->len; i++) {
 		const DiagPort *port = finding->ports->pdata[i];
@@ -142,12 +150,31 @@ char *report_rule_names(const GPtrArray *rules)
 	return g_string_free(names, FALSE);
 }
 
+char *report_not_examined(const DiagReport *report)
+{
+	g_autofree char *names = report_rule_names(report->not_examined);
+
+	if (!*names)
+		return NULL;
+	return g_strconcat(report->n_left_out ? "Not examined: " : "--deep would add: ", names,
+			   NULL);
+}
+
+static void print_rule_list(Output *out, const char *key, const GPtrArray *rules)
+{
+	out_list(out, key, OUT_INLINE);
+	for (guint i = 0; i < rules->len; i++)
+		out_text(out, NULL, NULL, ((const DiagRule *)rules->pdata[i])->name);
+	out_end(out);
+}
+
 static void print_scope(Output *out, const Audited *audited)
 {
 	const DiagFabric *fabric = audited->fabric;
 	const DiagReport *report = audited->report;
 	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
 	g_autofree char *skipped = report_rule_names(report->skipped);
+	g_autofree char *not_examined = report_not_examined(report);
 
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
 	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,
@@ -156,12 +183,12 @@ static void print_scope(Output *out, const Audited *audited)
 		out_line(out, OUT_PLAIN, "Compared with the baseline %s", audited->baseline);
 	if (audited->plan)
 		out_line(out, OUT_PLAIN, "Compared with the plan %s", audited->plan);
-	out_list(out, "skipped", OUT_INLINE);
-	for (guint i = 0; i < report->skipped->len; i++)
-		out_text(out, NULL, NULL, ((const DiagRule *)report->skipped->pdata[i])->name);
-	out_end(out);
+	print_rule_list(out, "skipped", report->skipped);
+	print_rule_list(out, "not_examined", report->not_examined);
 	if (*skipped)
 		out_line(out, OUT_PLAIN, "Skipped for lack of data: %s", skipped);
+	if (not_examined)
+		out_line(out, OUT_PLAIN, "%s", not_examined);
 }
 
 DiagSeverity report_severity(const Audited *audited)
@@ -203,6 +230,7 @@ void report_print_brief(Output *out, const Audited *audited)
 {
 	g_autoptr(GString) text = g_string_new(audited->error ? audited->error->message : NULL);
 	const GPtrArray *findings = audited->report ? audited->report->findings : NULL;
+	g_autofree char *narrowing = findings ? diag_report_narrowing(audited->report) : NULL;
 	guint count = 0;
 
 	for (guint i = 0; findings && i < findings->len; i++) {
@@ -213,6 +241,8 @@ void report_print_brief(Output *out, const Audited *audited)
 	}
 	if (count > SHOWN_OF_KIND)
 		g_string_append_printf(text, "; and %u more", count - SHOWN_OF_KIND);
+	if (narrowing && text->len)
+		diag_text_add(text, "; ", "%s", narrowing);
 	if (audited->report && !text->len) {
 		g_autofree char *tally = diag_report_tally(audited->report);
 

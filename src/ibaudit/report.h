@@ -22,6 +22,9 @@ guint report_count_kind(const GPtrArray *findings, guint first);
 /* The rules' names, with commas. Free with g_free(). */
 char *report_rule_names(const GPtrArray *rules);
 
+/* A line that names the rules that were left out, or NULL. Free with g_free(). */
+char *report_not_examined(const DiagReport *report);
+
 /* Unless `verbose`, text shows a few findings of each kind and sums up the rest. */
 void report_print(Output *out, const Audited *audited, gboolean verbose);
 

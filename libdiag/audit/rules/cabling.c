@@ -1,5 +1,6 @@
 /* The change.* and plan.* rules put the same differences into different words. */
 #include <libdiag/audit/rules.h>
+#include <libdiag/fabric/graph.h>
 
 typedef struct {
 	const char *file, *link_gone, *node_gone, *check_node, *should_end, *unless, *extra,
@@ -57,6 +58,38 @@ static const DiagPort *todays(const DiagDiff *diff, const DiagPort *was)
 	return diag_diff_counterpart(&diff->old, was) ?: was;
 }
 
+/* Whatever became of the link, no other finding need say that it is not there. */
+static void explain_absence(DiagFinding *finding, const DiagDiff *diff, const DiagPort *was)
+{
+	diag_finding_explains(finding, DIAG_CAUSE_ABSENT, diag_subject_link(todays(diff, was)));
+	if (was->peer)
+		diag_finding_explains(finding, DIAG_CAUSE_ABSENT,
+				      diag_subject_link(todays(diff, was->peer)));
+}
+
+/* A link that is gone has two ends that stand for themselves. One that is Disabled is the cause. */
+static void add_absent_link(DiagFinding *finding, const DiagDiff *diff, const DiagPort *was)
+{
+	const DiagPort *end = todays(diff, was);
+
+	if (was->peer && diag_port_is_disabled(todays(diff, was->peer)))
+		end = todays(diff, was->peer);
+	diag_finding_about(finding, diag_subject_link(end));
+	explain_absence(finding, diff, was);
+}
+
+/* The links that led to the node, and to those that are gone with it. */
+static void add_absent_links(DiagFinding *finding, const DiagDiff *diff, const DiagNode *chief)
+{
+	g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) nodes = diag_graph_island(chief, diff->old.counterparts, visited);
+
+	for (guint i = 0; i < nodes->len; i++)
+		DIAG_FOR_EACH_PORT(port, (const DiagNode *)nodes->pdata[i])
+			if (port->peer && diag_diff_node(&diff->old, port->peer->node))
+				add_absent_link(finding, diff, port->peer);
+}
+
 /* For whoever stands at the rack: with the label on the panel, if either side gave one. */
 static char *place_of(const DiagDiff *diff, const DiagPort *port)
 {
@@ -98,6 +131,7 @@ static DiagFinding *add_old_link(DiagAudit *audit, const DiagDiff *diff, const D
 	g_ptr_array_add(finding->ports, (gpointer)todays(diff, was));
 	if (was->peer)
 		g_ptr_array_add(finding->ports, (gpointer)todays(diff, was->peer));
+	add_absent_link(finding, diff, was);
 	return finding;
 }
 
@@ -129,8 +163,10 @@ static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const Diag
 	g_autofree char *advice = NULL;
 
 	if (!is_one_host(was, gone->count)) {
-		add_nodes(audit, was, gone->count, words->node_gone)->advice =
-			g_strdup(words->check_node);
+		DiagFinding *finding = add_nodes(audit, was, gone->count, words->node_gone);
+
+		finding->advice = g_strdup(words->check_node);
+		add_absent_links(finding, diff, was->node);
 		return;
 	}
 	text = g_strdup_printf("%s %s", diag_node_label(was->node), words->node_gone);
@@ -154,6 +190,8 @@ static void report_swap(DiagAudit *audit, const DiagDiff *diff, const DiagDiffer
 	g_ptr_array_add(finding->ports, (gpointer)swap->other);
 	g_ptr_array_add(finding->ports, swap->now->peer);
 	g_ptr_array_add(finding->ports, swap->other->peer);
+	diag_finding_about(finding, diag_subject_link(swap->now));
+	diag_finding_about(finding, diag_subject_link(swap->other));
 }
 
 static void report_move(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *move)
@@ -167,6 +205,7 @@ static void report_move(DiagAudit *audit, const DiagDiff *diff, const DiagDiffer
 		diag_audit_add(audit, first_end(move->now), "the cable from %s %s %s", end,
 			       words->should_end, old);
 
+	explain_absence(finding, diff, move->was);
 	if (diff->is_plan && !diag_diff_node(&diff->old, meant))
 		finding->advice =
 			g_strdup_printf("no node '%s' was found; check that name in the plan",
@@ -203,14 +242,15 @@ static void report_slowed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 	const DiagPort *port = first_end(kept->now);
 	g_autofree char *before = NULL;
 	g_autofree char *now = NULL;
+	DiagFinding *finding;
 
 	if (!is_slower(new, old))
 		return;
 	before = diag_rate_text(old);
 	now = diag_rate_text(new);
-	diag_advise_on_slow_link(
-		diag_audit_add(audit, port, "runs at %s; it ran at %s", now, before), port);
-	g_hash_table_add(audit->slowed, (gpointer)port);
+	finding = diag_audit_add(audit, port, "runs at %s; it ran at %s", now, before);
+	diag_finding_merging(finding)->clause = g_strconcat("it ran at ", before, NULL);
+	diag_advise_on_slow_link(finding, port);
 }
 
 static void report_replaced(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
@@ -248,18 +288,6 @@ static void add_unknown(DiagAudit *audit, const char *what, const char *file, co
 	finding->advice = g_strdup(advice);
 }
 
-/* Whatever became of a trunk that the file has, it is told here and not by topo.uplinks. */
-static void explain_trunks(DiagAudit *audit, const DiagDiff *diff)
-{
-	DIAG_FOR_EACH_NODE(node, diff->old.fabric) {
-		const DiagNode *now = diag_diff_node(&diff->old, node);
-
-		DIAG_FOR_EACH_PORT(port, node)
-			if (now && port->peer && diag_port_is_external(port->peer))
-				diag_audit_explain_trunk(audit, now, port->number);
-	}
-}
-
 static gboolean check_gone(DiagAudit *audit, const DiagDiff *diff)
 {
 	if (!diff)
@@ -269,7 +297,6 @@ static gboolean check_gone(DiagAudit *audit, const DiagDiff *diff)
 			    "check that it is the right file, and the right local port (-C)");
 	each(audit, diff, DIAG_DIFF_NODES_GONE, report_nodes_gone);
 	each(audit, diff, DIAG_DIFF_LINK_GONE, report_link_gone);
-	explain_trunks(audit, diff);
 	return TRUE;
 }
 
@@ -335,21 +362,28 @@ static gboolean check_extra(DiagAudit *audit)
 /* clang-format off */
 const DiagRuleRow diag_cabling_rules[] = {
 	{ { "change.lost", DIAG_SEVERITY_CRITICAL, "--baseline: a link or a node is gone" },
-	  .check_fabric = check_lost, .applies = diag_applies_with_baseline },
+	  .check_fabric = check_lost, .applies = diag_applies_with_baseline,
+	  .cause = DIAG_CAUSE_ABSENT },
 	{ { "change.slowed", DIAG_SEVERITY_CRITICAL, "--baseline: a link is slower" },
-	  .check_fabric = check_slowed, .applies = diag_applies_with_baseline },
+	  .check_fabric = check_slowed, .applies = diag_applies_with_baseline,
+	  .cause = DIAG_CAUSE_SLOW },
 	{ { "change.moved", DIAG_SEVERITY_WARNING, "--baseline: a cable ends elsewhere, or two are swapped" },
-	  .check_fabric = check_moved, .applies = diag_applies_with_baseline },
+	  .check_fabric = check_moved, .applies = diag_applies_with_baseline,
+	  .cause = DIAG_CAUSE_MISCABLED },
 	{ { "change.added", DIAG_SEVERITY_INFO, "--baseline: a link or a node is new" },
-	  .check_fabric = check_added, .applies = diag_applies_with_baseline },
+	  .check_fabric = check_added, .applies = diag_applies_with_baseline,
+	  .cause = DIAG_CAUSE_EXTRA },
 	{ { "change.replaced", DIAG_SEVERITY_INFO, "--baseline: another GUID has the same name in the same place" },
 	  .check_fabric = check_replaced, .applies = diag_applies_with_baseline },
 	{ { "plan.miswired", DIAG_SEVERITY_CRITICAL, "--plan: a cable ends elsewhere, or two are swapped" },
-	  .check_fabric = check_miswired, .applies = diag_applies_with_plan },
+	  .check_fabric = check_miswired, .applies = diag_applies_with_plan,
+	  .cause = DIAG_CAUSE_MISCABLED },
 	{ { "plan.missing", DIAG_SEVERITY_CRITICAL, "--plan: a link or a node is not there" },
-	  .check_fabric = check_missing, .applies = diag_applies_with_plan },
+	  .check_fabric = check_missing, .applies = diag_applies_with_plan,
+	  .cause = DIAG_CAUSE_ABSENT },
 	{ { "plan.extra", DIAG_SEVERITY_WARNING, "--plan: a link or a node is not in the plan" },
-	  .check_fabric = check_extra, .applies = diag_applies_with_plan },
+	  .check_fabric = check_extra, .applies = diag_applies_with_plan,
+	  .cause = DIAG_CAUSE_EXTRA },
 	{ { 0 } },
 };
 /* clang-format on */

@@ -155,9 +155,11 @@ static gboolean check_saturated(DiagAudit *audit, const DiagPort *port)
 /* clang-format off */
 const DiagRuleRow diag_counter_rules[] = {
 	{ { "counter.errors", DIAG_SEVERITY_WARNING, "error counters rise; info to critical, by the counter and the rise" },
-	  .check_link = check_errors, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS },
+	  .check_link = check_errors, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS,
+	  .cause = DIAG_CAUSE_SIGNAL },
 	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and has no wider twin" },
-	  .check_link = check_saturated, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS },
+	  .check_link = check_saturated, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS,
+	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },
 };
 /* clang-format on */

@@ -104,6 +104,7 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	if (certain) {
 		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
 		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
+		diag_finding_merging(finding)->clause = g_strconcat("expected ", expected, NULL);
 		if (within_reach)
 			diag_advise_on_slow_link(finding, port);
 		else
@@ -204,9 +205,7 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean tr
 
 		if (!diag_rate_is_below(rate, census.usual) || rate.gbps > census.usual.gbps ||
 		    diag_link_verdict(port).judged || diag_link_verdict(port).trained_low ||
-		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer) ||
-		    g_hash_table_contains(audit->slowed, port) ||
-		    g_hash_table_contains(audit->slowed, port->peer))
+		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
 			continue;
 		g_hash_table_add(reported, port);
 		active = diag_rate_text(rate);
@@ -246,15 +245,20 @@ static gboolean check_odd_rate(DiagAudit *audit)
 /* clang-format off */
 const DiagRuleRow diag_link_rate_rules[] = {
 	{ { "link.trained-low", DIAG_SEVERITY_CRITICAL, "width or speed is below the best that both ends enable" },
-	  .check_link = check_trained_low, .applies = diag_applies_on_fabric },
+	  .check_link = check_trained_low, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_CAUSE },
 	{ { "link.capped", DIAG_SEVERITY_WARNING, "an end enables less than both support" },
-	  .check_link = check_capped, .applies = diag_applies_on_fabric },
+	  .check_link = check_capped, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_SLOW },
 	{ { "link.mismatched", DIAG_SEVERITY_INFO, "the ends support different maxima" },
-	  .check_link = check_mismatched, .applies = diag_applies_on_fabric },
+	  .check_link = check_mismatched, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_EFFECT },
 	{ { "link.below-expected", DIAG_SEVERITY_CRITICAL, "a link is below --expect, or below its rate in the plan" },
-	  .check_link = check_expected, .applies = diag_applies_with_expect },
+	  .check_link = check_expected, .applies = diag_applies_with_expect,
+	  .cause = DIAG_CAUSE_SLOW },
 	{ { "link.odd-rate", DIAG_SEVERITY_WARNING, "masks are unknown, and a link is slower than most of its kind on its switch" },
-	  .check_fabric = check_odd_rate, .applies = diag_applies_on_fabric },
+	  .check_fabric = check_odd_rate, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },
 };
 /* clang-format on */

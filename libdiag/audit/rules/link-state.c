@@ -76,14 +76,16 @@ static gboolean check_not_active(DiagAudit *audit, const DiagPort *port)
 {
 	guint state = lowest_state(port);
 	g_autofree char *name = NULL;
+	DiagFinding *finding;
 
 	if (!state || state >= DIAG_STATE_ACTIVE)
 		return state != 0;
-	if (audit->unmanaged && state != DIAG_STATE_DOWN)
-		return TRUE;
 	name = diag_field_text(DIAG_FIELD_STATE, state);
+	finding = diag_audit_add(audit, port, "the link is up, but its state is %s", name);
+	/* sm.master counts the links that wait. */
+	diag_finding_merging(finding)->clause = g_strdup("");
 	diag_finding_advise(
-		diag_audit_add(audit, port, "the link is up, but its state is %s", name), port,
+		finding, port,
 		state == DIAG_STATE_DOWN ?
 			"retrain it: ibportstate {} reset --wait" :
 			"no subnet manager has activated it; check that one runs, and read its log");
@@ -102,15 +104,9 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 		finding = diag_audit_add(audit, port, "led to %s; disabled %s", peer, why);
 	else
 		finding = diag_audit_add(audit, port, "disabled%s%s", why ? " " : "", why ?: "");
-	if (entry)
+	if (entry) {
 		finding->severity = DIAG_SEVERITY_INFO;
-	if (peer && diag_port_is_external(entry->port->peer)) {
-		const DiagNode *far =
-			diag_fabric_lookup(audit->fabric, entry->port->peer->node->guid);
-
-		diag_audit_explain_trunk(audit, port->node, port->number);
-		if (far)
-			diag_audit_explain_trunk(audit, far, entry->port->peer->number);
+		diag_finding_merging(finding)->rank = DIAG_RANK_INTENT;
 	}
 	diag_finding_advise(finding, port, "to bring it back: ibportstate {} enable --wait");
 }
@@ -146,9 +142,11 @@ const DiagRuleRow diag_link_state_rules[] = {
 	{ { "link.inconsistent", DIAG_SEVERITY_WARNING, "the ends disagree, or a speed lacks its capability bit" },
 	  .check_link = check_inconsistent, .applies = diag_applies_on_fabric },
 	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is up, but Down, Initialize or Armed" },
-	  .check_link = check_not_active },
+	  .check_link = check_not_active,
+	  .cause = DIAG_CAUSE_INACTIVE, .rank = DIAG_RANK_EFFECT },
 	{ { "link.disabled", DIAG_SEVERITY_WARNING, "a port is Disabled; info if the journal says why" },
-	  .check_fabric = check_disabled },
+	  .check_fabric = check_disabled,
+	  .cause = DIAG_CAUSE_ABSENT },
 	{ { "link.loop", DIAG_SEVERITY_INFO, "a cable joins a switch to itself" },
 	  .check_link = check_loop, .applies = diag_applies_on_fabric },
 	{ { 0 } },

@@ -48,9 +48,13 @@ static void add_waiting_links(const DiagAudit *audit, DiagFinding *finding)
 	guint count = 0;
 
 	for (guint i = 0; i < audit->links->len; i++) {
-		guint state = diag_port_get(audit->links->pdata[i], DIAG_FIELD_STATE);
+		const DiagPort *port = audit->links->pdata[i];
+		guint state = diag_port_get(port, DIAG_FIELD_STATE);
 
-		count += state > DIAG_STATE_DOWN && state < DIAG_STATE_ACTIVE;
+		if (state <= DIAG_STATE_DOWN || state >= DIAG_STATE_ACTIVE)
+			continue;
+		diag_finding_explains(finding, DIAG_CAUSE_INACTIVE, diag_subject_link(port));
+		count++;
 	}
 	if (!count)
 		return;
@@ -97,14 +101,14 @@ static gboolean check_master(DiagAudit *audit)
 	if (census.n_unasked || !audit->fabric->swept || !diag_fabric_is_mapped(audit->fabric))
 		return FALSE;
 	add_waiting_links(audit, report_none(audit, &census));
-	audit->unmanaged = TRUE;
 	return TRUE;
 }
 
 /* clang-format off */
 const DiagRuleRow diag_sm_rules[] = {
 	{ { "sm.master", DIAG_SEVERITY_CRITICAL, "several subnet managers are master; or none is, in a complete sweep" },
-	  .check_fabric = check_master, .applies = diag_applies_on_fabric },
+	  .check_fabric = check_master, .applies = diag_applies_on_fabric,
+	  .rank = DIAG_RANK_CAUSE },
 	{ { 0 } },
 };
 /* clang-format on */

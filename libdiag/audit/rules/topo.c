@@ -10,7 +10,7 @@ enum {
 typedef struct {
 	const DiagNode *node;
 	guint n_uplinks;
-	guint n_maybe; /* uplinks that could not be seen, or that another finding covers */
+	guint n_maybe; /* uplinks that could not be seen */
 } Leaf;
 
 /* The leaves that have one number of ports. */
@@ -63,6 +63,7 @@ static guint size_of(const DiagNode *node)
 static Leaf survey(const DiagAudit *audit, const DiagNode *node, Peers *peers)
 {
 	Leaf leaf = { node };
+	gboolean has_lost = FALSE;
 
 	for (guint number = 1; number <= DIAG_MAX_PORT; number++) {
 		const DiagPort *port = diag_node_port(node, number);
@@ -71,12 +72,12 @@ static Leaf survey(const DiagAudit *audit, const DiagNode *node, Peers *peers)
 			leaf.n_uplinks++;
 			peers->with_port[number]++;
 		} else {
-			leaf.n_maybe += diag_audit_trunk_is_explained(audit, node, number) ||
-					(port && !port->peer && diag_port_hides_far_end(port));
+			leaf.n_maybe += port && !port->peer && diag_port_hides_far_end(port);
+			has_lost |= diag_audit_former_trunk(audit, node, number) != NULL;
 		}
 	}
 	peers->n_leaves++;
-	peers->with_count[leaf.n_uplinks] += !leaf.n_maybe;
+	peers->with_count[leaf.n_uplinks] += !leaf.n_maybe && !has_lost;
 	return leaf;
 }
 
@@ -99,15 +100,17 @@ static gboolean lacks_uplink(const Leaf *leaf, const Peers *peers, guint number)
 	return (!port || !port->peer) && 2 * peers->with_port[number] >= peers->n_leaves;
 }
 
-/* Those are link.disabled's. */
-static guint count_disabled(const DiagAudit *audit, const Leaf *leaf, const Peers *peers)
+/* The ports where the uplinks that it lacks may have been. */
+static void add_subjects(const DiagAudit *audit, DiagFinding *finding, const Leaf *leaf,
+			 const Peers *peers)
 {
-	guint count = 0;
+	for (guint number = 1; number <= DIAG_MAX_PORT; number++) {
+		const DiagPort *port = diag_node_port(leaf->node, number);
+		DiagSubject former = diag_audit_former_trunk(audit, leaf->node, number);
 
-	DIAG_FOR_EACH_PORT(port, leaf->node)
-		count += diag_port_is_disabled(port) && lacks_uplink(leaf, peers, port->number) &&
-			 !diag_audit_trunk_is_explained(audit, leaf->node, port->number);
-	return diag_audit_runs(audit->options, "link.disabled") ? count : 0;
+		if (former ? !port || !is_trunk(port) : lacks_uplink(leaf, peers, number))
+			diag_finding_about(finding, former ?: diag_subject_link(port));
+	}
 }
 
 static char *uplink_advice(const Leaf *leaf, const Peers *peers)
@@ -134,8 +137,7 @@ static void check_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 	DiagFinding *finding;
 
 	/* Where each has a number of its own, none is the usual one. */
-	if (at_most >= usual || (n_usual < 2 && peers->n_leaves > 2) ||
-	    at_most + count_disabled(audit, leaf, peers) >= usual)
+	if (at_most >= usual || (n_usual < 2 && peers->n_leaves > 2))
 		return;
 	count = diag_text_count(leaf->n_uplinks, "uplink");
 	advice = uplink_advice(leaf, peers);
@@ -144,6 +146,8 @@ static void check_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 				 n_usual > 1 ? "leaves have" : "leaf has", usual);
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(finding, port, advice);
+	add_subjects(audit, finding, leaf, peers);
+	diag_finding_merging(finding)->n_needed = usual - at_most;
 }
 
 static gboolean check_uplinks(DiagAudit *audit)
@@ -226,9 +230,11 @@ static gboolean check_rail(DiagAudit *audit)
 /* clang-format off */
 const DiagRuleRow diag_topo_rules[] = {
 	{ { "topo.uplinks", DIAG_SEVERITY_WARNING, "a leaf has fewer uplinks than its peers" },
-	  .check_fabric = check_uplinks, .applies = diag_applies_on_fabric },
+	  .check_fabric = check_uplinks, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_ABSENT, .rank = DIAG_RANK_EFFECT },
 	{ { "topo.rail", DIAG_SEVERITY_WARNING, "most hosts on a leaf use one device name, and a few use another" },
-	  .check_fabric = check_rail, .applies = diag_applies_on_fabric },
+	  .check_fabric = check_rail, .applies = diag_applies_on_fabric,
+	  .cause = DIAG_CAUSE_MISCABLED, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },
 };
 /* clang-format on */

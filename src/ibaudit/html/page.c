@@ -55,6 +55,7 @@ static void write_scope(FILE *file, const Audited *audited)
 	const DiagReport *report = audited->report;
 	g_autofree char *time = report ? diag_text_time(diag_fabric_time(audited->fabric)) : NULL;
 	g_autofree char *skipped = report ? report_rule_names(report->skipped) : NULL;
+	g_autofree char *not_examined = report ? report_not_examined(report) : NULL;
 
 	if (!report) {
 		fputs("<p id=\"scope\">The audit failed, so nothing was checked.</p>\n", file);
@@ -72,6 +73,8 @@ static void write_scope(FILE *file, const Audited *audited)
 		put(file, "<p>Compared with the plan %s</p>\n", audited->plan);
 	if (*skipped)
 		put(file, "<p id=\"skipped\">Skipped for lack of data: %s</p>\n", skipped);
+	if (not_examined)
+		put(file, "<p id=\"not-examined\">%s</p>\n", not_examined);
 	write_rules(file, report->ran);
 }
 
