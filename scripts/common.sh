@@ -60,14 +60,11 @@ install_packages() {
 		"${install[@]}" "${missing[@]}"
 }
 
-# unpack_program PROGRAM PACKAGE...: into BUILD_DIR/PROGRAM, unless this host has the program.
-unpack_program() {
-	local program=$1 folder=$BUILD_DIR/$1 package
+# unpack_packages FOLDER PACKAGE...: the folder appears only once it is whole.
+unpack_packages() {
+	local folder=$1 package
 	shift
-	if PATH=$folder/usr/sbin:$folder/usr/bin:$PATH:/usr/sbin command -v "$program" >/dev/null; then
-		return
-	fi
-	say "unpacking $program into $folder"
+	say "unpacking $1 into $folder"
 	rm -rf "$folder.new"
 	mkdir -p "$folder.new"
 	if ! env -C "$folder.new" apt-get download "$@" &>/dev/null; then
@@ -76,8 +73,16 @@ unpack_program() {
 	fi
 	for package in "$folder.new"/*.deb; do
 		dpkg -x "$package" "$folder.new"
+		rm "$package"
 	done
 	mv -T "$folder.new" "$folder"
+}
+
+# unpack_program PROGRAM PACKAGE...: into BUILD_DIR/PROGRAM, unless this host has the program.
+unpack_program() {
+	local folder=$BUILD_DIR/$1
+	PATH=$folder/usr/sbin:$folder/usr/bin:$PATH:/usr/sbin command -v "$1" >/dev/null ||
+		unpack_packages "$folder" "${@:2}"
 }
 
 provide_opensm() { unpack_program opensm "${OPENSM_PACKAGES[@]}"; }
