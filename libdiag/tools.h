@@ -3,6 +3,7 @@
 #pragma once
 
 #include <libdiag/audit/audit.h>
+#include <libdiag/base/hostlist.h>
 #include <libdiag/base/text.h>
 #include <libdiag/control/control.h>
 #include <libdiag/decode/capture.h>

@@ -39,6 +39,7 @@ int main(int argc, char **argv)
 		.purpose = "Shows the local adapters, or any node or port; with -v, every field.",
 		.examples = "\nleaf-03 7\n--from ticket.txt",
 		.options = (const Option[]){ { 0 } },
+		.takes_hosts = TRUE,
 		.run = run,
 	};
 

@@ -17,6 +17,7 @@ static void print_nodes(Output *out, const DiagFabric *fabric)
 		out_item(out);
 		out_guid(out, "guid", NULL, diag_node_guid(node));
 		out_text(out, "name", NULL, diag_node_name(node));
+		out_text(out, "host", NULL, diag_node_host(node));
 		out_text(out, "type", NULL, diag_node_type_name(diag_node_type(node)));
 		out_text(out, "model", NULL, diag_node_text(node, DIAG_TEXT_MODEL));
 		if (diag_node_is_aggregation(node))

@@ -109,6 +109,52 @@ const GPtrArray *diag_fabric_host_adapters(const DiagFabric *fabric, const char 
 	return g_hash_table_lookup(fabric->index->by_host, host);
 }
 
+static void enter_host_name(GHashTable *table, const char *name, const char *ends, DiagNode *node)
+{
+	char *key = g_ascii_strdown(name, (gssize)strcspn(name, ends));
+
+	if (!enter(table, key, node))
+		g_free(key);
+}
+
+static GHashTable *index_host_names(const DiagFabric *fabric)
+{
+	GHashTable *table = table_new(g_str_hash, g_str_equal, g_free);
+
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		const char *names[] = { diag_node_host(node), node->texts[DIAG_TEXT_ALIAS] };
+
+		if (node->type > DIAG_NODE_CA || diag_node_is_aggregation(node))
+			continue;
+		for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+			if (!names[i])
+				continue;
+			enter_host_name(table, names[i], " \t", node);
+			enter_host_name(table, names[i], " \t.", node);
+		}
+	}
+	return table;
+}
+
+const GPtrArray *diag_fabric_adapters_called(const DiagFabric *fabric, const char *host)
+{
+	g_autofree char *key = diag_name_fold(host);
+	DiagIndex *index = fabric->index;
+	const GPtrArray *adapters;
+
+	index->by_host_name = index->by_host_name ?: index_host_names(fabric);
+	adapters = g_hash_table_lookup(index->by_host_name, key);
+	if (adapters || !strchr(key, '.') || strchr(key, ' '))
+		return adapters;
+	/* rdma-ndd leaves the domain out. A host that has one, and another, is not meant. */
+	*strchr(key, '.') = '\0';
+	adapters = g_hash_table_lookup(index->by_host_name, key);
+	for (guint i = 0; adapters && i < adapters->len; i++)
+		if (strchr(diag_node_host(adapters->pdata[i]) ?: "", '.'))
+			return NULL;
+	return adapters;
+}
+
 void diag_fabric_forget_index(DiagFabric *fabric)
 {
 	DiagIndex *index = fabric->index;
@@ -118,4 +164,5 @@ void diag_fabric_forget_index(DiagFabric *fabric)
 	g_clear_pointer(&index->by_guid, g_hash_table_unref);
 	g_clear_pointer(&index->by_lid, g_hash_table_unref);
 	g_clear_pointer(&index->by_host, g_hash_table_unref);
+	g_clear_pointer(&index->by_host_name, g_hash_table_unref);
 }

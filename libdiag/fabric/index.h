@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
 	GHashTable *by_name[DIAG_N_NAME_FORMS];
-	GHashTable *by_guid, *by_lid, *by_host;
+	GHashTable *by_guid, *by_lid, *by_host, *by_host_name;
 } DiagIndex;
 
 /* name-forms.c */
@@ -47,5 +47,11 @@ const GPtrArray *diag_fabric_lid_owners(const DiagFabric *fabric, guint lid);
 
 /* The nodes whose diag_node_host() is this. */
 const GPtrArray *diag_fabric_host_adapters(const DiagFabric *fabric, const char *host);
+
+/*
+ * The adapters of a host as people name it: in any letter case, with or without its domain, or by
+ * the first word of their entries in the node name map.
+ */
+const GPtrArray *diag_fabric_adapters_called(const DiagFabric *fabric, const char *host);
 
 void diag_fabric_forget_index(DiagFabric *fabric);

@@ -62,15 +62,18 @@ DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fa
 
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
 {
+	g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
 	GPtrArray *ports = selection->ports;
 
 	for (guint i = ports->len > 1 ? ports->len : 0; i-- > 0;)
 		if (!diag_port_number(ports->pdata[i]) || diag_port_is_down(ports->pdata[i]))
 			g_ptr_array_remove_index(ports, i);
+	for (guint i = 0; i < ports->len; i++)
+		g_hash_table_add(kept, ports->pdata[i]);
 	for (guint i = 0, count = ports->len; peers && i < count; i++) {
 		DiagPort *peer = diag_port_peer(ports->pdata[i]);
 
-		if (peer && !g_ptr_array_find(ports, peer, NULL))
+		if (peer && g_hash_table_add(kept, peer))
 			g_ptr_array_add(ports, peer);
 	}
 }

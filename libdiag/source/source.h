@@ -2,6 +2,7 @@
 #pragma once
 
 #include <libdiag/api/source.h>
+#include <libdiag/fabric/hosts.h>
 
 /* From now on a target is looked for in a sweep, and refused if it may mean two nodes. */
 void diag_source_prepare_for_change(DiagSource *source);
@@ -29,6 +30,16 @@ DiagSelection *diag_source_select_adapters(DiagSource *source, const char *devic
 
 /* Every InfiniBand end port of the whole fabric. Fails as diag_source_fabric() does. */
 DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
+
+/*
+ * Finds the hosts, with their links and their leaves' trunks. Unless there has been a sweep, their
+ * fabric may hold no more than that. Fails as diag_source_fabric() does.
+ */
+DiagHosts *diag_source_find_hosts(DiagSource *source, char *const *names, GError **error);
+
+/* Their `ports`, or with `ends_only` their `adapter_ports`. */
+DiagSelection *diag_source_select_hosts(const DiagSource *source, const DiagHosts *hosts,
+					gboolean ends_only);
 
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);

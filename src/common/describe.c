@@ -18,6 +18,7 @@ void describe_port_id(Output *out, const DiagPort *port, Detail detail)
 		out_number(out, "port", row ? "Port" : NULL, diag_port_number(port));
 	else
 		out_null(out, "port", row ? "Port" : NULL);
+	out_text(out, "host", NULL, diag_node_host(node));
 	if (diag_port_panel(port))
 		out_text(out, "label", NULL, diag_port_panel(port));
 	if (detail == DETAIL_BLOCK && diag_port_number_is_known(port))

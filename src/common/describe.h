@@ -9,7 +9,7 @@ typedef enum {
 	DETAIL_BLOCK,
 } Detail;
 
-/* The keys that every port object starts with: guid, name, port. */
+/* The keys that every port object starts with: guid, name, port, host. */
 void describe_port_id(Output *out, const DiagPort *port, Detail detail);
 
 /* The keys width, speed and gbps. In text, one value under `label`. */

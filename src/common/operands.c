@@ -34,11 +34,37 @@ static DiagSelection *select_target(Tool *tool, const char *name, const char *nu
 		tool->source, &target, number ? (int)port : DIAG_ALL_PORTS, error);
 }
 
+const DiagHosts *tool_hosts(Tool *tool, GError **error)
+{
+	g_autofree char *absent = NULL;
+
+	if (tool->hosts || !tool_source(tool, error))
+		return tool->hosts;
+	tool->hosts = diag_source_find_hosts(tool->source, tool->host_names, error);
+	absent = tool->hosts ? diag_hosts_absent_text(tool->hosts) : NULL;
+	if (absent)
+		tool_add_missing(tool, "%s", absent);
+	return tool->hosts;
+}
+
+static DiagSelection *select_hosts(Tool *tool, GError **error)
+{
+	if (tool->n_operands) {
+		usage_error(error, "give only one of a target and --hosts");
+		return NULL;
+	}
+	return tool_hosts(tool, error) ?
+		       diag_source_select_hosts(tool->source, tool->hosts, tool->ends_only) :
+		       NULL;
+}
+
 DiagSelection *tool_select(Tool *tool, GError **error)
 {
 	char **operands = tool->operands, *number;
 	DiagSelection *selection;
 
+	if (tool->host_names)
+		return select_hosts(tool, error);
 	if (tool->n_operands > 2) {
 		usage_error(error, "too many operands; put a name with spaces in quotes");
 		return NULL;
@@ -55,4 +81,18 @@ DiagSelection *tool_select(Tool *tool, GError **error)
 		return selection;
 	g_clear_error(error);
 	return select_target(tool, operands[0], number, error);
+}
+
+DiagSelection *tool_select_links(Tool *tool, GError **error)
+{
+	DiagSelection *selection;
+
+	if (!tool->n_operands && !tool->host_names)
+		return tool_source(tool, error) ?
+			       diag_source_select_linked(tool->source, FALSE, error) :
+			       NULL;
+	selection = tool_select(tool, error);
+	if (selection)
+		diag_selection_keep_linked(selection, TRUE);
+	return selection;
 }

@@ -13,7 +13,7 @@
 
 /* The shared options that do not go straight into the Tool. */
 typedef struct {
-	const char *config, *m_key;
+	const char *config, *m_key, *hosts;
 	guint timeout_ms, debug;
 	gboolean lid, guid, direct, errors, help, version;
 } Shared;
@@ -120,6 +120,14 @@ static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **
 	return key && diag_number_parse(key, "key", 0, G_MAXUINT64, &settings->m_key, error);
 }
 
+static gboolean read_hosts(Tool *tool, const ToolInfo *info, const char *list, GError **error)
+{
+	if (list && !info->takes_hosts)
+		return usage_error(error,
+				   "--hosts is for the tools that only read; name each port");
+	return !list || (tool->host_names = diag_hostlist_expand(list, error));
+}
+
 static void print_lines(const char *first, const char *others, const char *name, const char *text)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
@@ -161,6 +169,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 	/* clang-format off */
 	const Option options[] = {
 		{ "from",          0,   "PATH", "read a file, a sysfs tree or - in place of the fabric", .texts = &tool->from },
+		{ "hosts",         0,   "LIST", "only these hosts' links and their leaves' trunks: gpu[01-12]", .text = &shared.hosts },
 		{ "json",          0,   NULL,   "print one JSON object", .flag = &tool->json },
 		{ "Ca",            'C', "NAME", "the local adapter to use", .text = &tool->device, .overridable = TRUE },
 		{ "Port",          'P', "N",    "its port", .number = &tool->port, 0, DIAG_MAX_PORT },
@@ -195,7 +204,8 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 		print_help(info, options);
 	else if (shared.version)
 		printf("%s (%s) %s\n", info->name, PACKAGE_NAME, PACKAGE_VERSION);
-	return !shared.help && !shared.version && apply_shared_options(tool, &shared, error);
+	return !shared.help && !shared.version && read_hosts(tool, info, shared.hosts, error) &&
+	       apply_shared_options(tool, &shared, error);
 }
 
 void tool_note(const char *format, ...)
@@ -361,6 +371,8 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 		status = report(&tool, status, error);
 	}
 	status = check_output(status);
+	diag_hosts_free(tool.hosts);
+	g_strfreev(tool.host_names);
 	diag_source_free(tool.source);
 	g_string_chunk_free(tool.strings);
 	g_clear_pointer(&tool.from, g_ptr_array_unref);

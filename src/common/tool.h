@@ -17,6 +17,7 @@ typedef struct {
 	guint n_operands;
 	const char *device; /* -C and -P as typed; the settings may have them from a file */
 	guint port;
+	char **host_names;   /* from --hosts; NULL without it */
 	DiagTargetKind kind; /* from -L, -G or -D */
 	gboolean json, show_keys;
 	gboolean ends_only; /* tool_select() leaves out far ends and the external ports of a switch
@@ -29,6 +30,7 @@ typedef struct {
 	GPtrArray *from;
 	GPtrArray *files; /* the paths of all other options, and their defaults; some are NULL */
 	DiagSource *source;
+	DiagHosts *hosts;
 	GPtrArray *missing; /* not reported yet */
 	gboolean incomplete;
 } Tool;
@@ -39,6 +41,7 @@ typedef struct {
 	const char *purpose; /* what follows the usage in the help */
 	const char *examples;
 	const Option *options;
+	gboolean takes_hosts; /* without it, --hosts is refused */
 	/* These may be NULL. The second adds to the JSON of an error. */
 	void (*print_more_help)(void);
 	void (*describe_failure)(Output *out);
@@ -75,8 +78,17 @@ gboolean tool_check_output(const Tool *tool, const char *output, const char *inp
 /* The same for a snapshot, which may replace the snapshot that it is read from. */
 gboolean tool_check_snapshot_output(const Tool *tool, const char *output, GError **error);
 
-/* The ports that the operands "[TARGET [PORT]]" name; with none, the local ones. */
+/*
+ * The hosts of --hosts, which must have been given. The tool owns them. Any that are absent make
+ * the result incomplete. To have them in the whole fabric, call tool_fabric() first.
+ */
+const DiagHosts *tool_hosts(Tool *tool, GError **error);
+
+/* The ports that "[TARGET [PORT]]" or --hosts name; with neither, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);
+
+/* Both ends of the links that they name; with neither, of every link of the fabric. */
+DiagSelection *tool_select_links(Tool *tool, GError **error);
 
 /* Waits, and on a terminal shows the time that is left. Fails if it is interrupted. */
 gboolean tool_pause(Tool *tool, double seconds, GError **error);

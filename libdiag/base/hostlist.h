@@ -1,0 +1,18 @@
+/* Lists of hosts in Slurm's syntax, such as "gpu[01-12,17],login1". */
+#pragma once
+
+#include <libdiag/base/text.h>
+
+/* As many as Slurm takes in one range, and more than a subnet has LIDs. */
+enum {
+	DIAG_MAX_HOSTS = 65536
+};
+
+/*
+ * The names of a list, each once, in the order given. Fails with DIAG_ERROR_INVALID if the list is
+ * empty, malformed or longer than DIAG_MAX_HOSTS. Free with g_strfreev().
+ */
+char **diag_hostlist_expand(const char *list, GError **error);
+
+/* The names, which may repeat and be in any order, as a sorted list. Free with g_free(). */
+char *diag_hostlist_fold(const GPtrArray *names);

@@ -1,0 +1,97 @@
+#include <libdiag/base/hostlist.h>
+#include <libdiag/fabric/hosts.h>
+#include <libdiag/fabric/private.h>
+
+static void add_link(DiagHosts *hosts, DiagPort *port)
+{
+	if (g_hash_table_add(hosts->members, port))
+		g_ptr_array_add(hosts->ports, port);
+	if (port->peer && g_hash_table_add(hosts->members, port->peer))
+		g_ptr_array_add(hosts->ports, port->peer);
+}
+
+/* A port whose far end is unknown may be a trunk. */
+static void add_trunks(DiagHosts *hosts, const DiagNode *leaf)
+{
+	DIAG_FOR_EACH_PORT(port, leaf)
+		if (port->peer ? port->peer->node->type == DIAG_NODE_SWITCH :
+				 diag_port_hides_far_end(port))
+			add_link(hosts, port);
+}
+
+static void add_adapter(DiagHosts *hosts, const DiagNode *adapter)
+{
+	DIAG_FOR_EACH_PORT(port, adapter) {
+		g_ptr_array_add(hosts->adapter_ports, port);
+		add_link(hosts, port);
+	}
+}
+
+DiagHosts *diag_hosts_find(const DiagFabric *fabric, char *const *names)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	DiagHosts *hosts = g_new(DiagHosts, 1);
+
+	*hosts = (DiagHosts){ fabric, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+			      g_hash_table_new(NULL, NULL) };
+	for (; *names; names++) {
+		const GPtrArray *adapters = diag_fabric_adapters_called(fabric, *names);
+
+		if (!adapters)
+			g_ptr_array_add(hosts->absent, *names);
+		for (guint i = 0; adapters && i < adapters->len; i++)
+			if (g_hash_table_add(seen, adapters->pdata[i]))
+				add_adapter(hosts, adapters->pdata[i]);
+	}
+	for (guint i = 0; i < hosts->adapter_ports->len; i++) {
+		const DiagPort *peer = diag_port_peer(hosts->adapter_ports->pdata[i]);
+
+		if (peer && peer->node->type == DIAG_NODE_SWITCH &&
+		    g_hash_table_add(seen, peer->node))
+			add_trunks(hosts, peer->node);
+	}
+	return hosts;
+}
+
+void diag_hosts_free(DiagHosts *hosts)
+{
+	if (!hosts)
+		return;
+	g_ptr_array_unref(hosts->adapter_ports);
+	g_ptr_array_unref(hosts->ports);
+	g_ptr_array_unref(hosts->absent);
+	g_hash_table_unref(hosts->members);
+	g_free(hosts);
+}
+
+char *diag_hosts_doubt(const DiagFabric *fabric)
+{
+	g_autofree char *count = NULL;
+	guint nameless = 0;
+
+	if (!fabric->swept)
+		return g_strdup("the source does not list the whole fabric");
+	if (!diag_fabric_is_mapped(fabric))
+		return g_strdup("part of the fabric is silent");
+	DIAG_FOR_EACH_NODE(node, fabric)
+		nameless += node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) &&
+			    !diag_node_host(node) && !node->texts[DIAG_TEXT_ALIAS];
+	count = diag_text_count(nameless, "adapter");
+	return nameless ? g_strdup_printf("%s %s no host's name", count,
+					  nameless == 1 ? "has" : "have") :
+			  NULL;
+}
+
+char *diag_hosts_absent_text(const DiagHosts *hosts)
+{
+	g_autofree char *names = diag_hostlist_fold(hosts->absent);
+	g_autofree char *doubt = hosts->absent->len ? diag_hosts_doubt(hosts->fabric) : NULL;
+	gboolean one = hosts->absent->len == 1;
+
+	if (!hosts->absent->len)
+		return NULL;
+	if (doubt)
+		return g_strdup_printf("%s %s not found, but %s", names, one ? "was" : "were",
+				       doubt);
+	return g_strdup_printf("%s %s not on the fabric", names, one ? "is" : "are");
+}
