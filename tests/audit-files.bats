@@ -185,7 +185,8 @@ warning change.moved right/11 host-b mlx5_0/2"
 }
 
 @test "an ignore file knows a host without its domain" {
-	sed 's/"gpu05 mlx5_0"/"gpu05.site mlx5_0"/' "$SOURCE_DIR/examples/fabric.topo" >named
+	# Without its model, nothing shows that the adapter is an older one.
+	sed 's/"gpu05 mlx5_0"/"gpu05.site mlx5_0"/; /^devid/d' "$SOURCE_DIR/examples/fabric.topo" >named
 	echo 'link.odd-rate gpu05 1 an older adapter' >known
 	run -1 ibaudit --from named
 	run -0 ibaudit --from named --ignore known

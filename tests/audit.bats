@@ -74,7 +74,7 @@ info link.mismatched leaf-01/5 gpu05 mlx5_0/1"
 }
 
 @test "a file without masks is audited as far as it goes" {
-	fat_tree 8 2 NDR | sed '/node00005/s/4xNDR/4xHDR/; /lid 6 lmc/s/4xNDR/4xHDR/' >topology
+	fat_tree 8 2 NDR | sed '/node00005/s/4xNDR/4xEDR/; /lid 6 lmc/s/4xNDR/4xEDR/' >topology
 	run -1 ibaudit --from topology --json
 	assert_equal "$(findings <<<"$output")" "warning link.odd-rate leaf-00-01/2 node00005 mlx5_0/1"
 	jq -e '.skipped | index("link.trained-low") and index("link.capped")' <<<"$output"

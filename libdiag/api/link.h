@@ -21,7 +21,7 @@ typedef struct {
 /* The rate of the port's link. Where the ends disagree, it is the lower. */
 DiagRate diag_link_rate(const DiagPort *port);
 
-/* Whether a cable makes the link: not so for a switch's aggregation node. */
+/* Whether a cable makes the link: not so to an aggregation node, or inside an XDR switch. */
 gboolean diag_link_is_cabled(const DiagPort *port);
 
 DiagVerdict diag_link_verdict(const DiagPort *port);

@@ -25,29 +25,11 @@ DiagRate diag_link_rate(const DiagPort *port)
 
 gboolean diag_link_is_cabled(const DiagPort *port)
 {
+	const DiagNode *far = port->peer ? port->peer->node : NULL;
+
 	return !diag_node_is_aggregation(port->node) &&
-	       !(port->peer && diag_node_is_aggregation(port->peer->node));
-}
-
-static gboolean has_wider_xdr(const DiagNode *node)
-{
-	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = port->number ? diag_port_rate(port) : (DiagRate){ 0 };
-
-		if (rate.speed >= DIAG_SPEED_XDR && rate.width > DIAG_WIDTH_1X &&
-		    diag_link_is_cabled(port))
-			return TRUE;
-	}
-	return FALSE;
-}
-
-/* No field marks a plane. All links of a plane are 1X, so one among wider ones is a fault. */
-gboolean diag_link_is_plane(const DiagPort *port)
-{
-	DiagRate rate = diag_link_rate(port);
-
-	return rate.speed == DIAG_SPEED_XDR && rate.width == DIAG_WIDTH_1X &&
-	       !has_wider_xdr(port->node) && !(port->peer && has_wider_xdr(port->peer->node));
+	       !(far &&
+		 (diag_node_is_aggregation(far) || diag_nodes_share_chassis(port->node, far)));
 }
 
 /* The halves are an odd port and the next, on a switch in split mode. One of them may be empty. */

@@ -164,6 +164,16 @@ gboolean diag_node_has_factory_name(const DiagNode *node);
 gboolean diag_port_is_first_end(const DiagPort *port);
 gboolean diag_link_is_plane(const DiagPort *port);
 
+/* Whether both are chips of one XDR switch. */
+gboolean diag_nodes_share_chassis(const DiagNode *a, const DiagNode *b);
+
+/*
+ * The links that share a cable with this plane's link, itself included, each by its end at a
+ * switch. All give the same list. `n_planes` also counts those that are out of the source's sight.
+ * Free with g_ptr_array_unref().
+ */
+GPtrArray *diag_link_planes(const DiagPort *port, guint *n_planes);
+
 /* Whether a 2X link looks like half of a split port. For sources that give no masks. */
 gboolean diag_link_is_split(const DiagPort *port);
 

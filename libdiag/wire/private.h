@@ -127,6 +127,12 @@ const char *diag_product_name(guint device);
 gboolean diag_product_has_vendor_port_info(guint vendor, guint device);
 gboolean diag_product_is_aggregation_node(guint device);
 
+/* The chip's limit, if it is known. Boards are sold below it, so it proves no fault. */
+DiagSpeed diag_product_top_speed(guint device);
+
+/* Whether a switch of this kind may be several chips in one chassis, one for each plane. */
+gboolean diag_product_is_plane_chip(guint device);
+
 /* Whether the vendor ID is one that NVIDIA's chips are sold under. */
 gboolean diag_product_is_nvidia(guint vendor);
 

@@ -5,7 +5,9 @@ enum {
 	VENDOR_MELLANOX = 0x02c9,
 	VENDOR_VOLTAIRE = 0x08f1,
 	VENDOR_BULL = 0x119f,
-	DEVICE_AGGREGATION_NODE = 0xcf09
+	DEVICE_AGGREGATION_NODE = 0xcf09,
+	DEVICE_QUANTUM_3 = 0xd2f4,
+	DEVICE_QUANTUM_3_CPO = 0xd2f6,
 };
 
 typedef struct {
@@ -16,33 +18,34 @@ typedef struct {
 static const struct {
 	Range ids;
 	const char *name;
+	DiagSpeed top_speed;
 } models[] = {
-	{ { 0x1003, 0x1003 }, "ConnectX-3" },
-	{ { 0x1007, 0x1007 }, "ConnectX-3 Pro" },
-	{ { 0x1011, 0x1011 }, "Connect-IB" },
-	{ { 0x1013, 0x1013 }, "ConnectX-4" },
+	{ { 0x1003, 0x1003 }, "ConnectX-3",     DIAG_SPEED_FDR },
+	{ { 0x1007, 0x1007 }, "ConnectX-3 Pro", DIAG_SPEED_FDR },
+	{ { 0x1011, 0x1011 }, "Connect-IB",     DIAG_SPEED_FDR },
+	{ { 0x1013, 0x1013 }, "ConnectX-4",     DIAG_SPEED_EDR },
 	{ { 0x1015, 0x1015 }, "ConnectX-4 Lx" },
-	{ { 0x1017, 0x1017 }, "ConnectX-5" },
-	{ { 0x1019, 0x1019 }, "ConnectX-5 Ex" },
-	{ { 0x101b, 0x101b }, "ConnectX-6" },
+	{ { 0x1017, 0x1017 }, "ConnectX-5",     DIAG_SPEED_EDR },
+	{ { 0x1019, 0x1019 }, "ConnectX-5 Ex",  DIAG_SPEED_EDR },
+	{ { 0x101b, 0x101b }, "ConnectX-6",     DIAG_SPEED_HDR },
 	{ { 0x101d, 0x101d }, "ConnectX-6 Dx" },
 	{ { 0x101e, 0x101e }, "ConnectX virtual function" },
 	{ { 0x101f, 0x101f }, "ConnectX-6 Lx" },
-	{ { 0x1021, 0x1021 }, "ConnectX-7" },
-	{ { 0x1023, 0x1023 }, "ConnectX-8" },
-	{ { 0x1025, 0x1025 }, "ConnectX-9" },
+	{ { 0x1021, 0x1021 }, "ConnectX-7",     DIAG_SPEED_NDR },
+	{ { 0x1023, 0x1023 }, "ConnectX-8",     DIAG_SPEED_XDR },
+	{ { 0x1025, 0x1025 }, "ConnectX-9",     DIAG_SPEED_XDR },
 	{ { 0x1027, 0x1027 }, "ConnectX-10" },
-	{ { 0xa2d2, 0xa2d2 }, "BlueField" },
-	{ { 0xa2d6, 0xa2d6 }, "BlueField-2" },
-	{ { 0xa2dc, 0xa2dc }, "BlueField-3" },
-	{ { 0xa2df, 0xa2df }, "BlueField-4" },
-	{ { 0xc738, 0xc73b }, "SwitchX" },
-	{ { 0xcb20, 0xcb20 }, "Switch-IB" },
-	{ { 0xcf08, 0xcf08 }, "Switch-IB 2" },
+	{ { 0xa2d2, 0xa2d2 }, "BlueField",      DIAG_SPEED_EDR },
+	{ { 0xa2d6, 0xa2d6 }, "BlueField-2",    DIAG_SPEED_HDR },
+	{ { 0xa2dc, 0xa2dc }, "BlueField-3",    DIAG_SPEED_NDR },
+	{ { 0xa2df, 0xa2df }, "BlueField-4",    DIAG_SPEED_XDR },
+	{ { 0xc738, 0xc73b }, "SwitchX",        DIAG_SPEED_FDR },
+	{ { 0xcb20, 0xcb20 }, "Switch-IB",      DIAG_SPEED_EDR },
+	{ { 0xcf08, 0xcf08 }, "Switch-IB 2",    DIAG_SPEED_EDR },
 	{ { 0xcf09, 0xcf09 }, "SHARP aggregation node" },
-	{ { 0xd2f0, 0xd2f0 }, "Quantum" },
-	{ { 0xd2f2, 0xd2f2 }, "Quantum-2" },
-	{ { 0xd2f4, 0xd2f4 }, "Quantum-3" },
+	{ { 0xd2f0, 0xd2f0 }, "Quantum",        DIAG_SPEED_HDR },
+	{ { 0xd2f2, 0xd2f2 }, "Quantum-2",      DIAG_SPEED_NDR },
+	{ { 0xd2f4, 0xd2f4 }, "Quantum-3",      DIAG_SPEED_XDR },
 };
 
 /* The devices that answer MlnxExtendedPortInfo. Others may drop it in silence. */
@@ -74,6 +77,19 @@ const char *diag_product_name(guint device)
 		if (in_ranges(device, &models[i].ids, 1))
 			return models[i].name;
 	return NULL;
+}
+
+DiagSpeed diag_product_top_speed(guint device)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(models); i++)
+		if (in_ranges(device, &models[i].ids, 1))
+			return models[i].top_speed;
+	return DIAG_SPEED_UNKNOWN;
+}
+
+gboolean diag_product_is_plane_chip(guint device)
+{
+	return device == DEVICE_QUANTUM_3 || device == DEVICE_QUANTUM_3_CPO;
 }
 
 gboolean diag_product_has_vendor_port_info(guint vendor, guint device)

@@ -142,14 +142,69 @@ static void test_uplinks(void)
 		"ok");
 }
 
+/* Three leaves of gpu hosts with four uplinks, two to each spine, and a fourth as it is given. */
+static void check_fourth_leaf(const char *leaf, const char *expected)
+{
+	g_autoptr(GString) links = g_string_new(NULL);
+
+	for (guint n = 1; n <= 3; n++)
+		for (guint i = 1; i <= 4; i++)
+			diag_text_add(links, ", ", "leaf%u/%u=gpu%u%u, leaf%u/%u=spine%u/%u", n, i,
+				      n, i, n, 10 + i, 1 + i % 2, 4 * n + i - 4);
+	check_edits(links->str, leaf, expected);
+}
+
+#define FOUR_HOSTS(name, rate)                                                                     \
+	"leaf4/1=" name "1" rate ", leaf4/2=" name "2" rate ", leaf4/3=" name "3" rate             \
+	", leaf4/4=" name "4" rate ", "
+
+static void test_leaves_built_differently(void)
+{
+	const char *found = "warning, topo.uplinks leaf4/0";
+
+	check_fourth_leaf(FOUR_HOSTS("oss", "") "leaf4/11=spine1/13", "ok");
+	check_fourth_leaf(FOUR_HOSTS("gpu", "") "leaf4/11=spine1/13", found);
+	check_fourth_leaf(FOUR_HOSTS("gpu", "") "leaf4/11=spine1/13, leaf4/12=spine1/14", found);
+	check_fourth_leaf(FOUR_HOSTS("gpu", "") "leaf4/11=spine1/13, leaf4/12=spine2/14", "ok");
+	check_fourth_leaf(FOUR_HOSTS("gpu", "@4xHDR") "leaf4/11=spine1/13, leaf4/12=spine1/14",
+			  "ok");
+	/* Hosts that are switched off do not excuse a missing cable. */
+	check_fourth_leaf(
+		"leaf4/1=gpu1, leaf4/11=spine1/13, leaf4/12=spine2/14, leaf4/13=spine1/15", found);
+}
+
+static void test_torus(void)
+{
+	g_autoptr(GString) links = g_string_new(NULL);
+
+	for (guint i = 0; i < 16; i++)
+		diag_text_add(links, ", ", "leaf%u/1=h%u, leaf%u/11=leaf%u/12, leaf%u/13=leaf%u/14",
+			      i, i, i, i / 4 * 4 + (i + 1) % 4, i, (i + 4) % 16);
+	check_edits(links->str, "", "ok");
+	check_edits(links->str, "leaf5/11=", "warning, topo.uplinks leaf5/0 leaf6/0");
+	/* Cut open along one side, it is a mesh with two edges. */
+	check_edits(links->str, "leaf3/11=, leaf7/11=, leaf11/11=, leaf15/11=", "ok");
+}
+
 static void test_rail(void)
 {
-	const char *rail = "leaf/1=a mlx5_0, leaf/2=b mlx5_0, leaf/3=c mlx5_0";
+	const char *rails =
+		"leaf1/1=n1 mlx5_0, leaf1/2=n2 mlx5_0, leaf1/3=n3 mlx5_0, leaf1/8=spine/1, "
+		"leaf2/1=n1 mlx5_1, leaf2/2=n2 mlx5_1, leaf2/3=n3 mlx5_1, leaf2/8=spine/2";
+	g_autoptr(DiagFabric) crossed = sketch(rails, "leaf1/4=n4 mlx5_1, leaf2/4=n4 mlx5_0");
 
-	check_edits(rail, "leaf/4=d mlx5_2", "warning, topo.rail leaf/4 d mlx5_2/1");
-	check_edits(rail, "leaf/4=d mlx5_2, leaf/5=e mlx5_2", "ok");
-	check_edits(rail, "leaf/3=d mlx5_2", "ok");
-	check_edits(rail, "leaf/4=d HCA-1", "ok");
+	CHECK_AUDIT(crossed, NULL, "warning, topo.rail leaf2/4 n4 mlx5_0/1 leaf1/4 n4 mlx5_1/1");
+	check_message(crossed,
+		      "leaf2/4 - n4 mlx5_0/1: uses mlx5_0, where 3 of the 4 hosts on this leaf use "
+		      "mlx5_1; its mlx5_1 is at leaf1/4, among mlx5_0",
+		      "swap the cables of mlx5_0 and mlx5_1 at n4");
+	check_edits(rails, "leaf1/4=n4 mlx5_0, leaf1/5=n4 mlx5_1",
+		    "warning, topo.rail leaf1/5 n4 mlx5_1/1");
+	check_edits(rails, "leaf1/4=nfs mlx5_0, leaf1/5=nfs mlx5_1", "ok");
+	check_edits(rails, "leaf1/4=login mlx5_1", "ok");
+	check_edits(rails, "leaf1/4=n4 mlx5_1, leaf2/4=n4 mlx5_2", "ok");
+	check_edits("leaf/1=n1 mlx5_0, leaf/2=n2 mlx5_0, leaf/3=n3 mlx5_0", "leaf/4=n3 mlx5_1",
+		    "ok");
 }
 
 int main(int argc, char **argv)
@@ -162,6 +217,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/rules/masters", test_masters);
 	g_test_add_func("/rules/no-master", test_no_master);
 	g_test_add_func("/rules/uplinks", test_uplinks);
+	g_test_add_func("/rules/leaves-built-differently", test_leaves_built_differently);
+	g_test_add_func("/rules/torus", test_torus);
 	g_test_add_func("/rules/rail", test_rail);
 	return g_test_run();
 }

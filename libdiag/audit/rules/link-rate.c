@@ -118,27 +118,77 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	}
 }
 
+static gboolean planes_reach(guint n_planes, DiagRate expected)
+{
+	DiagRate plane = diag_rate_make(DIAG_WIDTH_1X, DIAG_SPEED_XDR);
+	double wanted = expected.width ? diag_rate_make(expected.width, plane.speed).gbps :
+			expected.speed ? plane.gbps :
+					 expected.gbps;
+
+	return n_planes * plane.gbps >= wanted && plane.speed >= expected.speed;
+}
+
+static char *names_of(const DiagRate *rates, guint count)
+{
+	GString *text = g_string_new(NULL);
+
+	for (guint i = 0; i < count; i++) {
+		g_autofree char *name = diag_rate_name(rates[i]);
+
+		diag_text_add(text, " or ", "%s", name);
+	}
+	return g_string_free(text, FALSE);
+}
+
+/* The planes of a port are judged together, and the first of them stands for all. */
+static gboolean check_planes(DiagAudit *audit, const DiagPort *port, const GPtrArray *planes,
+			     guint n_planes, const DiagRate *rates, guint count)
+{
+	g_autofree char *expected = NULL;
+	g_autofree char *seen = NULL;
+	DiagFinding *finding;
+
+	for (guint i = 0; i < count; i++)
+		if (planes_reach(n_planes, rates[i]))
+			return TRUE;
+	if (planes->pdata[0] != port)
+		return FALSE;
+	expected = names_of(rates, count);
+	seen = diag_text_count(n_planes, "plane");
+	finding = diag_audit_add(audit, port, "has %s at 1X XDR, expected %s", seen, expected);
+	for (guint i = 1; i < planes->len; i++) {
+		g_ptr_array_add(finding->ports, planes->pdata[i]);
+		g_ptr_array_add(finding->ports, diag_port_peer(planes->pdata[i]));
+		diag_finding_about(finding, diag_subject_link(planes->pdata[i]));
+	}
+	diag_finding_advise(
+		finding, NULL,
+		"if a plane is down, reseat the cable; if it stays down, change the cable");
+	return FALSE;
+}
+
 /* Returns whether the link reaches one of the rates; if not, that is a finding. */
 static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRate *rates,
 			    guint count)
 {
-	g_autoptr(GString) expected = NULL;
 	DiagRate rate = diag_link_rate(port);
 	gboolean certain = TRUE, within_reach = !audit->verdict->judged;
+	guint n_planes = 1;
+	g_autoptr(GPtrArray) planes =
+		count && diag_link_is_plane(port) ? diag_link_planes(port, &n_planes) : NULL;
+	g_autofree char *expected = NULL;
 
-	for (guint i = 0; i < count; i++)
+	if (n_planes > 1)
+		return check_planes(audit, port, planes, n_planes, rates, count);
+	for (guint i = 0; i < count; i++) {
 		if (reaches(rate, rates[i]) == DIAG_YES)
 			return TRUE;
-	expected = g_string_new(NULL);
-	for (guint i = 0; i < count; i++) {
-		g_autofree char *name = diag_rate_name(rates[i]);
-
-		diag_text_add(expected, " or ", "%s", name);
 		certain &= reaches(rate, rates[i]) == DIAG_NO;
 		within_reach |= reaches(audit->verdict->supported, rates[i]) != DIAG_NO;
 	}
+	expected = names_of(rates, count);
 	if (count)
-		report_below(audit, port, expected->str, certain, within_reach);
+		report_below(audit, port, expected, certain, within_reach);
 	return !count;
 }
 
@@ -161,6 +211,7 @@ typedef struct {
 	guint counts[DIAG_N_WIDTHS][DIAG_N_SPEEDS];
 	guint total;
 	DiagRate usual; /* that of more than half, if there is one */
+	gboolean trunk;
 } Census;
 
 static DiagRate rate_if_of_kind(const DiagPort *port, gboolean trunk)
@@ -174,7 +225,7 @@ static DiagRate rate_if_of_kind(const DiagPort *port, gboolean trunk)
 
 static Census take_census(const DiagNode *node, gboolean trunk)
 {
-	Census census = { 0 };
+	Census census = { .trunk = trunk };
 	guint most = 0;
 
 	DIAG_FOR_EACH_PORT(port, node) {
@@ -193,32 +244,73 @@ static Census take_census(const DiagNode *node, gboolean trunk)
 	return census;
 }
 
-static gboolean check_switch(DiagAudit *audit, const DiagNode *node, gboolean trunk,
-			     GHashTable *reported)
+/* An adapter by its model. A switch also if its model is unknown, and it runs nothing faster. */
+static gboolean is_at_its_limit(const DiagNode *node, DiagSpeed speed)
 {
-	Census census = take_census(node, trunk);
+	DiagSpeed top = diag_product_top_speed(diag_node_get(node, DIAG_FIELD_DEVICE_ID));
+	guint n_links = 0;
 
+	if (node->type != DIAG_NODE_SWITCH || top > speed)
+		return speed == top;
 	DIAG_FOR_EACH_PORT(port, node) {
-		DiagRate rate = rate_if_of_kind(port, trunk);
-		g_autofree char *active = NULL;
-		g_autofree char *usual = NULL;
-
-		if (!diag_rate_is_below(rate, census.usual) || rate.gbps > census.usual.gbps ||
-		    diag_link_verdict(port).judged || diag_link_verdict(port).trained_low ||
-		    diag_link_is_split(port) || g_hash_table_contains(reported, port->peer))
-			continue;
-		g_hash_table_add(reported, port);
-		active = diag_rate_text(rate);
-		usual = diag_rate_name(census.usual);
-		diag_finding_advise(
-			diag_audit_add(audit, port,
-				       "runs at %s; %u of the %u %s links on this switch run at %s",
-				       active,
-				       census.counts[census.usual.width][census.usual.speed],
-				       census.total, trunk ? "trunk" : "host", usual),
-			port, "see on the fabric whether it can do more: ibinfo {}");
+		if (port->peer && diag_link_rate(port).speed > speed)
+			return FALSE;
+		n_links += port->peer != NULL;
 	}
-	return census.total > 0;
+	return top || n_links > 1;
+}
+
+static gboolean is_older_hardware(const DiagPort *port, DiagRate rate, DiagRate usual)
+{
+	return rate.width >= usual.width && (is_at_its_limit(port->node, rate.speed) ||
+					     is_at_its_limit(port->peer->node, rate.speed));
+}
+
+/* No site builds on the rate that links fall back to, so the other kind shows that it is wrong. */
+static const Census *standard_for(DiagRate rate, const Census *own, const Census *other)
+{
+	gboolean fell_back = rate.speed == DIAG_SPEED_SDR && other->usual.speed >= DIAG_SPEED_FDR;
+
+	return fell_back && !diag_rate_is_below(rate, own->usual) ? other : own;
+}
+
+static gboolean is_odd(const DiagPort *port, DiagRate rate, DiagRate usual)
+{
+	return diag_rate_is_below(rate, usual) && rate.gbps <= usual.gbps &&
+	       !diag_link_verdict(port).judged && !diag_link_verdict(port).trained_low &&
+	       !diag_link_is_split(port) && !is_older_hardware(port, rate, usual);
+}
+
+static void report_odd(DiagAudit *audit, const DiagPort *port, const Census *census)
+{
+	g_autofree char *active = diag_rate_text(diag_link_rate(port));
+	g_autofree char *usual = diag_rate_name(census->usual);
+
+	diag_finding_advise(
+		diag_audit_add(audit, port,
+			       "runs at %s; %u of the %u %s links on this switch run at %s", active,
+			       census->counts[census->usual.width][census->usual.speed],
+			       census->total, census->trunk ? "trunk" : "host", usual),
+		port, "see whether it can do more: ibinfo {}");
+}
+
+static gboolean check_switch(DiagAudit *audit, const DiagNode *node, GHashTable *reported)
+{
+	const Census kinds[] = { take_census(node, FALSE), take_census(node, TRUE) };
+
+	for (guint trunk = 0; trunk < 2; trunk++) {
+		DIAG_FOR_EACH_PORT(port, node) {
+			DiagRate rate = rate_if_of_kind(port, trunk);
+			const Census *census = standard_for(rate, &kinds[trunk], &kinds[!trunk]);
+
+			if (is_odd(port, rate, census->usual) &&
+			    !g_hash_table_contains(reported, port->peer)) {
+				g_hash_table_add(reported, port);
+				report_odd(audit, port, census);
+			}
+		}
+	}
+	return kinds[0].total || kinds[1].total;
 }
 
 static gboolean are_all_judged(const DiagAudit *audit)
@@ -237,8 +329,8 @@ static gboolean check_odd_rate(DiagAudit *audit)
 	if (are_all_judged(audit))
 		return TRUE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
-		for (guint trunk = 0; trunk < 2 && node->type == DIAG_NODE_SWITCH; trunk++)
-			judged |= check_switch(audit, node, trunk, reported);
+		if (node->type == DIAG_NODE_SWITCH)
+			judged |= check_switch(audit, node, reported);
 	return judged;
 }
 
