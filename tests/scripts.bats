@@ -146,7 +146,44 @@ assert_baseline() { cmp 'my snapshots/baseline.snap' "my snapshots/nightly-20270
 	nightly 2 02 -k 2 -- --expect 4xXDR
 	nightly 2 03 -k 2 -- --expect 4xXDR
 	assert_equal "$(cd 'my snapshots' && printf '%s\n' * | LC_ALL=C sort | xargs)" \
-		"$(echo baseline.snap monday.snap nightly-{20200101T000000Z.snap.bak,2027010{2,3}T030000Z.snap,keep.snap})"
+		"$(echo baseline.snap monday.snap nightly-{20200101T000000Z.snap.bak,2027010{2,3}T030000Z.snap,keep.snap} nightly.runs)"
+}
+
+@test "nightly: only a run that judged the changes moves the baseline, or can be accepted" {
+	local options
+	healthy_up
+	nightly 0 01
+	nightly 0 02 -- --skip topo.rail --format html --output report.html
+	assert_baseline 02
+	fabric_console Unlink "\"$GPU12\"[1]"
+	ibsweep --save other.snap
+	for options in '--rule link' '--sk=change.l* --brief' --list-rules --help '--baseline other.snap'; do
+		# shellcheck disable=SC2086
+		nightly 0 03 -- $options
+		assert_baseline 02
+	done
+	nightly 0 04 -a
+	assert_baseline 02
+	nightly 2 05
+}
+
+@test "nightly: goes by its record when the clock was wrong, and keeps the baseline's mode" {
+	healthy_up
+	nightly 0 31
+	chmod 600 'my snapshots/baseline.snap'
+	fabric_console Unlink "\"$GPU12\"[1]"
+	nightly 2 01 -k 1
+	[[ ! -e 'my snapshots/nightly-20270131T030000Z.snap' ]]
+	nightly 0 02 -a
+	assert_baseline 01
+	assert_equal "$(stat -c %a 'my snapshots/baseline.snap')" 600
+}
+
+@test "nightly: the command that it prints works for any folder" {
+	healthy_up
+	nightly 2 01 -d "Bob's \$HOME" -- --expect 4xXDR
+	eval "${output##*accept it: }"
+	[[ -s "Bob's \$HOME/baseline.snap" ]]
 }
 
 @test "health: a typo drains nothing, and a closed output does not stop a drain" {
