@@ -157,3 +157,33 @@ take_advice() {
 	try 2 0 "only links that are not Active would lead to switch leaf-04" leaf-04 13 disable
 	try 0 1 Disabled leaf-04 14 disable
 }
+
+@test "a LID or LMC that would clash is refused, however the port is named" {
+	example_up
+	try 2 0 "it would share LID 1 with gpu01 mlx5_0/1" 'gpu03 mlx5_0' 1 lid 1
+	try 2 0 "share LID 1 with" -D 0,1,2 1 lid 1
+	try 2 0 "share LID 25 with leaf-01/0" ibsim0 1 lid 25
+	try 2 0 "share LID 3 with" -D 0,1 0 lid 3
+	try 2 0 "share LID" 7 1 lmc 3
+	try 2 0 "share LID 30 with" 7 1 lid 31 lmc 1
+	try 2 0 "share LID" --from "$SOURCE_DIR/examples/fabric.snap" 7 1 lmc 1 --dry-run
+	try 0 1 "" -D 0,1,2 1 lid 3
+	try 0 1 "" -D 0,1,2 1 lid 64 lmc 2
+	try 2 0 "share LID 67 with gpu02" 7 1 lid 67
+	try 0 1 "were not checked" STANDIN_FAULTS='guid=0x2c90300a001b0 drop' 7 1 lid 100
+	try 0 1 "forced, though it would share LID 1" 5 1 lid 1 --force
+}
+
+@test "a new rate is not tried from the far end of a switch's last link" {
+	example_up
+	try 0 0 "" leaf-04 13 width 1x reset --dry-run
+	fabric_ports 'leaf-04/14 state=disabled' 'leaf-04/15 state=disabled' 'leaf-04/13 cable=4X'
+	try 2 0 "would lose switch leaf-04 and 5 more nodes; set it on spine-01/7 instead" \
+		leaf-04 13 width 1x reset
+	try 2 0 "cannot carry the new rate" -D 0,1,13,7 13 speed EDR
+	ibsweep --save snapshot
+	try 2 0 "cannot carry the new rate" --from snapshot leaf-04 13 width 1x reset --dry-run
+	try 0 0 "" --from snapshot spine-01 7 width 1x reset --dry-run
+	try 0 1 "Active at 4X" leaf-04 13 width 1x,4x reset --wait
+	try 0 1 "" spine-01 7 width 1x reset
+}

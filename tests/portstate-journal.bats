@@ -29,7 +29,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	assert_equal "$(last_entry '[.outcome, (.fields[] | .name, .from, .to)]')" \
 		'["not applied","NeighborMTU",5,4]'
 	try 0 1 "" 25 2 reset --journal new/folder/other
-	assert_equal "$(wc -l <"$IBDIAGKIT_JOURNAL") $(jq -r .operations new/folder/other)" "2 reset"
+	assert_equal "$(wc -l <"$IBDIAGKIT_JOURNAL") $(journal .operations new/folder/other)" "4 reset"
 }
 
 @test "--disabled lists what is off and why, and ibaudit quotes the reason" {
@@ -86,6 +86,40 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	assert_equal "$(states 0,1 2)" Initialize/LinkUp
 }
 
+@test "a run that is killed during its Set leaves its intent, in the journal and in syslog" {
+	local pid
+	example_up
+	STANDIN_SYSLOG=syslog STANDIN_REAL_SLEEP=1 STANDIN_FAULTS='method=2 vanish' \
+		ibportstate -t 600000 25 2 disable --reason killed &>/dev/null 3>&- &
+	pid=$!
+	wait_until $pid test -s "$WIRE_SETS"
+	end_process $pid
+	free_dead_slots
+	/usr/sbin/ibportstate -D 0,1 2 disable
+	assert_equal "$(last_entry '[.outcome, .to_switch, .switched]')" '["intended","off",null]'
+	# A later attempt that fails does not wipe it out.
+	try 2 1 "" STANDIN_SYSLOG=syslog STANDIN_IGNORE_SETS=1 25 2 enable
+	try 0 0 "" --disabled --json
+	assert_equal "$(reasons)" "leaf-01/2:killed leaf-04/16:null"
+	diff <(sed 's/^<13>//' syslog) "$IBDIAGKIT_JOURNAL"
+}
+
+@test "an intent to switch off that came to nothing explains no port" {
+	example_up
+	try 2 1 "" STANDIN_IGNORE_SETS=1 25 2 disable --reason failed
+	/usr/sbin/ibportstate -D 0,1 2 disable
+	try 0 0 "" --disabled --json
+	assert_equal "$(reasons)" "leaf-01/2:null leaf-04/16:null"
+}
+
+@test "a wait that fails is not called done, and the journal gives its cause" {
+	example_up
+	try 0 1 "" spine-01 7 disable --reason 'bad cable'
+	try 2 1 "stuck at Polling: its far end, spine-01/7, was switched off by" --json leaf-04 13 enable --wait=5
+	assert_contains "$(json '.outcome + .error')" "wait failed"
+	assert_contains "$stderr" "bad cable"
+}
+
 @test "a torn line, and several writers at once, lose nothing else" {
 	local port writers=() long
 	long=$(printf 'x%.0s' {1..1000})
@@ -93,20 +127,21 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	try 0 1 "" 25 2 disable --reason first
 	printf '{"version":1,"ti\0\0' >>"$IBDIAGKIT_JOURNAL"
 	try 0 1 "" 25 3 disable --reason second
-	try 0 0 "journal.jsonl:2: passed over a line that is torn" --disabled --json
+	try 0 0 "journal.jsonl:3: passed over a line that is torn" --disabled --json
 	assert_equal "$(reasons)" "leaf-01/2:first leaf-01/3:second leaf-04/16:null"
 	for port in {6..11}; do
-		limited ibportstate 25 "$port" disable --journal shared --reason "$long" &>/dev/null 3>&- &
+		limited IBDIAGKIT_LOCK="$IBDIAGKIT_LOCK-$port" ibportstate 25 "$port" disable --journal shared --reason "$long" &>/dev/null 3>&- &
 		writers+=($!)
 	done
 	wait "${writers[@]}"
-	assert_equal "$(jq -sc 'map(.port.port) | sort' shared) $(wc -l <shared)" "[6,7,8,9,10,11] 6"
+	assert_equal "$(jq -sc 'map(.port.port) | unique' shared) $(wc -l <shared)" "[6,7,8,9,10,11] 12"
 }
 
 @test "a journal that cannot be used is a loud warning, and blocks nothing" {
 	example_up
 	touch file
-	try 0 1 "WARNING: this change is not in the journal: file/x" 25 2 disable --journal file/x
+	try 0 1 "WARNING: this change is not in the journal: file/x" STANDIN_SYSLOG=syslog 25 2 disable --journal file/x
+	assert_equal "$(cut -c5- syslog | journal .outcome -)" 'done'
 	try 0 1 "WARNING: this change is not in the journal: /dev/full" 25 2 enable --journal /dev/full
 	assert_equal "$(states 0,1 2)" Active/LinkUp
 	try 0 1 WARNING --peer gpu04\ mlx5_0 1 reset --json --journal .
@@ -115,7 +150,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	assert_contains "$output" leaf-04
 	# Another process holds the lock for good.
 	run -0 on_standin flock -o locked ibportstate leaf-04 16 enable --journal locked
-	assert_equal "$(jq -r .operations locked)" enable
+	assert_equal "$(journal .operations locked)" enable
 }
 
 @test "the default journal of a user is in the XDG state folder" {
@@ -126,9 +161,9 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	fi
 	example_up
 	limited -u IBDIAGKIT_JOURNAL XDG_STATE_HOME="$PWD/state" "${as_user[@]}" ibportstate 25 2 off
-	assert_equal "$(jq -r .operations state/ibdiagkit/journal.jsonl)" off
+	assert_equal "$(journal .operations state/ibdiagkit/journal.jsonl)" off
 	limited -u IBDIAGKIT_JOURNAL -u XDG_STATE_HOME HOME="$PWD" "${as_user[@]}" ibportstate 25 2 on
-	assert_equal "$(jq -r .operations .local/state/ibdiagkit/journal.jsonl)" on
+	assert_equal "$(journal .operations .local/state/ibdiagkit/journal.jsonl)" on
 }
 
 @test "the journal does not lead to a port that now serves another node" {

@@ -36,7 +36,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	try 2 3 "leaf-01/3: the Set was rejected" STANDIN_FAULTS='method=2 nth=2 status=0x1c' \
 		--json --ports-from list disable --reason rack
 	assert_equal "$(outcomes)" "leaf-01/2 done, leaf-01/3 not applied, leaf-01/4 done"
-	assert_equal "$(jq -r .reason "$IBDIAGKIT_JOURNAL" | paste -sd' ')" "rack rack rack"
+	assert_equal "$(journal .reason)" "rack rack rack"
 	try 0 2 "leaf-01/3: it is already up" --ports-from list enable --wait
 	assert_equal "$(grep -c 'Active at 4X NDR' <<<"$output")" 3
 }
@@ -46,7 +46,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	ibaudit --json >report || true
 	assert_contains "$(jq -c '[.findings[].rule] | unique' report)" link.disabled
 	try 2 2 "leaf-03/7: the link is Active at 2X NDR" --json --ports-from - reset --wait <report
-	assert_equal "$(outcomes)" "leaf-02/13 done, leaf-03/7 done"
+	assert_equal "$(outcomes)" "leaf-02/13 done, leaf-03/7 wait failed"
 	assert_equal "$(rate 0,1,13,3 13) $(states 0,1,13,7 16)" "4X/106.25 Gbps Down/Disabled"
 	jq '.findings[].ports |= reverse' report >reversed
 	try 0 0 "" --json --ports-from reversed reset --dry-run
@@ -62,7 +62,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	# The first does not come back, so the others must never have been touched.
 	try 2 1 "leaf-04/14: left alone, since another trunk" STANDIN_SM=none --json --ports-from list reset
 	assert_equal "$(outcomes)" \
-		"leaf-04/13 done, leaf-04/14 not tried, spine-02/7 not tried, leaf-04/16 unchanged"
+		"leaf-04/13 wait failed, leaf-04/14 not tried, spine-02/7 not tried, leaf-04/16 unchanged"
 	# Hosts' links go together, and this host's own comes last.
 	fabric_ports
 	list 'leaf-01 1' 'leaf-01 2' 'leaf-01 3'
@@ -102,13 +102,32 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	assert_equal "$(sets_logged route)" "0,1 0"
 }
 
-@test "more than 10 ports need --force" {
+@test "a port may be a list with ranges" {
+	local from=(--from "$SOURCE_DIR/examples/fabric.snap" --json) ports
+	try 0 0 "" "${from[@]}" leaf-01 2-4,12,3
+	assert_equal "$(json '[.results[].before.port]')" '[2,3,4,12]'
+	list 'leaf-01 2-3' 'leaf-02/1,5-6 # as reports write it'
+	try 0 0 "" "${from[@]}" --ports-from list
+	assert_equal "$(json '[.results[].before.port]')" '[2,3,1,5,6]'
+	example_up
+	for ports in 4-2 '2,' 2- 2,,3 2-3-4 2-17 1-99999999999 2,x; do
+		try 3 0 "" leaf-01 "$ports" disable
+	done
+	try 2 0 "leaf-01/1: refused" leaf-01 1-3 disable
+	try 0 3 "" -D 0,1 2-3,5 disable
+	assert_equal "$(sets_logged mod)" "0x80000002 0x80000003 0x80000005"
+}
+
+@test "more than 10 ports need --limit, which leaves the guard on, or --force" {
 	example_up
 	list 'leaf-01 '{2..12}
-	try 2 0 "more than 10 ports need --force" --ports-from list reset
+	try 2 0 "11 ports are more than the limit of 10; --limit 11 allows them" --ports-from list reset
 	assert_contains "$stderr" "the same goes for the next 10 ports"
 	try 0 0 "" --ports-from list
 	try 0 11 "" --ports-from list reset --force
+	try 0 11 "" --ports-from list reset --limit 11
+	try 2 0 "limit of 5" --ports-from list reset --limit 5 --force
+	try 2 0 "leaf-01/1: refused" leaf-01 1-12 disable --limit 12
 	list 'leaf-01 '{2..11}
 	try 0 10 "" --ports-from list reset
 }

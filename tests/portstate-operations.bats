@@ -213,7 +213,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	try 0 4 "placeholder 0x1235" --ports-from list width 4x
 	assert_set 2 16=1234
 	assert_set 4 16=1235
-	try 0 1 "node00001 mlx5_0 has LID 4660 too" "node00002 mlx5_0" 1 lid 0x1234
+	try 0 1 "share LID 4660 with node00001 mlx5_0" "node00002 mlx5_0" 1 lid 0x1234 --force
 	try 0 2 placeholder "node00003 mlx5_0" 1 reset
 }
 

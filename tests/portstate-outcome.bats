@@ -20,7 +20,7 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	try 0 1 "Active at 4X NDR" 25 2 down --wait
 	# The only way to each of these ports is the link that retrains.
 	try 0 1 "Active at 4X HDR" 3 1 speed HDR reset --wait
-	try 0 1 "Active at 2X NDR" 25 1 width 2x reset --wait
+	try 0 1 "Active at 2X NDR" 25 1 width 2x reset --wait --force
 	try 0 1 "Active at 2X NDR" -D 0 1 reset --wait
 	try 0 1 "Active at" STANDIN_TRAIN_MS=50000 25 3 reset --wait
 	try 0 0 "Active at" 25 3 --wait
@@ -87,10 +87,28 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	try 3 2 "leaf-01/6: interrupted; nothing was sent" STANDIN_FAULTS='method=2 nth=2 sigint' \
 		--json --ports-from list disable
 	assert_equal "$(json '[.results[].outcome]')" '["done","done","not tried"]'
-	assert_equal "$(jq .port.port "$IBDIAGKIT_JOURNAL" | paste -sd' ')" "2 3 4 5"
+	assert_equal "$(journal .port.port)" "2 3 4 5"
 	list '25 13' '25 14'
 	try 3 1 "leaf-01/14: interrupted; nothing was sent" STANDIN_FAULTS='method=2 sigint' \
 		--ports-from list reset
+}
+
+@test "Ctrl-C while a port's own link retrains gives status 3, and blames no cable" {
+	example_up
+	try 3 1 "interrupted while the link retrains" STANDIN_FAULTS='method=2 sigint' 3 1 reset
+	refute_contains "$stderr" cable
+}
+
+@test "a key that is typed in the wrong place is not repeated" {
+	local words
+	for words in -Y -t --sm_port= --wait= '3 1 mkeyprot ' '3 1 mkeylease ' '3 1 speed ' '3 1 lid ' '3 '; do
+		# shellcheck disable=SC2086
+		run -3 ibportstate --json ${words}0x5ec2e75ec2e7
+		refute_contains "$output" 5ec2e7
+		assert_contains "$output" "may be a key"
+	done
+	run -3 ibportstate 3 1 mkeyprot 0x1234
+	refute_contains "$output" 1234
 }
 
 @test "an M_Key at each protection level is asked for, and never erased" {

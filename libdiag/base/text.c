@@ -125,3 +125,17 @@ gboolean diag_number_parse(const char *text, const char *what, guint64 min, guin
 			 "%s '%s' is not a number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT,
 			 what, text, min, max);
 }
+
+gboolean diag_error_hide_key(GError **error, const char *value, gsize min_length)
+{
+	g_autofree char *quoted = g_strdup_printf("'%s'", value);
+	GString *message;
+
+	if (!error || !*error || !g_ascii_isdigit(*value) || strlen(value) < min_length)
+		return FALSE;
+	message = g_string_new((*error)->message);
+	g_string_replace(message, quoted, "(not shown, since it may be a key)", 0);
+	g_free((*error)->message);
+	(*error)->message = g_string_free(message, FALSE);
+	return FALSE;
+}

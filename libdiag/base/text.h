@@ -25,6 +25,12 @@ char *diag_text_duration(double seconds);
 gboolean diag_number_parse(const char *text, const char *what, guint64 min, guint64 max,
 			   guint64 *value, GError **error);
 
+/*
+ * Takes a value that the error quotes out of it, if it is a number of at least `min_length`
+ * characters: it may be a key that was typed in the wrong place. Returns FALSE.
+ */
+gboolean diag_error_hide_key(GError **error, const char *value, gsize min_length);
+
 /* Returns whether the text had the suffix, in any letter case. */
 gboolean diag_text_remove_suffix(GString *text, const char *suffix);
 

@@ -75,7 +75,8 @@ static guint placeholder_for(const DiagPort *port, DiagField field)
 {
 	guint lid = PLACEHOLDER_LID;
 
-	while (field == DIAG_FIELD_LID && lid < DIAG_MAX_LID && diag_other_lid_owner(port, lid))
+	while (field == DIAG_FIELD_LID && lid < DIAG_MAX_LID &&
+	       diag_other_lid_owner(port->node->fabric, port, lid))
 		lid++;
 	return lid;
 }
@@ -186,7 +187,7 @@ static void conclude_answered(DiagTask *task, DiagReply reply)
 		diag_task_note(task, "%s, yet a Get shows the port as it was asked to be", sent);
 }
 
-static void conclude_unanswered(DiagTask *task, DiagReply reply)
+static void conclude_unanswered(const DiagControl *control, DiagTask *task, DiagReply reply)
 {
 	g_autofree char *sent = describe_reply(reply);
 
@@ -197,6 +198,10 @@ static void conclude_unanswered(DiagTask *task, DiagReply reply)
 		diag_task_note(
 			task,
 			"it can no longer be reached; the near end shows that the link is down");
+	else if (task->crosses && task->dropped && diag_control_is_stopped(control))
+		diag_task_failf(
+			task, DIAG_OUTCOME_UNKNOWN, DIAG_ERROR_INTERRUPTED,
+			"interrupted while the link retrains, so the port was not read back");
 	else if (task->crosses && task->dropped)
 		diag_task_failf(
 			task, DIAG_OUTCOME_UNKNOWN, DIAG_ERROR_NOT_APPLIED,
@@ -227,15 +232,20 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 	DiagReply reply;
 
 	/* The Set writes back what it does not change, so that is read at the last moment. */
-	if (!check_identity(engine, task->port, &error) ||
+	if (!diag_task_check_ways(control, task, &error) ||
+	    !check_identity(engine, task->port, &error) ||
 	    !diag_read_attr(engine, task->port, DIAG_ATTR_PORT_INFO, &error)) {
 		if (error->code != DIAG_ERROR_REFUSED)
-			g_prefix_error(&error, "no Set was sent, since it could not be read: ");
+			g_prefix_error(&error, "no Set was sent%s: ",
+				       error->code == DIAG_ERROR_INTERRUPTED ?
+					       "" :
+					       ", since it could not be read");
 		diag_task_fail_unsent(task, error);
 		return;
 	}
 	task->crosses = (task->cuts || task->retrains) && diag_port_route_crosses(task->port);
 	task->result.outcome = DIAG_OUTCOME_DONE;
+	diag_task_record(control, task, TRUE);
 	diag_engine_hold(engine, TRUE);
 	reply = send_sets(control, task);
 	if (reply.outcome != DIAG_REPLY_REJECTED && task->edit.has[DIAG_FIELD_M_KEY])
@@ -246,7 +256,8 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 	if (observe(control, task, reply.outcome == DIAG_REPLY_REJECTED))
 		conclude_answered(task, reply);
 	else
-		conclude_unanswered(task, reply);
+		conclude_unanswered(control, task, reply);
 	diag_engine_hold(engine, FALSE);
 	task->result.changed = has_changed(task);
+	diag_task_record(control, task, FALSE);
 }

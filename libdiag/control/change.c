@@ -185,7 +185,9 @@ static gboolean read_operation(DiagChange *change, const Row *row, const char *v
 	if (row->field != DIAG_FIELD_M_KEY)
 		diag_text_add(change->text, " ", "%s", value);
 	change->has_settings = TRUE;
-	return row->read(change, row, value, error);
+	return row->read(change, row, value, error) ||
+	       diag_error_hide_key(error, value,
+				   g_str_has_prefix(name, "mkey") ? 2 : sizeof("0xffff"));
 }
 
 static gboolean check_together(const DiagChange *change, GError **error)

@@ -4,13 +4,10 @@
 
 const char *diag_outcome_name(DiagOutcome outcome)
 {
-	static const char *const names[] = { "not tried",
-					     "queried",
-					     "planned",
-					     "unchanged",
-					     "refused",
-					     "done",
-					     DIAG_JOURNAL_NOT_APPLIED,
+	static const char *const names[] = { "not tried",	  "queried",
+					     "planned",		  "unchanged",
+					     "refused",		  "done",
+					     "wait failed",	  DIAG_JOURNAL_NOT_APPLIED,
 					     DIAG_JOURNAL_UNKNOWN };
 
 	return names[outcome];
@@ -24,6 +21,7 @@ static void free_task(gpointer data)
 	g_ptr_array_unref(task->result.cut_off);
 	g_ptr_array_unref(task->result.notes);
 	g_clear_error(&task->result.error);
+	g_clear_pointer(&task->ways, g_array_unref);
 	g_free(task);
 }
 
@@ -40,6 +38,8 @@ DiagControl *diag_control_new(DiagSource *source, const DiagChange *change,
 	control->journal_path =
 		options->journal ? g_strdup(options->journal) : diag_journal_default_path();
 	control->tasks = g_ptr_array_new_with_free_func(free_task);
+	control->by_port = g_hash_table_new(NULL, NULL);
+	control->lock = -1;
 	control->copies = diag_fabric_new();
 	return control;
 }
@@ -48,6 +48,8 @@ void diag_control_free(DiagControl *control)
 {
 	if (!control)
 		return;
+	diag_control_unlock(control);
+	g_hash_table_unref(control->by_port);
 	g_ptr_array_unref(control->tasks);
 	g_clear_pointer(&control->elsewhere, g_ptr_array_unref);
 	diag_fabric_free(control->copies);
@@ -96,10 +98,7 @@ void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const 
 
 DiagTask *diag_control_task_of(const DiagControl *control, const DiagPort *port)
 {
-	for (guint i = 0; i < control->tasks->len; i++)
-		if (((DiagTask *)control->tasks->pdata[i])->port == port)
-			return control->tasks->pdata[i];
-	return NULL;
+	return g_hash_table_lookup(control->by_port, port);
 }
 
 static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
@@ -121,6 +120,7 @@ static void add_task(DiagControl *control, DiagPort *port, gboolean listed)
 	task->result.cut_off = g_ptr_array_new();
 	task->result.notes = g_ptr_array_new_with_free_func(g_free);
 	g_ptr_array_add(control->tasks, task);
+	g_hash_table_insert(control->by_port, port, task);
 }
 
 gboolean diag_control_add(DiagControl *control, const DiagTarget *target, guint number,
@@ -128,6 +128,8 @@ gboolean diag_control_add(DiagControl *control, const DiagTarget *target, guint 
 {
 	DiagPort *port;
 
+	if (!diag_control_lock(control, error))
+		return FALSE;
 	if (!control->options.peer)
 		diag_source_aim(control->source, target, number);
 	port = diag_control_resolve(control, target, number, error);
@@ -141,7 +143,8 @@ static gboolean add_listed(DiagControl *control, const DiagListedPort *listed, G
 	DiagPort *port = diag_control_resolve(control, &listed->target, listed->port, error);
 
 	if (!port) {
-		g_prefix_error(error, "%s: ", listed->place);
+		if (listed->place)
+			g_prefix_error(error, "%s: ", listed->place);
 		return FALSE;
 	}
 	if (listed->switch_end && !diag_port_is_external(port))
@@ -157,7 +160,8 @@ static gboolean add_listed(DiagControl *control, const DiagListedPort *listed, G
 gboolean diag_control_add_list(DiagControl *control, const GPtrArray *list, GError **error)
 {
 	/* One sweep finds them all, and in one model, where they can be judged together. */
-	if (list->len && !diag_source_fabric(control->source, error))
+	if (list->len &&
+	    (!diag_control_lock(control, error) || !diag_source_fabric(control->source, error)))
 		return FALSE;
 	for (guint i = 0; i < list->len; i++)
 		if (!add_listed(control, list->pdata[i], error))

@@ -11,7 +11,7 @@
 
 enum {
 	DIAG_DEFAULT_WAIT_S = 60,
-	DIAG_MAX_UNFORCED_PORTS = 10,
+	DIAG_DEFAULT_PORT_LIMIT = 10,
 	DIAG_MAX_REASON = 1000 /* bytes */
 };
 
@@ -21,6 +21,7 @@ typedef struct {
 	gboolean force;	  /* go on where the guard would refuse */
 	gboolean dry_run; /* send no Set */
 	guint wait_s;	  /* if not 0, follow each link to Active for this long */
+	guint limit; /* the most ports to change; if 0, the default or with `force` any number */
 	const char *journal;
 	const char *reason;
 } DiagControlOptions;
@@ -32,6 +33,7 @@ typedef enum {
 	DIAG_OUTCOME_UNCHANGED, /* there was nothing to send */
 	DIAG_OUTCOME_REFUSED,
 	DIAG_OUTCOME_DONE,
+	DIAG_OUTCOME_WAIT_FAILED, /* it was done, but the link was not seen to come up as asked */
 	DIAG_OUTCOME_NOT_APPLIED,
 	DIAG_OUTCOME_UNKNOWN, /* a Set was sent, and no Get has shown its effect */
 } DiagOutcome;
@@ -47,7 +49,7 @@ typedef struct {
 	GArray *fields;	    /* of DiagFieldChange: what was to change */
 	GPtrArray *cut_off; /* of DiagPort: the end ports that lose their way to this host */
 	GPtrArray *notes;   /* of text that the user should see */
-	GError *error;	    /* NULL if all went well. A change that is done may still fail --wait */
+	GError *error;	    /* NULL if all went well */
 } DiagResult;
 
 typedef struct DiagControl DiagControl;
@@ -61,7 +63,8 @@ void diag_control_free(DiagControl *control);
 
 /*
  * These find and read ports, and send no Set. They fail as diag_source_select() does, or with
- * DIAG_ERROR_REFUSED if a target could be on several subnets.
+ * DIAG_ERROR_REFUSED if a target could be on several subnets. For a change they first wait until
+ * no other process on this host is making one.
  */
 gboolean diag_control_add(DiagControl *control, const DiagTarget *target, guint port,
 			  GError **error);

@@ -153,6 +153,7 @@ static void add_inactive_ports(GHashTable *ports, const DiagFabric *fabric)
 static void check_data_paths(Guard guard, GHashTable *cut)
 {
 	g_autoptr(GHashTable) idle = g_hash_table_new(NULL, NULL);
+	GHashTable *by_any_link = guard.after;
 	DiagTask *task;
 
 	add_inactive_ports(idle, guard.root->node->fabric);
@@ -163,8 +164,11 @@ static void check_data_paths(Guard guard, GHashTable *cut)
 		g_autoptr(GPtrArray) lost = g_ptr_array_new();
 		g_autofree char *vital = NULL;
 
-		if (!task->cuts || task->result.error || task->result.cut_off->len ||
-		    is_local(task->port) || g_hash_table_contains(idle, task->port))
+		if (!task->cuts || task->result.error || is_local(task->port))
+			continue;
+		if (!guard.control->options.force && !guard.control->options.dry_run)
+			diag_task_keep_ways(task, by_any_link, guard.after);
+		if (task->result.cut_off->len || g_hash_table_contains(idle, task->port))
 			continue;
 		list_cut_off(&guard, task, lost);
 		vital = vital_losses(&guard, lost);
@@ -226,94 +230,90 @@ static void check_cuts(DiagControl *control)
 	g_hash_table_unref(guard.after);
 }
 
-void diag_control_guard(DiagControl *control)
+static guint depth_of(const Guard *guard, const DiagPort *port)
 {
-	gboolean needs_proof = FALSE;
+	const DiagRoute *route = g_hash_table_lookup(guard->before, diag_port_end_port(port));
+
+	return route ? route->n_hops : 0;
+}
+
+/* Whether other trunks lead to a switch that is no farther away. It spares a whole search. */
+static gboolean has_way_round(const Guard *guard, const DiagPort *avoided)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) queue = g_ptr_array_new();
+
+	g_ptr_array_add(queue, avoided->node);
+	g_hash_table_add(seen, avoided->node);
+	for (guint i = 0; i < queue->len; i++) {
+		DIAG_FOR_EACH_PORT(port, (DiagNode *)queue->pdata[i]) {
+			DiagPort *far =
+				port != avoided && diag_port_is_external(port) ? port->peer : NULL;
+
+			if (!far || diag_port_is_down(port) ||
+			    !(diag_port_is_external(far) || far == guard->root) ||
+			    !g_hash_table_add(seen, far->node))
+				continue;
+			if (depth_of(guard, far) <= depth_of(guard, avoided))
+				return TRUE;
+			g_ptr_array_add(queue, far->node);
+		}
+	}
+	return FALSE;
+}
+
+static void check_last_link(Guard guard, DiagTask *task)
+{
+	g_autoptr(GHashTable) cut = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) lost = g_ptr_array_new();
+	g_autofree char *peer = diag_port_label(task->port->peer);
+	g_autofree char *vital = NULL;
+
+	g_hash_table_add(cut, task->port);
+	guard.after = diag_reach(guard.root, cut, FALSE);
+	if (!g_hash_table_contains(guard.after, diag_port_end_port(task->port)))
+		list_cut_off(&guard, task, lost);
+	g_hash_table_unref(guard.after);
+	vital = vital_losses(&guard, lost);
+	if (vital)
+		diag_task_refuse(
+			guard.control, task,
+			"if its cable cannot carry the new rate, this host could not reach the port again, and would lose %s; set it on %s instead",
+			vital, peer);
+}
+
+/* Each is judged alone, since trunks are retrained one at a time. */
+static void check_last_links(DiagControl *control)
+{
+	const DiagFabric *fabric = diag_control_map(control);
+	Guard guard = { control, fabric ? choose_root(fabric) : NULL };
 	DiagTask *task;
 
+	if (!guard.root)
+		return;
+	guard.before = diag_reach(guard.root, NULL, FALSE);
+	FOR_EACH_TASK(task, control)
+		if (task->risks_link && !task->cuts && task->port->peer &&
+		    !has_way_round(&guard, task->port))
+			check_last_link(guard, task);
+	g_hash_table_unref(guard.before);
+}
+
+void diag_control_guard(DiagControl *control)
+{
+	gboolean needs_proof = FALSE, risks_links = FALSE;
+	DiagTask *task;
+
+	diag_control_guard_lids(control);
 	FOR_EACH_TASK(task, control) {
 		if (task->sends && !task->result.error)
 			diag_task_guard_rate(control, task);
+		risks_links |= task->risks_link && !is_local(task->port);
 		/* The local port can always be enabled again, whatever lies beyond it. */
 		needs_proof |= task->cuts && (!is_local(task->port) || control->options.dry_run);
 	}
+	if (risks_links)
+		check_last_links(control);
 	if (needs_proof)
 		check_cuts(control);
-}
-
-static DiagModes planned_modes(const DiagControl *control, const DiagPort *port)
-{
-	const DiagTask *task = diag_control_task_of(control, port);
-
-	return diag_port_enabled(task && task->planned ? task->planned : port);
-}
-
-static gboolean narrows(DiagModes from, DiagModes to)
-{
-	return (from.widths & ~to.widths) || (from.speeds & ~to.speeds);
-}
-
-/* The far end has shown that it takes the active rate, and every port takes SDR. */
-static void check_alone(const DiagControl *control, DiagTask *task, DiagModes own)
-{
-	DiagRate active = diag_port_rate(task->port);
-
-	if (!(own.widths & 1U << active.width) ||
-	    !(own.speeds & (1U << active.speed | 1U << DIAG_SPEED_SDR)))
-		diag_task_refuse(
-			control, task,
-			"what its far end enables is unknown, so the link might not come back");
-}
-
-/* Whether a link that has already failed to train wider is left with only wider widths. */
-static gboolean forces_failed_width(const DiagPort *port, DiagModes common)
-{
-	guint tried = diag_port_enabled(port).widths & diag_port_enabled(port->peer).widths;
-	guint active = 1U << diag_port_rate(port).width, up_to_active = 2 * active - 1;
-
-	return (tried & active) && (tried & ~up_to_active) && !(common.widths & up_to_active);
-}
-
-static void check_against(const DiagControl *control, DiagTask *task, DiagModes own, DiagModes far)
-{
-	DiagModes common = diag_modes_common(own, far);
-	guint named = control->change->names.speeds;
-	g_autofree char *peer = diag_port_label(task->port->peer);
-	g_autofree char *offered =
-		common.widths ? diag_speeds_text(far.speeds) : diag_widths_text(far.widths);
-	g_autofree char *left = diag_rate_name(diag_modes_best(common));
-
-	if (!common.widths || !common.speeds)
-		diag_task_refuse(
-			control, task,
-			"the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
-			peer, offered);
-	/* A name keeps SDR too, which must not pass for what was asked. */
-	else if (named && !(named & common.speeds))
-		diag_task_refuse(
-			control, task,
-			"the two ends would have no named speed in common, and the link to %s would fall to %s: that end enables %s",
-			peer, left, offered);
-	else if (diag_port_route_crosses(task->port) && forces_failed_width(task->port, common))
-		diag_task_refuse(
-			control, task,
-			"its link has failed to train at that width, and if it fails again this host could not reach the port; set it on %s instead",
-			peer);
-}
-
-void diag_task_guard_rate(const DiagControl *control, DiagTask *task)
-{
-	const DiagPort *port = task->port;
-	DiagModes own = diag_port_enabled(task->planned);
-	DiagModes far = port->peer ? planned_modes(control, port->peer) : (DiagModes){ 0 };
-	/* A training also brings out a setting that was left waiting by someone else. */
-	gboolean trains = task->edit.values[DIAG_FIELD_PHYS_STATE] == DIAG_PHYS_POLLING;
-
-	if (!diag_port_is_up(port) || !port->number || !own.widths || !own.speeds ||
-	    (!trains && !narrows(diag_port_enabled(port), own)))
-		return;
-	if (far.widths && far.speeds)
-		check_against(control, task, own, far);
-	else
-		check_alone(control, task, own);
 }

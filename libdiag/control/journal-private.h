@@ -9,12 +9,14 @@ enum {
 	DIAG_JOURNAL_VERSION = 1
 };
 
+#define DIAG_JOURNAL_INTENDED "intended" /* the outcome in the line before the Set */
 #define DIAG_JOURNAL_NOT_APPLIED "not applied"
 #define DIAG_JOURNAL_UNKNOWN "unknown"
 
 struct DiagJournal {
 	DiagFabric *fabric;   /* each port that it names, linked as it last was */
 	GHashTable *disabled; /* of DiagJournalEntry, by port */
+	GHashTable *intended; /* the same, while it is read, for ports whose outcome is to come */
 };
 
 typedef struct {
@@ -26,4 +28,6 @@ typedef struct {
 	const GArray *fields; /* of DiagFieldChange */
 } DiagJournalChange;
 
-gboolean diag_journal_append(const char *path, const DiagJournalChange *change, GError **error);
+/* Without a newline. Free with g_free(). */
+char *diag_journal_line(const DiagJournalChange *change);
+gboolean diag_journal_append(const char *path, const char *line, GError **error);

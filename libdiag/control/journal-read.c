@@ -20,6 +20,7 @@ void diag_journal_free(DiagJournal *journal)
 	if (!journal)
 		return;
 	g_hash_table_unref(journal->disabled);
+	g_hash_table_unref(journal->intended);
 	diag_fabric_free(journal->fabric);
 	g_free(journal);
 }
@@ -50,7 +51,7 @@ static DiagPort *read_end(DiagFabric *fabric, json_object *entry, const char *ke
 	return port;
 }
 
-static void note_disabled(DiagJournal *journal, DiagPort *port, json_object *object)
+static DiagJournalEntry *entry_new(const DiagPort *port, json_object *object)
 {
 	DiagJournalEntry *entry = g_new0(DiagJournalEntry, 1);
 
@@ -59,7 +60,24 @@ static void note_disabled(DiagJournal *journal, DiagPort *port, json_object *obj
 	entry->user = diag_json_text(object, "user");
 	entry->host = diag_json_text(object, "host");
 	entry->reason = diag_json_text(object, "reason");
-	g_hash_table_insert(journal->disabled, port, entry);
+	return entry;
+}
+
+/* An intent that no outcome followed may have been carried out, so the port counts as off. */
+static gboolean take_as_done(gpointer port, gpointer entry, gpointer journal)
+{
+	g_hash_table_insert(((DiagJournal *)journal)->disabled, port, entry);
+	return TRUE;
+}
+
+static void note_intent(DiagJournal *journal, DiagPort *port, json_object *object)
+{
+	gpointer earlier;
+
+	if (g_hash_table_steal_extended(journal->intended, port, NULL, &earlier))
+		take_as_done(port, earlier, journal);
+	if (!g_strcmp0(diag_json_string(object, "to_switch"), "off"))
+		g_hash_table_insert(journal->intended, port, entry_new(port, object));
 }
 
 static gboolean read_entry(DiagJournal *journal, const char *line)
@@ -77,10 +95,15 @@ static gboolean read_entry(DiagJournal *journal, const char *line)
 	peer = read_end(journal->fabric, object, "peer");
 	if (peer)
 		diag_port_link(port, peer);
+	if (!g_strcmp0(outcome, DIAG_JOURNAL_INTENDED)) {
+		note_intent(journal, port, object);
+		return TRUE;
+	}
+	g_hash_table_remove(journal->intended, port);
 	if (!g_strcmp0(outcome, DIAG_JOURNAL_NOT_APPLIED))
 		return TRUE;
 	if (!g_strcmp0(switched, "off"))
-		note_disabled(journal, port, object);
+		g_hash_table_insert(journal->disabled, port, entry_new(port, object));
 	/* A port that may still be off keeps its reason. */
 	else if (!g_strcmp0(switched, "on") && g_strcmp0(outcome, DIAG_JOURNAL_UNKNOWN) != 0)
 		g_hash_table_remove(journal->disabled, port);
@@ -117,9 +140,11 @@ DiagJournal *diag_journal_read(const char *path, const DiagSettings *settings, G
 
 	journal->fabric = diag_fabric_new();
 	journal->disabled = g_hash_table_new_full(NULL, NULL, NULL, free_entry);
+	journal->intended = g_hash_table_new_full(NULL, NULL, NULL, free_entry);
 	if ((access(path, F_OK) == 0 || errno != ENOENT) &&
 	    !read_entries(journal, path, settings, error))
 		return NULL;
+	g_hash_table_foreach_steal(journal->intended, take_as_done, journal);
 	diag_fabric_finish(journal->fabric, NULL);
 	return g_steal_pointer(&journal);
 }

@@ -62,10 +62,11 @@ static json_object *fields_to_json(const GArray *fields)
 	return list;
 }
 
-static char *line_of(const DiagJournalChange *change)
+char *diag_journal_line(const DiagJournalChange *change)
 {
 	g_autoptr(json_object) entry = json_object_new_object();
 	const char *behind_sudo = geteuid() == 0 ? g_getenv("SUDO_USER") : NULL;
+	gboolean is_intent = !strcmp(change->outcome, DIAG_JOURNAL_INTENDED);
 
 	diag_json_add_number(entry, "version", DIAG_JOURNAL_VERSION);
 	diag_json_add_time(entry, "time", g_get_real_time());
@@ -73,13 +74,14 @@ static char *line_of(const DiagJournalChange *change)
 			   behind_sudo && *behind_sudo ? behind_sudo : g_get_user_name());
 	diag_json_add_text(entry, "host", g_get_host_name());
 	diag_json_add_text(entry, "operations", change->operations);
-	diag_json_add_text(entry, "switched", change->switched);
+	/* A reader that knows no intents must not take one for the deed. */
+	diag_json_add_text(entry, is_intent ? "to_switch" : "switched", change->switched);
 	diag_json_add_text(entry, "outcome", change->outcome);
 	diag_json_add(entry, "port", end_to_json(change->port));
 	diag_json_add(entry, "peer", end_to_json(change->port->peer));
 	diag_json_add(entry, "fields", fields_to_json(change->fields));
 	diag_json_add_text(entry, "reason", change->reason);
-	return g_strconcat("\n", diag_json_line(entry), "\n", NULL);
+	return g_strdup(diag_json_line(entry));
 }
 
 /* O_APPEND is enough on a local disk and the lock is for NFS, so it is not awaited for ever. */
@@ -105,15 +107,15 @@ static int append(int fd, const char *line)
 	return fsync(fd) == 0 || errno == EINVAL ? 0 : errno;
 }
 
-gboolean diag_journal_append(const char *path, const DiagJournalChange *change, GError **error)
+gboolean diag_journal_append(const char *path, const char *line, GError **error)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *line = line_of(change);
+	g_autofree char *framed = g_strconcat("\n", line, "\n", NULL);
 	int fd, cause;
 
 	g_mkdir_with_parents(folder, 0755);
 	fd = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
-	cause = fd < 0 ? errno : append(fd, line);
+	cause = fd < 0 ? errno : append(fd, framed);
 	if (fd >= 0)
 		close(fd);
 	return !cause || diag_fail(error, DIAG_ERROR_IO, "%s: %s", path, g_strerror(cause));

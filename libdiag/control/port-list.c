@@ -10,7 +10,8 @@ enum {
 static const char line_pattern[] =
 	"^(?:-(?<kind>[LGD])\\s*)?"
 	"(?|\"(?<target>.+?)\"\\s*|'(?<target>.+?)'\\s*|"
-	"(?<target>.+?)\\s+(?!\\D\\S*/\\d+(?:$|\\s+#))|(?<target>.+)/(?=\\d+(?:$|\\s+#)))"
+	"(?<target>(?:(?!/\\d[\\d,-]*\\s+#\\D).)+?)\\s+(?!\\D\\S*/\\d[\\d,-]*(?:$|\\s+#))|"
+	"(?<target>.+)/(?=\\d[\\d,-]*(?:$|\\s+#)))"
 	"(?<port>[^\\s#]+)(?:\\s*#(?!\\d).*)?$";
 
 static void free_listed(gpointer data)
@@ -39,20 +40,63 @@ static DiagTargetKind kind_of(const char *letter, DiagTargetKind usual)
 				DIAG_TARGET_ROUTE;
 }
 
+/* "7", or "1-8". */
+static gboolean parse_range(const char *text, guint64 *first, guint64 *last, GError **error)
+{
+	const char *dash = *text ? strchr(text + 1, '-') : NULL;
+	g_autofree char *start = g_strndup(text, dash ? (gsize)(dash - text) : strlen(text));
+
+	if (!diag_number_parse(start, "port", 0, DIAG_MAX_PORT, first, error) ||
+	    !diag_number_parse(dash ? dash + 1 : start, "port", 0, DIAG_MAX_PORT, last, error))
+		return FALSE;
+	return *first <= *last ||
+	       diag_fail(error, DIAG_ERROR_INVALID, "the ports '%s' run backwards", text);
+}
+
+static gboolean add_ports(GPtrArray *list, const char *target, DiagTargetKind kind,
+			  const char *ports, const char *place, GError **error)
+{
+	g_auto(GStrv) ranges = g_strsplit(ports, ",", -1);
+
+	for (char **range = ranges; *range; range++) {
+		guint64 number, last;
+
+		if (!parse_range(*range, &number, &last, error))
+			return FALSE;
+		for (; number <= last; number++) {
+			DiagListedPort *listed = add(list, target, kind, error);
+
+			if (!listed)
+				return FALSE;
+			listed->port = number;
+			listed->place = g_strdup(place);
+		}
+	}
+	return TRUE;
+}
+
+gboolean diag_port_list_is_several(const char *ports)
+{
+	return g_ascii_isdigit(*ports) && strpbrk(ports, ",-");
+}
+
+GPtrArray *diag_port_list_parse(const char *target, DiagTargetKind kind, const char *ports,
+				GError **error)
+{
+	g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_listed);
+
+	return add_ports(list, target, kind, ports, NULL, error) ? g_steal_pointer(&list) : NULL;
+}
+
 static gboolean read_match(GPtrArray *list, const GMatchInfo *match, const DiagLines *lines,
 			   DiagTargetKind kind, GError **error)
 {
 	g_autofree char *letter = g_match_info_fetch_named(match, "kind");
 	g_autofree char *target = g_match_info_fetch_named(match, "target");
-	g_autofree char *port = g_match_info_fetch_named(match, "port");
-	DiagListedPort *listed = add(list, target, kind_of(letter, kind), error);
-	guint64 number;
+	g_autofree char *ports = g_match_info_fetch_named(match, "port");
+	g_autofree char *place = g_strdup_printf("%s:%u", lines->name, lines->number);
 
-	if (!listed || !diag_number_parse(port, "port", 0, DIAG_MAX_PORT, &number, error))
-		return FALSE;
-	listed->port = number;
-	listed->place = g_strdup_printf("%s:%u", lines->name, lines->number);
-	return TRUE;
+	return add_ports(list, target, kind_of(letter, kind), ports, place, error);
 }
 
 static gboolean read_lines(GPtrArray *list, DiagLines *lines, const char *line, DiagTargetKind kind,

@@ -7,7 +7,7 @@ typedef struct {
 	DiagTarget target;
 	guint port;
 	gboolean switch_end; /* what is meant is the switch's end of this port's link */
-	char *place;	     /* for messages: "ports.txt:3" */
+	char *place;	     /* for messages: "ports.txt:3"; may be NULL */
 } DiagListedPort;
 
 /*
@@ -18,3 +18,10 @@ typedef struct {
  */
 GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, gboolean *partial,
 			       GError **error);
+
+/* Whether a port operand is meant as several ports, such as "1-8,12". */
+gboolean diag_port_list_is_several(const char *ports);
+
+/* The same array for those ports of one target. Fails with DIAG_ERROR_INVALID. */
+GPtrArray *diag_port_list_parse(const char *target, DiagTargetKind kind, const char *ports,
+				GError **error);

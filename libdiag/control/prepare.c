@@ -167,28 +167,13 @@ static void prepare_edit(DiagControl *control, DiagTask *task)
 	share_retraining(control, task);
 }
 
-const DiagPort *diag_other_lid_owner(const DiagPort *port, guint lid)
-{
-	const GPtrArray *owners = diag_fabric_lid_owners(port->node->fabric, lid);
-
-	for (guint i = 0; owners && i < owners->len; i++)
-		if (owners->pdata[i] != port)
-			return owners->pdata[i];
-	return NULL;
-}
-
 static void note_lid(const DiagControl *control, DiagTask *task)
 {
 	const DiagPort *port = task->port;
-	guint lid = task->edit.values[DIAG_FIELD_LID];
-	const DiagPort *owner = lid ? diag_other_lid_owner(port, lid) : NULL;
 
-	if (owner)
-		diag_task_note(task, "WARNING: %s has LID %u too", diag_node_label(owner->node),
-			       lid);
-	else if (control->options.dry_run && !lid && !diag_port_is_external(port) &&
-		 diag_port_has(port, DIAG_FIELD_LID) &&
-		 !diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
+	if (control->options.dry_run && !task->edit.has[DIAG_FIELD_LID] &&
+	    !diag_port_is_external(port) && diag_port_has(port, DIAG_FIELD_LID) &&
+	    !diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
 		diag_task_note(task, "it has no LID, and gets a placeholder if it rejects the Set");
 }
 

@@ -32,19 +32,28 @@ struct DiagChange {
 	GString *text; /* the words, without any key */
 };
 
+/* How an end of a link that is to be cut can be reached without it. */
+typedef struct {
+	const DiagPort *end;
+	DiagRoute route;
+	gboolean active; /* all its links are */
+} DiagWay;
+
 typedef struct {
 	DiagResult result;
 	DiagPort *port;	   /* in the source's model, where each read updates it */
 	DiagPort *planned; /* a copy, with the settings as they will be */
 	DiagEdit edit;
 	gboolean listed;
-	gboolean sends;	   /* it is to be changed */
-	gboolean retrains; /* its link is up, and is to go down and come back */
-	gboolean cuts;	   /* its link is up, and is to go down for good */
-	gboolean crosses;  /* the only route to it runs over that link */
-	gboolean dropped;  /* the link was seen to leave its old state */
-	gboolean yields;   /* the task for its far end does the retraining */
-	guint64 m_key;	   /* the key that the port wants */
+	gboolean sends;	     /* it is to be changed */
+	gboolean retrains;   /* its link is up, and is to go down and come back */
+	gboolean cuts;	     /* its link is up, and is to go down for good */
+	gboolean crosses;    /* the only route to it runs over that link */
+	gboolean risks_link; /* a new rate may not train, and the port may be cut off then */
+	gboolean dropped;    /* the link was seen to leave its old state */
+	gboolean yields;     /* the task for its far end does the retraining */
+	guint64 m_key;	     /* the key that the port wants */
+	GArray *ways;	     /* of DiagWay: what the guard counted on to remain; may be NULL */
 } DiagTask;
 
 struct DiagControl {
@@ -52,8 +61,12 @@ struct DiagControl {
 	const DiagChange *change;
 	DiagControlOptions options;
 	char *journal_path;
-	DiagJournal *journal; /* once it has been needed */
+	DiagJournal *journal; /* once it has been asked for, if it can be read */
+	gboolean journal_asked;
 	GPtrArray *tasks;
+	GHashTable *by_port; /* the same tasks */
+	guint n_started;
+	int lock; /* a descriptor; negative unless it is held */
 	DiagFabric *copies;
 	GPtrArray *elsewhere; /* the local ports on other subnets, once they have been needed */
 };
@@ -73,6 +86,16 @@ void diag_task_note(DiagTask *task, const char *format, ...) G_GNUC_PRINTF(2, 3)
 void diag_task_fail_unsent(DiagTask *task, GError *error);
 void diag_task_failf(DiagTask *task, DiagOutcome outcome, DiagError code, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
+
+/* lock.c: one change at a time from this host. Only a real change takes the lock. */
+gboolean diag_control_lock(DiagControl *control, GError **error);
+void diag_control_unlock(DiagControl *control);
+
+/* record.c: writes the task to the journal and to syslog, before its Set or after it. */
+void diag_task_record(const DiagControl *control, DiagTask *task, gboolean is_intent);
+
+/* NULL, with a warning, if it cannot be read. */
+const DiagJournal *diag_control_journal(DiagControl *control);
 
 /* target.c: the port that the user means, read afresh. */
 DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *target, guint number,
@@ -102,9 +125,6 @@ GBytes *diag_edit_payload(const DiagEdit *edit, const DiagPort *port, DiagAttr a
 void diag_control_prepare(DiagControl *control);
 gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port);
 
-/* Another end port that is known to have the LID, or NULL. */
-const DiagPort *diag_other_lid_owner(const DiagPort *port, guint lid);
-
 /* reach.c: where requests can still go. */
 
 /*
@@ -126,8 +146,18 @@ void diag_control_guard(DiagControl *control);
 void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
-/* Refuses speeds and widths with which a link would not come back, or only at SDR. */
+/* guard-rate.c: refuses speeds and widths with which a link would not come back, or only at SDR. */
 void diag_task_guard_rate(const DiagControl *control, DiagTask *task);
+
+/* guard-lid.c: refuses a LID or LMC with which the port would answer to another's LID. */
+void diag_control_guard_lids(DiagControl *control);
+
+/* Another end port of the fabric that is known to have the LID, or NULL. */
+const DiagPort *diag_other_lid_owner(const DiagFabric *fabric, const DiagPort *port, guint lid);
+
+/* ways.c: the guard's last look. `all` and `active` are results of diag_reach(). */
+void diag_task_keep_ways(DiagTask *task, GHashTable *all, GHashTable *active);
+gboolean diag_task_check_ways(const DiagControl *control, const DiagTask *task, GError **error);
 
 /* apply.c: sends one task's Sets, and finds the outcome. */
 void diag_task_apply(DiagControl *control, DiagTask *task);

@@ -62,6 +62,8 @@ DiagFabric *diag_control_map(DiagControl *control)
 
 		if (port && diag_port_has(port, DIAG_FIELD_STATE)) {
 			diag_records_copy(&port->records, task->port->records);
+			g_hash_table_remove(control->by_port, task->port);
+			g_hash_table_insert(control->by_port, port, task);
 			task->port = port;
 		}
 	}

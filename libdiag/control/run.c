@@ -1,5 +1,4 @@
 /* Checks all the tasks, and then carries them out in a safe order. */
-#include <libdiag/control/journal-private.h>
 #include <libdiag/control/private.h>
 
 static void fail_interrupted(DiagTask *task)
@@ -10,8 +9,10 @@ static void fail_interrupted(DiagTask *task)
 
 static gboolean check_all(DiagControl *control)
 {
-	gboolean too_many =
-		control->tasks->len > DIAG_MAX_UNFORCED_PORTS && !control->options.force;
+	guint count = control->tasks->len;
+	guint limit = control->options.limit	     ?:
+			      control->options.force ? count :
+						       DIAG_DEFAULT_PORT_LIMIT;
 	gboolean ok = TRUE;
 	DiagTask *task;
 
@@ -21,34 +22,14 @@ static gboolean check_all(DiagControl *control)
 		/* What the guard made of half a sweep is worth nothing. */
 		if (diag_control_is_stopped(control))
 			fail_interrupted(task);
-		else if (too_many && !task->result.error)
+		else if (count > limit && !task->result.error)
 			diag_task_failf(
 				task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
-				"more than %d ports need --force, which also overrides the guard",
-				DIAG_MAX_UNFORCED_PORTS);
+				"%u ports are more than the limit of %u; --limit %u allows them",
+				count, limit, count);
 		ok &= !task->result.error;
 	}
 	return ok;
-}
-
-static void write_journal(const DiagControl *control, DiagTask *task)
-{
-	guint physical = task->edit.values[DIAG_FIELD_PHYS_STATE];
-	DiagJournalChange change = {
-		.port = task->result.before,
-		.operations = control->change->text->str,
-		.switched = physical == DIAG_PHYS_DISABLED ? "off" :
-			    physical			   ? "on" :
-							     NULL,
-		.outcome = diag_outcome_name(task->result.outcome),
-		.reason = control->options.reason,
-		.fields = task->result.fields,
-	};
-	g_autoptr(GError) error = NULL;
-
-	if (!diag_journal_append(control->journal_path, &change, &error))
-		diag_task_note(task, "WARNING: this change is not in the journal: %s",
-			       error->message);
 }
 
 /* Other traffic, and the way to other ports, may run over a trunk or over this host's own link. */
@@ -101,10 +82,11 @@ static void start(DiagControl *control, DiagTask *task, GPtrArray *awaited)
 		avoid_own_link(control, task);
 	if (task->sends)
 		diag_task_apply(control, task);
-	if (task->result.sent_set || task->result.sent_vendor_set) {
+	if (task->result.sent_set || task->result.sent_vendor_set)
 		task->result.after = task->port;
-		write_journal(control, task);
-	}
+	/* The last wait for a link may be for another run to enable its far end. */
+	if (++control->n_started == control->tasks->len)
+		diag_control_unlock(control);
 	if (is_awaited(control, task))
 		g_ptr_array_add(awaited, task);
 }
@@ -202,9 +184,10 @@ void diag_control_run(DiagControl *control)
 		else if (control->options.dry_run && task->sends && !task->result.error)
 			task->result.outcome = DIAG_OUTCOME_PLANNED;
 	}
-	if (!passed || control->options.dry_run || !control->source->live)
-		return;
-	carry_out(control);
-	FOR_EACH_TASK(task, control)
-		finish(control, task);
+	if (passed && !control->options.dry_run) {
+		carry_out(control);
+		FOR_EACH_TASK(task, control)
+			finish(control, task);
+	}
+	diag_control_unlock(control);
 }

@@ -2,19 +2,6 @@
 #include <libdiag/control/journal-private.h>
 #include <libdiag/control/private.h>
 
-static const DiagJournal *journal_of(DiagControl *control)
-{
-	const DiagSettings *settings = &control->source->settings;
-	g_autoptr(GError) error = NULL;
-
-	if (!control->journal)
-		control->journal = diag_journal_read(control->journal_path, settings, &error);
-	if (error)
-		diag_log(settings, DIAG_LOG_WARNING, "going on without the journal: %s",
-			 error->message);
-	return control->journal;
-}
-
 static DiagPort *read_port(DiagSource *source, DiagPort *port, GError **error)
 {
 	g_autofree char *label = NULL;
@@ -67,15 +54,18 @@ static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint
 static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *target,
 				       const DiagPort *named, GError **error)
 {
+	const GPtrArray *namesakes;
 	const DiagJournal *journal;
 
 	if (target->kind != DIAG_TARGET_NAME ||
 	    diag_node_is_called(named->node, target->text, DIAG_NAME_FOLDED) ||
-	    !(journal = journal_of(control)))
+	    !(journal = diag_control_journal(control)))
 		return TRUE;
-	DIAG_FOR_EACH_NODE(node, journal->fabric) {
-		if (!diag_node_is_called(node, target->text, DIAG_NAME_SHORT) ||
-		    diag_fabric_lookup(named->node->fabric, node->guid))
+	namesakes = diag_fabric_nodes_called(journal->fabric, target->text);
+	for (guint i = 0; namesakes && i < namesakes->len; i++) {
+		const DiagNode *node = namesakes->pdata[i];
+
+		if (diag_fabric_lookup(named->node->fabric, node->guid))
 			continue;
 		DIAG_FOR_EACH_PORT(port, node)
 			if (port->peer && diag_journal_find(journal, port->peer) &&
@@ -93,7 +83,7 @@ static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *t
 static const DiagPort *recall(DiagControl *control, const DiagTarget *target, const DiagPort *named,
 			      guint number, GError **error)
 {
-	const DiagJournal *journal = journal_of(control);
+	const DiagJournal *journal = diag_control_journal(control);
 	DiagTarget by_guid = { DIAG_TARGET_GUID, "", named ? named->node->guid : 0 };
 	g_autoptr(GError) failure = NULL;
 	const DiagPort *end;
@@ -193,11 +183,16 @@ DiagPort *diag_control_resolve(DiagControl *control, const DiagTarget *named, gu
 {
 	DiagSource *source = control->source;
 	DiagTarget seen = diag_source_as_seen(source, named, number);
-	const DiagTarget *target = &seen;
+	DiagPort *port = NULL;
 
-	if (source->live && !diag_change_is_query(control->change) &&
-	    !diag_control_check_subnets(control, target, error))
-		return NULL;
-	return control->options.peer ? find_far_end(control, target, number, error) :
-				       find_named(control, target, number, error);
+	if (!source->live || diag_change_is_query(control->change) ||
+	    diag_control_check_subnets(control, &seen, error))
+		port = (control->options.peer ? find_far_end : find_named)(control, &seen, number,
+									   error);
+	/* What was not found in half a sweep says nothing of the fabric. */
+	if (!port && diag_control_is_stopped(control)) {
+		g_clear_error(error);
+		diag_fail(error, DIAG_ERROR_INTERRUPTED, "interrupted; nothing was sent");
+	}
+	return port;
 }

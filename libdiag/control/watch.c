@@ -1,4 +1,5 @@
 /* Reads a port whose link may be down, and follows the link on its way back. */
+#include <libdiag/control/journal-private.h>
 #include <libdiag/control/private.h>
 
 enum {
@@ -99,11 +100,47 @@ static const char *likely_cause(const DiagPort *port)
 	}
 }
 
-static void report_stuck(const DiagControl *control, DiagTask *task, guint seconds)
+/* The journal's entry for the port's far end, unless that is known to be on again. */
+static const DiagJournalEntry *far_end_entry(DiagControl *control, const DiagPort *port)
+{
+	const DiagJournal *journal = diag_control_journal(control);
+	const DiagNode *node =
+		journal ? diag_fabric_lookup(journal->fabric, port->node->guid) : NULL;
+	const DiagPort *recalled = node ? diag_node_port(node, port->number) : NULL;
+	const DiagPort *far = recalled ? recalled->peer : NULL, *seen;
+
+	if (!far)
+		return NULL;
+	node = diag_fabric_lookup(port->node->fabric, far->node->guid);
+	seen = node ? diag_node_port(node, far->number) : NULL;
+	if (seen && diag_port_has(seen, DIAG_FIELD_PHYS_STATE) && !diag_port_is_disabled(seen))
+		return NULL;
+	return diag_journal_find(journal, far);
+}
+
+static char *cause_of(DiagControl *control, const DiagPort *port)
+{
+	const DiagJournalEntry *entry =
+		diag_port_is_down(port) ? far_end_entry(control, port) : NULL;
+	g_autofree char *label = entry ? diag_port_label(entry->port) : NULL;
+	g_autofree char *how = entry ? diag_journal_entry_text(entry) : NULL;
+
+	return entry ? g_strdup_printf("its far end, %s, was switched off %s", label, how) :
+		       g_strdup(likely_cause(port));
+}
+
+static DiagOutcome outcome_if_wait_fails(const DiagTask *task)
+{
+	return task->result.outcome == DIAG_OUTCOME_DONE ? DIAG_OUTCOME_WAIT_FAILED :
+							   task->result.outcome;
+}
+
+static void report_stuck(DiagControl *control, DiagTask *task, guint seconds)
 {
 	const DiagPort *seen = task->crosses && task->port->peer ? task->port->peer : task->port;
 	g_autofree char *states = diag_port_state_text(seen);
-	DiagOutcome outcome = task->result.outcome;
+	g_autofree char *cause = cause_of(control, seen);
+	DiagOutcome outcome = outcome_if_wait_fails(task);
 
 	if (diag_control_is_stopped(control))
 		diag_task_failf(task, outcome, DIAG_ERROR_INTERRUPTED,
@@ -117,13 +154,12 @@ static void report_stuck(const DiagControl *control, DiagTask *task, guint secon
 				seen == task->port ? "it" : "its far end");
 	else
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
-				"after %u s the link is stuck at %s: %s", seconds, states,
-				likely_cause(seen));
+				"after %u s the link is stuck at %s: %s", seconds, states, cause);
 }
 
 static void judge_arrival(DiagControl *control, DiagTask *task)
 {
-	DiagOutcome outcome = task->result.outcome;
+	DiagOutcome outcome = outcome_if_wait_fails(task);
 	g_autofree char *unheld = diag_task_unheld(task);
 	g_autofree char *active = NULL;
 	g_autofree char *enabled = NULL;

@@ -7,6 +7,7 @@
 enum {
 	OPERAND = 1,
 	FIRST_LONG = 256,
+	SHORTEST_KEY = 5, /* characters; a shorter number is taken for a mere typo */
 	MAX_SECONDS = 7 * 86400
 };
 
@@ -83,9 +84,9 @@ static gboolean store(const Option *row, char *argument, GError **error)
 
 	if (row->number && argument &&
 	    !diag_number_parse(argument, what, row->min, row->max, &number, error))
-		return FALSE;
+		return diag_error_hide_key(error, argument, SHORTEST_KEY);
 	if (row->seconds && !parse_seconds(argument, what, row->seconds, error))
-		return FALSE;
+		return diag_error_hide_key(error, argument, SHORTEST_KEY);
 	if (row->number)
 		*row->number = number;
 	if (row->flag)

@@ -62,8 +62,10 @@ static char **parse_port(const Tool *tool, DiagTarget *target, guint *port, GErr
 		return NULL;
 	/* A number that is only too high is left to the node, which can say how many it has. */
 	if (!diag_number_parse(text, "port", 0, G_MAXUINT16, &number, NULL) &&
-	    !diag_number_parse(text, "port", 0, DIAG_MAX_PORT, &number, error))
+	    !diag_number_parse(text, "port", 0, DIAG_MAX_PORT, &number, error)) {
+		diag_error_hide_key(error, text, sizeof("4294967295"));
 		return NULL;
+	}
 	*port = number;
 	return rest;
 }
@@ -95,25 +97,45 @@ static Status run_one(Tool *tool, const Job *job, GError **error)
 	return result_explain(result, !plan);
 }
 
-static Status run_list(Tool *tool, const Job *job, GError **error)
+static Status run_list(Tool *tool, const Job *job, const DiagChange *change, const GPtrArray *list,
+		       GError **error)
 {
-	g_autoptr(DiagChange) change = parse_change(tool, job, tool->operands, error);
-	gboolean partial = FALSE;
-	g_autoptr(GPtrArray) list =
-		change ? diag_port_list_read(job->ports_from, tool->kind, &partial, error) : NULL;
 	g_autoptr(DiagControl) control = NULL;
 
-	if (!list || !tool_source(tool, error))
+	if (!tool_source(tool, error))
 		return STATUS_UNKNOWN;
 	control = diag_control_new(tool->source, change, &job->options);
 	if (!diag_control_add_list(control, list, error))
 		return STATUS_UNKNOWN;
 	diag_control_run(control);
 	results_describe(tool->out, control, job->options.dry_run && !diag_change_is_query(change));
+	return results_explain(tool, control);
+}
+
+static Status run_file(Tool *tool, const Job *job, GError **error)
+{
+	g_autoptr(DiagChange) change = parse_change(tool, job, tool->operands, error);
+	gboolean partial = FALSE;
+	g_autoptr(GPtrArray) list =
+		change ? diag_port_list_read(job->ports_from, tool->kind, &partial, error) : NULL;
+
+	if (!list)
+		return STATUS_UNKNOWN;
 	if (partial)
 		tool_add_missing(tool,
 				 "the audit was incomplete, so it may have missed slow links");
-	return results_explain(tool, control);
+	return run_list(tool, job, change, list, error);
+}
+
+/* The operands are a target and several ports. */
+static Status run_several(Tool *tool, const Job *job, GError **error)
+{
+	char **operands = tool->operands;
+	g_autoptr(GPtrArray) list =
+		diag_port_list_parse(operands[0], tool->kind, operands[1], error);
+	g_autoptr(DiagChange) change = list ? parse_change(tool, job, operands + 2, error) : NULL;
+
+	return change ? run_list(tool, job, change, list, error) : STATUS_UNKNOWN;
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -133,7 +155,11 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	}
 	if (job->disabled)
 		return disabled_list(tool, job->options.journal, error);
-	return job->ports_from ? run_list(tool, job, error) : run_one(tool, job, error);
+	if (job->ports_from)
+		return run_file(tool, job, error);
+	if (tool->n_operands > 1 && diag_port_list_is_several(tool->operands[1]))
+		return run_several(tool, job, error);
+	return run_one(tool, job, error);
 }
 
 static void print_operations(void)
@@ -162,7 +188,8 @@ int main(int argc, char **argv)
 		{ "peer",       0, NULL,      "act on the far end of the port named", .flag = &job.options.peer },
 		{ "wait",       0, "SECONDS", "follow the link to Active (60)", .number = &job.options.wait_s, 1, 86400, DIAG_DEFAULT_WAIT_S },
 		{ "dry-run",    0, NULL,      "show what would change, and send no Set", .flag = &job.options.dry_run },
-		{ "force",      0, NULL,      "override the guard; allow more than 10 ports", .flag = &job.options.force },
+		{ "force",      0, NULL,      "override the guard, and the default limit", .flag = &job.options.force },
+		{ "limit",      0, "N",       "the most ports to change (10)", .number = &job.options.limit, 1, G_MAXINT },
 		{ "reason",     0, "TEXT",    "why, for the journal", .text = &job.options.reason },
 		{ "journal",    0, "FILE",    "the journal to use", .text = &job.options.journal, .overridable = TRUE },
 		{ "ports-from", 0, "FILE",    "TARGET PORT lines, or ibaudit's JSON; - is standard input", .text = &job.ports_from },
@@ -175,8 +202,9 @@ int main(int argc, char **argv)
 		.usage = "[OPTION...] TARGET PORT [OPERATION...]\n"
 			 "[OPTION...] --ports-from FILE [OPERATION...]\n--disabled",
 		.purpose = "Shows a port, or changes it and reads the change back.",
-		.examples = "3 1\nleaf-03 7 speed NDR reset --wait\n"
-			    "--peer 'gpu12 mlx5_2' 1 disable --reason 'bad cable'",
+		.examples =
+			"3 1\nleaf-03 7 speed NDR reset --wait\nleaf-03 1-8,12 disable --dry-run\n"
+			"--peer 'gpu12 mlx5_2' 1 disable --reason 'bad cable'",
 		.options = options,
 		.print_more_help = print_operations,
 		.describe_failure = describe_failure,

@@ -24,6 +24,8 @@ use_standin() {
 	[[ $STANDIN != *[\ :]* ]] || fabric_error "cannot preload from '$BUILD_DIR'" || return
 	unset STANDIN_DIR IBSIM_SERVER_NAME IBSIM_PID OPENSM_PID
 	export UMAD2SIM=$library LD_PRELOAD=$STANDIN
+	# Changes to a simulated fabric wait neither for real ones nor for other test runs.
+	export IBDIAGKIT_LOCK=ibdiagkit-test-$$
 	export PATH=$BUILD_DIR:$PATH:/usr/sbin
 	# A sanitizer's default status, 1, is one that the tools use.
 	export ASAN_OPTIONS=suppressions=$SOURCE_DIR/tests/lib/asan.supp:verify_asan_link_order=0:exitcode=98

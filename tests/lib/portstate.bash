@@ -49,6 +49,9 @@ states() { port_field "$1" "$2" LinkState PhysLinkState; }
 local_state() { ibstat ibsim0 1 | sed -n 's/.*Physical state: //p'; }
 rate() { port_field "$1" "$2" LinkWidthActive LinkSpeedExtActive; }
 
+# journal FILTER [FILE]: applied to each outcome in the journal, and joined by spaces.
+journal() { jq -cr "select(.outcome != \"intended\") | $1" "${2:-$IBDIAGKIT_JOURNAL}" | paste -sd' '; }
+
 # list LINE...: writes the file "list".
 list() { printf '%s\n' "$@" >list; }
 
