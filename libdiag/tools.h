@@ -3,6 +3,7 @@
 #pragma once
 
 #include <libdiag/audit/audit.h>
+#include <libdiag/audit/thresholds.h>
 #include <libdiag/base/hostlist.h>
 #include <libdiag/base/text.h>
 #include <libdiag/control/control.h>
@@ -13,6 +14,5 @@
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
-#include <libdiag/phy/module.h>
-#include <libdiag/phy/signal.h>
+#include <libdiag/phy/verdict.h>
 #include <libdiag/source/source.h>

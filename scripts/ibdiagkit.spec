@@ -14,7 +14,7 @@ BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  libcsv-devel libpcap-devel rdma-core-devel
 
 %description
-Six tools that tell what an InfiniBand port is, what it can do and why it is
+Eight tools that tell what an InfiniBand port is, what it can do and why it is
 slow, change it safely, and audit a whole fabric. They run on saved files and
 on other tools' output as they do on the fabric.
 

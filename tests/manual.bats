@@ -3,7 +3,7 @@
 
 load lib/helper
 
-TOOLS=(ibaudit ibcapdump ibcounters ibinfo ibportstate ibsweep)
+TOOLS=(ibaudit ibcables ibcapdump ibcounters ibinfo ibportstate ibsweep)
 COMPLETION=$SOURCE_DIR/scripts/completion
 
 # help_options TOOL [HEADING]

@@ -3,7 +3,7 @@
 
 DiagThresholds diag_thresholds_default(void)
 {
-	DiagThresholds thresholds;
+	DiagThresholds thresholds = { .bers = DIAG_DEFAULT_BER_LIMITS };
 
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
 		thresholds.info[i] = diag_counter_nth(i)->kind == DIAG_COUNTS_SIDE_EFFECTS;
@@ -13,16 +13,39 @@ DiagThresholds diag_thresholds_default(void)
 	return thresholds;
 }
 
+/* "SymbolBER", in any letter case; DIAG_N_BERS for any other name. */
+static DiagBerKind find_ber(const char *name)
+{
+	g_autoptr(GString) kind = g_string_new(name);
+	DiagBerKind found = diag_text_remove_suffix(kind, "BER") ? 0 : DIAG_N_BERS;
+
+	while (found < DIAG_N_BERS && g_ascii_strcasecmp(kind->str, diag_ber_name(found)) != 0)
+		found++;
+	return found;
+}
+
+static gboolean set_ber(double *limit, const char *name, const char *text, GError **error)
+{
+	char *end;
+
+	*limit = g_ascii_strtod(text, &end);
+	return (!*end && *limit > 0 && *limit <= 1) ||
+	       diag_fail(error, DIAG_ERROR_FORMAT, "%s '%s' is not a rate like 1e-14", name, text);
+}
+
 static gboolean set(DiagThresholds *thresholds, const char *name, const char *text, GError **error)
 {
 	const DiagCounter *counter = diag_counter_find(name);
 	guint64 allowed;
 	guint index;
 
+	if (find_ber(name) != DIAG_N_BERS)
+		return set_ber(&thresholds->bers.of[find_ber(name)], name, text, error);
 	if (!counter || counter->kind > DIAG_COUNTS_CONGESTION)
-		return diag_fail(error, DIAG_ERROR_FORMAT,
-				 "'%s' is no error counter; they are named like SymbolErrorCounter",
-				 name);
+		return diag_fail(
+			error, DIAG_ERROR_FORMAT,
+			"'%s' is no error counter; they are named like SymbolErrorCounter, and the limits on bit errors like SymbolBER",
+			name);
 	if (!diag_number_parse(text, name, 0, G_MAXINT64, &allowed, error))
 		return FALSE;
 	index = diag_counter_index(counter);

@@ -79,7 +79,6 @@ DiagSignal diag_port_signal(const DiagPort *port)
 		.bits = number(port, DIAG_FIELD_BITS_RECEIVED),
 		.seconds = number(port, DIAG_FIELD_SINCE_CLEAR) / 1000,
 		.link_downs = number(port, DIAG_FIELD_PHY_LINK_DOWNS),
-		.recoveries = number(port, DIAG_FIELD_PHY_RECOVERIES),
 	};
 
 	if (number(port, DIAG_FIELD_HAS_EFFECTIVE) == 0)
@@ -88,7 +87,7 @@ DiagSignal diag_port_signal(const DiagPort *port)
 		signal.bits = signal.seconds * wire_bits_per_second(port);
 	for (DiagBerKind kind = 0; kind < DIAG_N_BERS; kind++) {
 		signal.ber[kind] = stated_ber(port, kind);
-		if (isnan(signal.ber[kind]))
+		if (isnan(signal.ber[kind]) || (signal.ber[kind] == 0 && signal.bits == 0))
 			signal.ber[kind] = quotient(signal.errors[kind], signal.bits);
 	}
 	add_histogram(&signal, port);
@@ -116,6 +115,10 @@ DiagSignal diag_signal_since(const DiagSignal *now, const DiagSignal *earlier, d
 {
 	DiagSignal since = *now;
 
+	if (!earlier)
+		return (DiagSignal){ { NAN, NAN, NAN }, { NAN, NAN, NAN }, NAN, NAN, NAN,
+				     .is_rise = TRUE };
+	since.is_rise = TRUE;
 	since.cleared = was_cleared(now, earlier);
 	if (since.cleared)
 		return since;
@@ -123,7 +126,6 @@ DiagSignal diag_signal_since(const DiagSignal *now, const DiagSignal *earlier, d
 		now->seconds == earlier->seconds ? seconds : now->seconds - earlier->seconds;
 	since.bits = bits_between(now, earlier, seconds);
 	since.link_downs -= earlier->link_downs;
-	since.recoveries -= MIN(earlier->recoveries, since.recoveries);
 	for (DiagBerKind kind = 0; kind < DIAG_N_BERS; kind++) {
 		since.errors[kind] -= earlier->errors[kind];
 		since.ber[kind] = quotient(since.errors[kind], since.bits);

@@ -20,9 +20,10 @@ typedef struct {
 	double ber[DIAG_N_BERS]; /* 0 for no errors */
 	double errors[DIAG_N_BERS];
 	double bits, seconds;
-	double link_downs, recoveries;
+	double link_downs;
 	guint n_bins;			 /* 0 if the histogram is unknown */
 	guint64 bins[DIAG_MAX_FEC_BINS]; /* codewords in which FEC corrected that many symbols */
+	gboolean is_rise;		 /* it is from diag_signal_since() */
 	gboolean cleared;		 /* diag_signal_since() found that it was */
 } DiagSignal;
 
@@ -30,7 +31,8 @@ DiagSignal diag_port_signal(const DiagPort *port);
 
 /*
  * What was counted between two readings. Where the counts were cleared meanwhile, it is `now`. The
- * port's own clock gives the time; if that has not moved, `seconds` does, unless it is 0.
+ * port's own clock gives the time; if that has not moved, `seconds` does, unless it is 0. All is
+ * unknown if `earlier` is NULL.
  */
 DiagSignal diag_signal_since(const DiagSignal *now, const DiagSignal *earlier, double seconds);
 

@@ -44,6 +44,13 @@ DiagSelection *diag_source_select_hosts(const DiagSource *source, const DiagHost
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
 
+/* Keeps the ports that a cable can be in. Of the whole fabric, it takes each end of a link. */
+void diag_selection_keep_cable_ends(DiagSelection *selection);
+
+/* As diag_source_read(), for some of the selection's ports. */
+gboolean diag_source_read_some(DiagSource *source, DiagSelection *selection, GPtrArray *ports,
+			       guint groups, GError **error);
+
 /* Clears the counters that diag_source_read() has read. Fails with DIAG_ERROR_NOT_APPLIED.
  */
 gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection, GError **error);

@@ -47,17 +47,25 @@ void metrics_real(Metrics *metrics, const char *labels, double value)
 	fprintf(metrics->file, " %.15g\n", value);
 }
 
+void metrics_add_label(GString *labels, const char *name, const char *text)
+{
+	g_autofree char *printable = diag_text_printable(text ?: "");
+	g_autoptr(GString) value = g_string_new(printable);
+
+	g_string_replace(value, "\\", "\\\\", 0);
+	g_string_replace(value, "\"", "\\\"", 0);
+	diag_text_add(labels, ",", "%s=\"%s\"", name, value->str);
+}
+
 static void add_end(GString *labels, const char *prefix, const DiagPort *port)
 {
 	const DiagNode *node = diag_port_node(port);
-	g_autofree char *printable = diag_text_printable(diag_node_name(node) ?: "");
-	g_autoptr(GString) name = g_string_new(printable);
+	g_autofree char *name = g_strconcat(prefix, "name", NULL);
 
-	g_string_replace(name, "\\", "\\\\", 0);
-	g_string_replace(name, "\"", "\\\"", 0);
-	diag_text_add(labels, ",", "%sguid=\"" DIAG_GUID_FORMAT "\",%sname=\"%s\",%sport=\"%u\"",
-		      prefix, diag_node_guid(node) ?: diag_port_guid(port), prefix, name->str,
-		      prefix, diag_port_number(port));
+	diag_text_add(labels, ",", "%sguid=\"" DIAG_GUID_FORMAT "\"", prefix,
+		      diag_node_guid(node) ?: diag_port_guid(port));
+	metrics_add_label(labels, name, diag_node_name(node));
+	g_string_append_printf(labels, ",%sport=\"%u\"", prefix, diag_port_number(port));
 }
 
 const char *metrics_port(Metrics *metrics, const DiagPort *port)

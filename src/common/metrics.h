@@ -22,6 +22,9 @@ void metrics_family(Metrics *metrics, const char *name, const char *help);
 void metrics_count(Metrics *metrics, const char *labels, guint64 value);
 void metrics_real(Metrics *metrics, const char *labels, double value);
 
+/* Appends a label. Its text may hold any bytes, and NULL is empty. */
+void metrics_add_label(GString *labels, const char *name, const char *text);
+
 /* The labels that name the port and its peer, the same for no two ports. */
 const char *metrics_port(Metrics *metrics, const DiagPort *port);
 

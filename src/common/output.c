@@ -1,4 +1,5 @@
 /* JSON is written an item at a time, so that a large fabric is never in memory twice. */
+#include <math.h>
 #include <unistd.h>
 
 #include <json.h>
@@ -191,6 +192,10 @@ void out_real(Output *out, const char *key, const char *label, double number)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
 
+	if (isnan(number)) {
+		out_null(out, key, label);
+		return;
+	}
 	g_ascii_formatd(text, sizeof(text), "%.12g", number);
 	if (shows(out, key))
 		add_json(out, key, json_object_new_double_s(number, text));

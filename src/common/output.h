@@ -43,6 +43,8 @@ void out_take(Output *out, const char *key, const char *label, char *text);
 void out_null(Output *out, const char *key, const char *label);
 void out_flag(Output *out, const char *key, const char *label, gboolean flag);
 void out_number(Output *out, const char *key, const char *label, guint64 number);
+
+/* NAN is unknown. */
 void out_real(Output *out, const char *key, const char *label, double number);
 
 /* A GUID of 0 is unknown. */
