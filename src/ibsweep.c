@@ -71,6 +71,29 @@ static void write_snapshot(FILE *file, gconstpointer fabric)
 	diag_writer_find("snapshot")->write(fabric, file);
 }
 
+static gboolean holds_finished_sweep(const char *path)
+{
+	g_autoptr(DiagSource) old = NULL;
+
+	if (!save_is_stdout(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		old = diag_source_new(&(DiagSettings){ 0 }, (const char *[]){ path, NULL }, NULL);
+	return old && !diag_fabric_is_cut_short(diag_source_fabric(old, NULL));
+}
+
+static gboolean save(Tool *tool, const char *path, const DiagFabric *fabric, GError **error)
+{
+	gboolean beside = diag_fabric_is_cut_short(fabric) && holds_finished_sweep(path);
+	g_autofree char *used = g_strconcat(path, beside ? ".incomplete" : "", NULL);
+
+	if (!save_file(used, write_snapshot, fabric, error))
+		return FALSE;
+	if (beside)
+		tool_note("%s was kept; this incomplete sweep is saved as %s", path, used);
+	if (beside && tool->json)
+		out_text(tool->out, "saved_as", NULL, used);
+	return TRUE;
+}
+
 static gboolean check(const Tool *tool, const Job *job, GError **error)
 {
 	g_autoptr(GString) names = g_string_new("table");
@@ -90,7 +113,7 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	return tool_no_operands(tool, error) && tool_check_snapshot_output(tool, job->save, error);
 }
 
-static gboolean read_groups(Tool *tool, const Job *job, GError **error)
+static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GError **error)
 {
 	guint groups = (job->fec ? DIAG_GROUP_FEC : 0) | (job->counters ? DIAG_GROUP_COUNTERS : 0);
 	g_autoptr(DiagSelection) selection = NULL;
@@ -101,7 +124,13 @@ static gboolean read_groups(Tool *tool, const Job *job, GError **error)
 	if (!groups)
 		return TRUE;
 	selection = diag_source_select_linked(tool->source, FALSE, error);
-	return selection && diag_source_read(tool->source, selection, groups, error);
+	if (selection && diag_source_read(tool->source, selection, groups, error))
+		return TRUE;
+	if (!g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_INTERRUPTED))
+		return FALSE;
+	g_clear_error(error);
+	diag_fabric_note_interrupted(fabric);
+	return TRUE;
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -113,8 +142,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	DiagFabric *fabric;
 
 	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
-	if (!fabric || !read_groups(tool, job, error) ||
-	    (job->save && !save_file(job->save, write_snapshot, fabric, error)))
+	if (!fabric || !read_groups(tool, job, fabric, error) ||
+	    (job->save && !save(tool, job->save, fabric, error)))
 		return STATUS_UNKNOWN;
 	if (writer) {
 		writer->write(fabric, stdout);

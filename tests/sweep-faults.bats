@@ -174,6 +174,33 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	assert_contains "$output" interrupted
 }
 
+@test "an interrupted or isolated sweep is saved beside a snapshot that is whole" {
+	local fault
+	fat_tree_up 4 1
+	run -3 on_standin STANDIN_FAULTS='nth=9 sigint' ibsweep --save base
+	run -3 on_standin STANDIN_FAULTS='nth=20 sigint' ibsweep --save base
+	[[ -s base && ! -e base.incomplete ]]
+	ibsweep --save base
+	cp base whole
+	for fault in 'nth=9 sigint' 'class=4 nth=2 sigint' ''; do
+		[[ -n $fault ]] || fabric_ports 'leaf-00-00/1 cable=none'
+		run -3 on_standin STANDIN_FAULTS="$fault" ibsweep --save base --counters
+		assert_contains "$output" "saved as base.incomplete"
+		cmp base whole
+		run -3 ibsweep --from base.incomplete
+		assert_contains "$output" "incomplete: the "
+		rm base.incomplete
+	done
+}
+
+@test "a subnet manager that is busy is waited for, and is not called dead" {
+	fat_tree_up 4 1
+	run -0 on_standin STANDIN_FAULTS='attr=0x20 late=6000' ibaudit --interval 0
+	run -3 on_standin STANDIN_FAULTS='attr=0x20 drop' ibaudit --interval 0
+	assert_contains "$output" "may be busy"
+	refute_contains "$output" restart
+}
+
 @test "a sound fabric gets 8 SMPs at a time, 2 for a node, and one a switch more than ibnetdiscover sends" {
 	local theirs service
 	fabric_up <(fat_tree 16 4)

@@ -19,6 +19,7 @@ DiagRequest diag_attr_request(DiagPort *port, DiagAttr attr)
 				.attr_id = row->id,
 				.modifier = row->modifier,
 				.service = row->service,
+				.patient = (row->traits & DIAG_TRAIT_SLOW) != 0,
 				.second_opinion = (row->traits & DIAG_TRAIT_GUESSED) != 0 };
 
 	if (row->traits & DIAG_TRAIT_BY_PORT)

@@ -288,7 +288,7 @@ static void run(DiagSweep *sweep)
 	sweep->stopped = error || sweep->found;
 	if (error)
 		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
-					 "the sweep did not finish: %s", error->message);
+					 DIAG_SWEEP_UNFINISHED ": %s", error->message);
 	else if (sweep->found)
 		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
 					 "the sweep stopped at its target");
@@ -344,7 +344,7 @@ static DiagFabric *repeat(const DiagSweep *first)
 	}
 	diag_fabric_free(fabric);
 	diag_fabric_note_missing(first->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
-				 "the sweep did not finish checking what it had found");
+				 DIAG_SWEEP_UNFINISHED " checking what it had found");
 	return first->fabric;
 }
 

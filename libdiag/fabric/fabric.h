@@ -8,6 +8,12 @@
 /* Whether a sweep saw nothing because the local port is down. */
 gboolean diag_fabric_is_isolated(const DiagFabric *fabric);
 
+/* Whether its sweep was interrupted or isolated, and so says little about the fabric. */
+gboolean diag_fabric_is_cut_short(const DiagFabric *fabric);
+
+/* Notes that the reading which follows a sweep was interrupted. */
+void diag_fabric_note_interrupted(DiagFabric *fabric);
+
 /* For hash tables whose keys point to GUIDs; they compare with g_int64_equal(). */
 guint diag_guid_hash(gconstpointer guid);
 

@@ -57,6 +57,21 @@ gboolean diag_fabric_is_isolated(const DiagFabric *fabric)
 	       diag_port_is_down(origin);
 }
 
+gboolean diag_fabric_is_cut_short(const DiagFabric *fabric)
+{
+	for (guint i = 0; i < fabric->noted->len; i++)
+		if (g_str_has_prefix(diag_fabric_noted(fabric, i)->text, DIAG_SWEEP_UNFINISHED))
+			return TRUE;
+	return diag_fabric_is_isolated(fabric);
+}
+
+void diag_fabric_note_interrupted(DiagFabric *fabric)
+{
+	if (!diag_fabric_is_cut_short(fabric))
+		diag_fabric_note_missing(fabric, DIAG_SCOPE_ATTRIBUTE, NULL,
+					 DIAG_SWEEP_UNFINISHED " reading the ports: interrupted");
+}
+
 char **diag_fabric_missing(const DiagFabric *fabric)
 {
 	GPtrArray *missing = g_ptr_array_new();

@@ -7,6 +7,9 @@
 
 #include <libdiag/fabric/fabric.h>
 
+/* How each note about a sweep that was cut short begins. Snapshots hold these words. */
+#define DIAG_SWEEP_UNFINISHED "the sweep did not finish"
+
 typedef enum {
 	DIAG_SCOPE_TOPOLOGY,  /* nodes or links may be absent from the model */
 	DIAG_SCOPE_ATTRIBUTE, /* facts about nodes and ports that are in it */

@@ -41,6 +41,7 @@ struct DiagRequest {
 	guint8 set : 1; /* sent once only, since a lost reply does not mean a lost request */
 	guint8 passes_through : 1; /* its node only forwards it, and is not to blame for a loss */
 	guint8 second_opinion : 1; /* on something silent: wait less, and try less */
+	guint8 patient : 1; /* its answer may wait behind other work, so the long wait is longer */
 	guint8 cuts_own_way : 1; /* it may take down the link that its reply needs: no long wait */
 };
 

@@ -11,6 +11,7 @@ enum {
 	/* A node that has missed this many in a row has its other requests given up sooner. */
 	HOPELESS_MISSES = 20,
 	FEW_TRIES = 2,
+	PATIENT_FACTOR = 3,
 };
 
 static DiagChannelState *channel_of(DiagEngine *engine, const DiagJob *job)
@@ -102,7 +103,7 @@ static gint64 time_allowed(DiagEngine *engine, DiagFlight *flight, gint64 now)
 
 	if (is_due_long_wait(engine, flight)) {
 		flight->waits_long = TRUE;
-		return engine->long_wait;
+		return engine->long_wait * (flight->job->request.patient ? PATIENT_FACTOR : 1);
 	}
 	if (flight->job->request.second_opinion)
 		timeout /= 4;

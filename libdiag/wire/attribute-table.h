@@ -14,6 +14,7 @@ typedef enum {
 	DIAG_TRAIT_BY_PORT = 1 << 1,  /* the port's number is added to the modifier */
 	DIAG_TRAIT_MAY_FAIL = 1 << 2, /* a failure to read it leaves nothing incomplete */
 	DIAG_TRAIT_GUESSED = 1 << 3,  /* nothing says for certain who has it, so wait less for it */
+	DIAG_TRAIT_SLOW = 1 << 4,     /* a program answers it, and may be busy for seconds */
 } DiagTrait;
 
 /* clang-format off */
@@ -32,7 +33,7 @@ typedef enum {
 	X(PORT_INFO,     "PortInfo",                SMP,   0x0015, 0, 64,  PORT, everyone,       0,                  TRAIT(BY_PORT)) \
 	X(PORT_EXT,      "PortInfoExtended",        SMP,   0x0033, 0, 24,  PORT, extended_ports, GROUP(FEC),         TRAIT(BY_PORT) | TRAIT(OPTIONAL)) \
 	X(VENDOR_PORT,   "MlnxExtendedPortInfo",    SMP,   0xff90, 0, 64,  PORT, fdr10_products, 0,                  TRAIT(BY_PORT) | TRAIT(OPTIONAL)) \
-	X(SM_INFO,       "SMInfo",                  SMP,   0x0020, 0, 21,  END,  managers,       0,                  TRAIT(OPTIONAL) | TRAIT(MAY_FAIL)) \
+	X(SM_INFO,       "SMInfo",                  SMP,   0x0020, 0, 21,  END,  managers,       0,                  TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(SLOW)) \
 	X(SA_CLASS,      "SAClassPortInfo",         SA,    0x0001, 0, 8,   END,  master_manager, GROUP(AGENT_MASKS), TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
 	X(PM_CLASS,      "PMClassPortInfo",         PM,    0x0001, 0, 8,   END,  lid_owners,     GROUP(AGENT_MASKS), TRAIT(MAY_FAIL)) \
 	X(COUNTERS,      "PortCounters",            PM,    0x0012, 0, 44,  PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(NONE)) \

@@ -89,6 +89,9 @@ static void test_masters(void)
 	CHECK_AUDIT(fabric, NULL, "unknown, sm.master h3/1");
 	set(fabric, "leaf1/0", DIAG_FIELD_SM_STATE, SM_STANDBY);
 	CHECK_AUDIT(fabric, NULL, "critical, sm.master h3/1");
+	set(fabric, "h3", DIAG_FIELD_SM_LID,
+	    diag_port_get(sketch_port(fabric, "h3"), DIAG_FIELD_LID));
+	CHECK_AUDIT(fabric, NULL, "unknown, sm.master h3/1");
 }
 
 static DiagFabric *unmanaged(const char *edits)

@@ -63,8 +63,35 @@ static void add_waiting_links(const DiagAudit *audit, DiagFinding *finding)
 	finding->message = g_strdup_printf("%s; %s cannot become Active", message, links);
 }
 
+/* The subnet manager that set up the local port, if it gave no answer at all. */
+static GPtrArray *silent_master(const DiagAudit *audit, const Census *census)
+{
+	const DiagPort *origin = audit->fabric->origin;
+	GPtrArray *owners = g_ptr_array_new();
+
+	for (guint i = 0; i < census->silent->len; i++) {
+		DiagPort *port = census->silent->pdata[i];
+
+		if (diag_record_state(diag_port_record(port, DIAG_ATTR_SM_INFO)) ==
+			    DIAG_RECORD_SILENT &&
+		    diag_port_owns_lid(port, diag_port_get(origin ?: port, DIAG_FIELD_SM_LID)))
+			g_ptr_array_add(owners, port);
+	}
+	return owners;
+}
+
 static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 {
+	g_autoptr(GPtrArray) maybe_busy = silent_master(audit, census);
+
+	if (maybe_busy->len) {
+		DiagFinding *finding = report(
+			audit, maybe_busy, "the master subnet manager gave no answer on ",
+			"it may be busy with routing; look again in a minute, and if it stays silent, read its log");
+
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+		return finding;
+	}
 	if (census->silent->len)
 		return report(audit, census->silent,
 			      "no subnet manager is master; there is one that does not answer on ",
@@ -94,7 +121,7 @@ static gboolean check_master(DiagAudit *audit)
 	else if (masters->len && silent->len)
 		report(audit, silent,
 		       "besides the master, a subnet manager that does not answer runs on ",
-		       "restart it, or stop it")
+		       "look again in a minute; if it stays silent, read its log")
 			->severity = DIAG_SEVERITY_UNKNOWN;
 	if (masters->len)
 		return TRUE;
