@@ -26,6 +26,7 @@
 #include <libdiag/api/link.h>
 #include <libdiag/api/masks.h>
 #include <libdiag/api/node.h>
+#include <libdiag/api/path.h>
 #include <libdiag/api/port.h>
 #include <libdiag/api/rate.h>
 #include <libdiag/api/settings.h>

@@ -15,4 +15,7 @@
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
 #include <libdiag/phy/verdict.h>
+#include <libdiag/routing/managers.h>
+#include <libdiag/routing/partitions.h>
+#include <libdiag/routing/routes.h>
 #include <libdiag/source/source.h>

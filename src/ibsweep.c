@@ -141,6 +141,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	g_auto(GStrv) missing = NULL;
 	DiagFabric *fabric;
 
+	if (job->save || !g_strcmp0(job->format, "snapshot"))
+		tool->settings.skip_groups = 0;
 	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
 	if (!fabric || !read_groups(tool, job, fabric, error) ||
 	    (job->save && !save(tool, job->save, fabric, error)))

@@ -3,7 +3,7 @@
 
 load lib/helper
 
-TOOLS=(ibaudit ibcables ibcapdump ibcounters ibinfo ibportstate ibsweep)
+TOOLS=(ibaudit ibcables ibcapdump ibcounters ibinfo ibpath ibportstate ibsweep)
 COMPLETION=$SOURCE_DIR/scripts/completion
 
 # help_options TOOL [HEADING]
@@ -57,7 +57,7 @@ check_values() {
 		grep -qE "^\.It Cm (.* )?$operation( |\$)" "$SOURCE_DIR/man/ibportstate.1" || fail "$operation"
 	done
 	assert_equal "$(grep '^\.It' "$SOURCE_DIR/man/ibaudit.1" |
-		grep -oE '\b(sweep|node|sm|id|change|plan|link|topo|counter)\.[a-z-]+' | sort -u)" \
+		grep -oE '\b(sweep|node|sm|id|change|plan|link|topo|route|pkey|counter)\.[a-z-]+' | sort -u)" \
 		"$(ibaudit --list-rules --json | jq -r '.rules[].rule' | sort)"
 }
 

@@ -11,6 +11,8 @@ typedef enum {
 	DIAG_GROUP_MODULE = 1 << 5,	  /* the cable or transceiver */
 	DIAG_GROUP_HISTOGRAM = 1 << 6,	  /* of FEC's corrections */
 	DIAG_GROUP_DIAGNOSIS = 1 << 7,	  /* the firmware's advice, and why the link went down */
+	DIAG_GROUP_ROUTES = 1 << 8, /* forwarding tables; after a sweep, those of all switches */
+	DIAG_GROUP_PARTITIONS = 1 << 9,
 	DIAG_GROUP_TEMPERATURE = 1 << 10, /* of the node's chip */
 } DiagGroup;
 
@@ -20,4 +22,4 @@ typedef enum {
 	 DIAG_GROUP_TEMPERATURE)
 
 /* What --deep adds. */
-#define DIAG_GROUPS_DEEP (DIAG_GROUP_FIRMWARE | DIAG_GROUPS_REGISTERS)
+#define DIAG_GROUPS_DEEP (DIAG_GROUP_FIRMWARE | DIAG_GROUP_ROUTES | DIAG_GROUP_PARTITIONS | DIAG_GROUPS_REGISTERS)

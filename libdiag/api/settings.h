@@ -45,7 +45,10 @@ typedef struct {
 	/* Follows a long read after the sweep, and ends with `done` at `total`. May be NULL. */
 	void (*read_progress)(guint done, guint total, gpointer user_data);
 
-	gpointer reserved[11]; /* room for later settings; leave it zeroed */
+	/* Files are read without the tables of these DiagGroups, which saves time and memory. */
+	gsize skip_groups;
+
+	gpointer reserved[10]; /* room for later settings; leave it zeroed */
 } DiagSettings;
 
 G_END_DECLS

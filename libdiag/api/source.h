@@ -5,7 +5,7 @@
 #pragma once
 
 #include <libdiag/api/groups.h>
-#include <libdiag/api/port.h>
+#include <libdiag/api/path.h>
 #include <libdiag/api/settings.h>
 
 G_BEGIN_DECLS
@@ -69,6 +69,15 @@ DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GE
  */
 gboolean diag_source_read(DiagSource *source, DiagSelection *selection, guint groups,
 			  GError **error);
+
+/*
+ * Follows the forwarding tables from one of the source's ports to another; a switch's port stands
+ * for the switch. `lid` is one of the LIDs of `to`, or 0 for its first. Live, it reads what lies on
+ * the way afresh, by directed route. A path that breaks is a result, and no failure. Fails with
+ * DIAG_ERROR_INVALID if the two are the same, or if it is stopped. Free with diag_path_free().
+ */
+DiagPath *diag_source_trace_path(DiagSource *source, DiagPort *from, DiagPort *to, guint lid,
+				 GError **error);
 
 /* Accepts NULL. */
 void diag_selection_free(DiagSelection *selection);

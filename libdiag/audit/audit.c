@@ -248,6 +248,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	sum_up(report, options->ignore);
 	g_array_unref(audit.verdicts);
 	g_hash_table_unref(audit.former_trunks);
+	diag_routes_free(audit.routes);
 	diag_diff_free(audit.changes);
 	diag_diff_free(audit.deviations);
 	return report;

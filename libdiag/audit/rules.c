@@ -40,6 +40,8 @@ static const DiagRuleRow *const families[] = {
 	diag_link_rate_rules,
 	diag_link_state_rules,
 	diag_topo_rules,
+	diag_route_rules,
+	diag_pkey_rules,
 	diag_counter_rules,
 };
 /* clang-format on */

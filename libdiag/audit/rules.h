@@ -8,6 +8,7 @@
 #include <libdiag/audit/thresholds.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/fabric/counts.h>
+#include <libdiag/routing/routes.h>
 
 typedef struct {
 	const DiagFabric *fabric;
@@ -17,7 +18,9 @@ typedef struct {
 	GPtrArray *untyped; /* those that may be such, for all that the source says */
 	GPtrArray *links;   /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
+	const DiagHosts *hosts; /* those that are judged; NULL for all */
 	GHashTable *former_trunks;	/* see diag_audit_former_trunk() */
+	DiagRoutes *routes; /* checked when the first rule needs them */
 
 	const struct DiagRuleRow *row;
 	DiagReport *report;
@@ -92,3 +95,5 @@ extern const DiagRuleRow diag_link_rate_rules[];
 extern const DiagRuleRow diag_link_state_rules[];
 extern const DiagRuleRow diag_topo_rules[];
 extern const DiagRuleRow diag_counter_rules[];
+extern const DiagRuleRow diag_route_rules[];
+extern const DiagRuleRow diag_pkey_rules[];

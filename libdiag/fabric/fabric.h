@@ -42,3 +42,9 @@ const DiagRoute *diag_port_route(const DiagPort *port);
 
 /* Shell words that name exactly this port to the tools: "leaf-03 7". Free with g_free(). */
 char *diag_port_operands(const DiagPort *port);
+
+/* Whether diag_fabric_links() lists the port's link under this end. It must have a peer. */
+gboolean diag_port_is_first_end(const DiagPort *port);
+
+/* Whether it is a switch's port that drops the packets of partitions that it is not in. */
+gboolean diag_port_enforces_partitions(const DiagPort *port);

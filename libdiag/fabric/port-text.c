@@ -17,6 +17,7 @@ char *diag_port_unread_text(const DiagPort *port)
 	if (port == diag_node_port_from(port->node, 0))
 		add_failures(text, port->node->records);
 	add_failures(text, port->records);
+	diag_tables_add_failures(text, port->tables);
 	return g_string_free(text, text->len == 0);
 }
 

@@ -12,6 +12,7 @@ void diag_port_free(DiagPort *port)
 	if (!port)
 		return;
 	diag_records_free(port->records);
+	diag_tables_free(port->tables);
 	g_free(port->route);
 	g_free(port->rate_in_words);
 	g_free(port->could_be);
@@ -239,6 +240,12 @@ gboolean diag_port_hides_far_end(const DiagPort *port)
 gboolean diag_port_has_capability(const DiagPort *port, guint bit)
 {
 	return diag_port_get(port, DIAG_FIELD_CAP_MASK) >> bit & 1;
+}
+
+gboolean diag_port_enforces_partitions(const DiagPort *port)
+{
+	return diag_port_is_external(port) && (diag_port_get(port, DIAG_FIELD_PARTITION_ENF_IN) ||
+					       diag_port_get(port, DIAG_FIELD_PARTITION_ENF_OUT));
 }
 
 gboolean diag_port_owns_lid(const DiagPort *port, guint lid)

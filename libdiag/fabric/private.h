@@ -3,6 +3,7 @@
 
 #include <libdiag/fabric/index.h>
 #include <libdiag/fabric/missing.h>
+#include <libdiag/fabric/table.h>
 #include <libdiag/wire/private.h>
 
 /* A subnet has 49,151 LIDs, so this is far past any fabric. */
@@ -28,6 +29,7 @@ struct DiagFabric {
 	gboolean of_this_host;			 /* its own adapters, read just now */
 	GArray *noted;				 /* of DiagMissing */
 	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */
+	guint64 table_bytes; /* the size of all its ports' tables */
 	GStringChunk *strings;			 /* every text that it has handed out */
 };
 
@@ -53,6 +55,7 @@ struct DiagPort {
 	DiagNode *node;
 	DiagPort *peer;
 	DiagRecord *records;
+	DiagTable *tables;
 	DiagRoute *route;	 /* how a live end port was reached */
 	DiagRate *rate_in_words; /* where the source gave no fields to decode */
 	DiagRate *could_be;	 /* what the source says that both ends support, if it is more */
@@ -160,8 +163,6 @@ gboolean diag_port_hides_far_end(const DiagPort *port);
 /* Whether its name is the one that all of its kind leave the factory with. */
 gboolean diag_node_has_factory_name(const DiagNode *node);
 
-/* Whether diag_fabric_links() lists the port's link under this end. It must have a peer. */
-gboolean diag_port_is_first_end(const DiagPort *port);
 gboolean diag_link_is_plane(const DiagPort *port);
 
 /* Whether both are chips of one XDR switch. */

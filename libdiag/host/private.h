@@ -56,3 +56,6 @@ gboolean diag_local_port_choose(const DiagFabric *adapters, const DiagSettings *
 
 DiagTransport *diag_local_port_open(const DiagLocalPort *local, const DiagSettings *settings,
 				    GError **error);
+
+/* pkeys.c: gives a port of this host its table of P_Keys, if sysfs has all of it. */
+void diag_sysfs_read_pkeys(DiagPort *port);

@@ -14,6 +14,8 @@ static const DiagImporter *const importers[] = {
 	&diag_smpquery_importer,
 	&diag_ibstat_importer,
 	&diag_ibdiagnet_db_importer,
+	&diag_forwarding_tables_importer,
+	&diag_subnet_list_importer,
 };
 
 /* What infiniband-diags prints when it has missed something. */
@@ -73,6 +75,9 @@ gboolean diag_import_check_size(DiagImport *import)
 	if (import->fabric->nodes->len > DIAG_MAX_NODES && !import->fatal)
 		diag_fail(&import->fatal, DIAG_ERROR_FORMAT, "more nodes than the limit of %d",
 			  DIAG_MAX_NODES);
+	if (import->fabric->table_bytes > DIAG_MAX_INPUT && !import->fatal)
+		diag_fail(&import->fatal, DIAG_ERROR_FORMAT,
+			  "the tables take more memory than the limit of %d MiB", DIAG_MAX_INPUT_MIB);
 	return !import->fatal;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 	GHashTable *regexes;
 	char *restated; /* tells of the first port whose rate a later line has changed */
 	GError *fatal;	/* set by a format to refuse the whole file */
+	guint skip_groups; /* as in DiagSettings */
 	gboolean found; /* the file has named a node */
 	guint64 size;	/* of the file's lines that count towards the limit */
 
@@ -60,6 +61,8 @@ extern const DiagImporter diag_iblinkinfo_importer;
 extern const DiagImporter diag_smpquery_importer;
 extern const DiagImporter diag_ibstat_importer;
 extern const DiagImporter diag_ibdiagnet_db_importer;
+extern const DiagImporter diag_forwarding_tables_importer;
+extern const DiagImporter diag_subnet_list_importer;
 
 /* import.c */
 

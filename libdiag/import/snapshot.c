@@ -6,7 +6,7 @@ typedef struct {
 	GHashTable *nodes; /* by their number in the file; NULL outside a snapshot */
 	GHashTable *seen;
 	json_object *header;
-	guint n_ports;
+	guint n_ports, n_table_lines;
 } Snapshot;
 
 /* What has no scope, or one of a later version, may concern the topology anywhere. */
@@ -160,7 +160,31 @@ static gboolean read_trailer(DiagImport *import, json_object *trailer)
 		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
 				    "the snapshot is damaged: it lacks nodes or ports that "
 				    "its last line counts");
+	if (diag_json_number(trailer, "table_lines", G_MAXINT32) > snapshot->n_table_lines)
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
+				    "the snapshot is damaged: it lacks tables that its last line counts");
 	close_snapshot(import);
+	return TRUE;
+}
+
+/* A line that is not needed is not even parsed. */
+static gboolean read_tables(DiagImport *import)
+{
+	const char *name = diag_import_capture(import, "name");
+	g_autoptr(json_object) line = NULL;
+	Snapshot *snapshot = import->state;
+	DiagTableKind kind = 0;
+
+	while (kind < DIAG_N_TABLES && strcmp(name, diag_table_row(kind)->name) != 0)
+		kind++;
+	if (kind == DIAG_N_TABLES || !snapshot->nodes)
+		return FALSE;
+	snapshot->n_table_lines++;
+	if (diag_table_row(kind)->groups & import->skip_groups)
+		return TRUE;
+	line = diag_json_parse(import->line);
+	if (!diag_snapshot_read_tables(line, kind, snapshot->nodes))
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "this line of %s is damaged", name);
 	return TRUE;
 }
 
@@ -178,6 +202,7 @@ static gboolean read_line(DiagImport *import)
 }
 
 static const DiagLineRule rules[] = {
+	{ FALSE, "^\\{(?:\"gzip\".*?)?\"table\"\\s*:\\s*\"(?<name>\\w{1,100})\"", read_tables },
 	{ FALSE, "^\\{", read_line },
 	{ TRUE, "^\\{.*\"format\"\\s*:\\s*\"" DIAG_SNAPSHOT_FORMAT "\"", read_line },
 	{ 0 },

@@ -8,8 +8,9 @@
 
 #define DIAG_SNAPSHOT_FORMAT "ibdiagkit-snapshot"
 
+/* Version 2 adds the lines of tables. A snapshot without them is written as version 1. */
 enum {
-	DIAG_SNAPSHOT_VERSION = 1
+	DIAG_SNAPSHOT_VERSION = 2
 };
 
 /* write.c. The reader is import/snapshot.c, since a snapshot may be one of several files. */
@@ -30,3 +31,11 @@ void diag_snapshot_read_texts(json_object *object, DiagNode *node);
 
 void diag_snapshot_add_rate(json_object *object, const char *key, DiagRate rate);
 DiagRate diag_snapshot_rate(json_object *rate);
+
+/* tables.c */
+
+/* Returns how many lines it wrote. */
+guint diag_snapshot_write_tables(const DiagFabric *fabric, DiagTableKind kind, FILE *file);
+
+/* `nodes` has the nodes by their number in the file. FALSE if the line is damaged. */
+gboolean diag_snapshot_read_tables(json_object *line, DiagTableKind kind, GHashTable *nodes);

@@ -1,4 +1,4 @@
-/* Writes the snapshot: a header, a line for each node, and a trailer. */
+/* Writes the snapshot: a header, a line for each node, the tables, and a trailer. */
 #include <libdiag/snapshot/snapshot.h>
 
 static void write_line(json_object *object, FILE *file)
@@ -35,7 +35,7 @@ static json_object *header(const DiagFabric *fabric)
 	json_object *object = json_object_new_object();
 
 	diag_json_add_text(object, "format", DIAG_SNAPSHOT_FORMAT);
-	diag_json_add_number(object, "version", DIAG_SNAPSHOT_VERSION);
+	diag_json_add_number(object, "version", fabric->table_bytes ? DIAG_SNAPSHOT_VERSION : 1);
 	diag_json_add_time(object, "time", fabric->time);
 	diag_json_add_text(object, "source", fabric->source);
 	diag_json_add_flag(object, "swept", fabric->swept);
@@ -92,13 +92,17 @@ static json_object *node_object(const DiagNode *node, guint *n_ports)
 void diag_write_snapshot(const DiagFabric *fabric, FILE *file)
 {
 	json_object *trailer = json_object_new_object();
-	guint n_ports = 0;
+	guint n_ports = 0, n_table_lines = 0;
 
 	write_line(header(fabric), file);
 	DIAG_FOR_EACH_NODE(node, fabric)
 		write_line(node_object(node, &n_ports), file);
+	for (DiagTableKind kind = 0; fabric->table_bytes && kind < DIAG_N_TABLES; kind++)
+		n_table_lines += diag_snapshot_write_tables(fabric, kind, file);
 	diag_json_add_flag(trailer, "end", TRUE);
 	diag_json_add_number(trailer, "nodes", fabric->nodes->len);
 	diag_json_add_number(trailer, "ports", n_ports);
+	if (n_table_lines)
+		diag_json_add_number(trailer, "table_lines", n_table_lines);
 	write_line(trailer, file);
 }

@@ -7,6 +7,7 @@ gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **
 	g_autoptr(DiagImport) import = diag_import_new();
 	g_autoptr(GString) names = g_string_new(NULL);
 
+	import->skip_groups = source->settings.skip_groups;
 	for (; *paths; paths++) {
 		if (!diag_import_path(import, *paths, error))
 			return FALSE;

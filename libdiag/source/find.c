@@ -102,13 +102,9 @@ static DiagPort *find_lid(DiagSource *source, guint lid)
 
 static guint ask_administrator(DiagSource *source, guint64 guid)
 {
-	const DiagPort *local = source->local.ports[DIAG_GSI];
-	guint sm_lid = source->settings.sm_lid ?: diag_port_get(local, DIAG_FIELD_SM_LID);
+	guint sm_lid = diag_live_sm_lid(source);
 
-	if (diag_port_get(local, DIAG_FIELD_STATE) != DIAG_STATE_ACTIVE ||
-	    !diag_lid_is_assigned(sm_lid))
-		return 0;
-	return diag_locate_guid(source->engine, local, sm_lid, guid);
+	return sm_lid ? diag_locate_guid(source->engine, source->local.ports[DIAG_GSI], sm_lid, guid) : 0;
 }
 
 static DiagPort *find_by_sweeping(DiagSource *source, const DiagTarget *target, GError **error)

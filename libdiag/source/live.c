@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include <libdiag/collect/registers.h>
+#include <libdiag/collect/tables.h>
 #include <libdiag/source/private.h>
 
 DiagSource *diag_source_new_on(const DiagSource *source, const DiagPort *local)
@@ -93,9 +94,12 @@ void diag_live_complete_local(const DiagSource *source, DiagPort *port, guint gr
 	g_ptr_array_add(ports, read);
 	if (!diag_read_ports(own->engine, ports, NULL) ||
 	    !diag_read_groups(own->engine, ports, groups, FALSE, NULL) ||
+	    !diag_read_tables(own->engine, ports, groups, FALSE, NULL) ||
 	    !diag_port_has(read, DIAG_FIELD_STATE))
 		return;
 	diag_records_copy(&port->records, read->records);
+	if (diag_table_is_whole(diag_port_table(read, DIAG_TABLE_PKEYS)))
+		diag_port_copy_tables(port, read);
 	diag_records_copy(&port->node->records, read->node->records);
 	/* The driver may know of FDR10 where the port does not tell us. */
 	if (!diag_port_rate(read).could_also_be)
@@ -114,20 +118,30 @@ static gboolean read_registers(DiagSource *source, const GPtrArray *ports, guint
 				   error);
 }
 
+static void read_adapter(const DiagSource *source, DiagPort *port, guint groups)
+{
+	diag_live_complete_local(source, port, groups);
+	if (groups & DIAG_GROUP_PARTITIONS && port->link_layer == DIAG_LAYER_INFINIBAND &&
+	    !diag_port_table(port, DIAG_TABLE_PKEYS))
+		diag_sysfs_read_pkeys(port);
+}
+
 static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint groups,
 			    GError **error)
 {
-	guint by_rows = groups & ~DIAG_GROUP_COUNTERS;
+	guint by_rows = groups & ~(DIAG_GROUP_COUNTERS | DIAG_GROUP_ROUTES);
 
 	if (selection->fabric == source->adapters) {
 		for (guint i = 0; by_rows && i < selection->ports->len; i++)
-			diag_live_complete_local(source, selection->ports->pdata[i], by_rows);
+			read_adapter(source, selection->ports->pdata[i], by_rows);
 	} else if (!diag_read_groups(source->engine, selection->ports, by_rows,
 				     diag_source_can_send_by_lid(source), error) ||
+		   !diag_read_tables(source->engine, selection->ports, by_rows, selection->whole, error) ||
+		   (groups & DIAG_GROUP_ROUTES && !diag_live_read_routes(source, selection, error)) ||
 		   !read_registers(source, selection->ports, groups, error)) {
 		return FALSE;
 	}
-	return by_rows == groups || diag_live_read_counters(source, selection, error);
+	return !(groups & DIAG_GROUP_COUNTERS) || diag_live_read_counters(source, selection, error);
 }
 
 const DiagSourceMethods diag_live_methods = { sweep, read_adapters, diag_live_find, read_groups };

@@ -84,3 +84,14 @@ void diag_selection_update(DiagSelection *selection, const DiagSource *source);
 /* Reads the port and its far end afresh, if the source is live; or the far end alone. */
 gboolean diag_source_refresh_port(DiagSource *source, DiagPort *port, GError **error);
 void diag_source_refresh_peer(DiagSource *source, DiagPort *port);
+
+/* routes.c */
+
+/* How long a subnet manager is given to finish rerouting, before a fault is looked at again. */
+#define DIAG_REROUTE_SECONDS 0.5
+
+/* Reads DIAG_GROUP_ROUTES. Fails only if stopped. */
+gboolean diag_live_read_routes(DiagSource *source, const DiagSelection *selection, GError **error);
+
+/* Where the subnet administrator is to be asked; 0 if it cannot be. */
+guint diag_live_sm_lid(const DiagSource *source);

@@ -60,3 +60,13 @@ gboolean diag_source_can_send_by_lid(const DiagSource *source);
 
 /* Waits. Fails with DIAG_ERROR_INTERRUPTED if the stop flag is raised. */
 gboolean diag_source_pause(const DiagSource *source, double seconds, GError **error);
+
+/* path.c: the same port in the sweep, if there has been one since it was found. */
+DiagPort *diag_source_in_sweep(DiagSource *source, DiagPort *port, GError **error);
+
+/*
+ * Reads DIAG_GROUP_COUNTERS at both ends of each cable of some DiagPaths, and DIAG_GROUP_PARTITIONS
+ * where each starts. Returns all those ports. Fails only if stopped.
+ */
+DiagSelection *diag_source_read_along(DiagSource *source, const GPtrArray *paths, guint groups,
+				      GError **error);

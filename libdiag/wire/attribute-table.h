@@ -38,9 +38,11 @@ typedef enum {
 	X(PM_CLASS,      "PMClassPortInfo",         PM,    0x0001, 0, 8,   END,  lid_owners,     GROUP(AGENT_MASKS), TRAIT(MAY_FAIL)) \
 	X(COUNTERS,      "PortCounters",            PM,    0x0012, 0, 44,  PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(NONE)) \
 	X(WIDE_COUNTERS, "PortCountersExtended",    PM,    0x001d, 0, 184, PORT, lid_owners,     GROUP(COUNTERS),    TRAIT(OPTIONAL)) \
-	X(VENDOR_MASKS,  "GeneralInfoCapabilities", SMP,   0xff17, 4, 16,  NODE, nvidia,         GROUP(FIRMWARE) | DIAG_GROUPS_REGISTERS, TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
+	X(VENDOR_MASKS,  "GeneralInfoCapabilities", SMP,   0xff17, 4, 16,  NODE, nvidia,         GROUP(FIRMWARE) | GROUP(ROUTES) | DIAG_GROUPS_REGISTERS, TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
 	X(HARDWARE,      "GeneralInfoHardware",     SMP,   0xff17, 0, 32,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
 	X(FIRMWARE,      "GeneralInfoFirmware",     SMP,   0xff17, 1, 64,  NODE, general_info,   GROUP(FIRMWARE),    TRAIT(OPTIONAL)) \
+	X(ADAPTIVE,      "ARInfo",                  SMP,   0xff20, 0, 28,  NODE, adaptive_switches, GROUP(ROUTES),   TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
+	X(PRIVATE_TABLES, "PrivateLFTInfo",         SMP,   0xff10, 0, 4,   NODE, private_table_switches, GROUP(ROUTES), TRAIT(OPTIONAL) | TRAIT(MAY_FAIL) | TRAIT(GUESSED)) \
 	X(VENDOR_INFO,   "GeneralInfo",             VENDOR,   0x0017, 0,    144, NODE, vendor_class, DIAG_GROUPS_REGISTERS, TRAIT(OPTIONAL)) \
 	X(CHIP_HEAT,     "MTMP",                    REGISTER, 0x900a, 0,    20,  NODE, registers,    GROUP(TEMPERATURE),    TRAIT(OPTIONAL)) \
 	X(BIT_ERRORS,    "PPCNTStatistics",         REGISTER, 0x5008, 0x16, 140, PORT, cable_ends,   GROUP(SIGNAL),         TRAIT(NONE)) \

@@ -122,6 +122,12 @@ enum {
 	DIAG_CAP2_EXT_SPEEDS2 = 11,
 };
 
+/* Masks on GeneralInfo's capabilities for SMPs. Either of two bits tells of adaptive routing. */
+enum {
+	DIAG_VENDOR_HAS_PRIVATE_TABLES = 1 << 0,
+	DIAG_VENDOR_HAS_ADAPTIVE = 1 << 1 | 1 << 2,
+};
+
 /* The product name behind NodeInfo's DeviceID, or NULL. */
 const char *diag_product_name(guint device);
 gboolean diag_product_has_vendor_port_info(guint vendor, guint device);

@@ -34,6 +34,6 @@ _ibdiagkit() {
 	mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$words" -- "${word##*,}")
 }
 
-complete -F _ibdiagkit ibaudit ibcables ibcapdump ibcounters ibinfo ibportstate ibsweep
+complete -F _ibdiagkit ibaudit ibcables ibcapdump ibcounters ibinfo ibpath ibportstate ibsweep
 # bash-completion loads this file under the tool's own name, which may have a prefix.
 [[ ${BASH_SOURCE[0]} == *.bash ]] || complete -F _ibdiagkit "${BASH_SOURCE[0]##*/}"

@@ -169,7 +169,7 @@ static gboolean is_shown(const DiagPort *port, DiagField field, DiagAttr attr, g
 {
 	const DiagFieldInfo *info = diag_field_info(field);
 
-	return info->attr == attr && diag_port_has(port, field) &&
+	return info->attr == attr && diag_port_has(port, field) && field != DIAG_FIELD_SM_KEY &&
 	       (show_keys || info->format != DIAG_FORMAT_KEY);
 }
 

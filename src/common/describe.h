@@ -27,3 +27,9 @@ void describe_port(Output *out, const DiagPort *port, Detail detail);
 
 /* Every known field of the port and its node. */
 void describe_all_fields(Output *out, const DiagPort *port, gboolean show_keys);
+
+/* port-lists.c: a list of port objects, in JSON only. */
+void describe_port_list(Output *out, const char *key, const GPtrArray *ports);
+
+/* "24 ports, of gpu[01-12]". Free with g_free(). */
+char *describe_ports_briefly(const GPtrArray *ports);

@@ -361,6 +361,8 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 		setlocale(LC_CTYPE, "C.UTF-8");
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+	/* Few jobs need a file's forwarding tables, and those ask for them. */
+	tool.settings.skip_groups = DIAG_GROUP_ROUTES;
 	tool.strings = g_string_chunk_new(64);
 	if (setup_tool(&tool, info, argc, argv, operands, &error) || error) {
 		tool.out = out_new(tool.json);

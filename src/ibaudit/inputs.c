@@ -119,7 +119,11 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 {
 	DiagAuditOptions *options = &inputs->options;
 
-	if (!inputs_check(inputs, tool, request, error) || !tool_source(tool, error))
+	if (!inputs_check(inputs, tool, request, error))
+		return FALSE;
+	if (diag_audit_runs(options, "route"))
+		tool->settings.skip_groups = 0;
+	if (!tool_source(tool, error))
 		return FALSE;
 	options->live = diag_source_is_live(tool->source);
 	inputs->fabric = options->local ? diag_source_adapters(tool->source, error) :

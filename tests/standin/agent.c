@@ -245,6 +245,8 @@ static const struct {
 	{ CLASS_LID_SMP, ATTR_SWITCH_INFO,        .whole = answer_switch_info },
 	{ CLASS_LID_SMP, ATTR_SM_INFO,            .whole = answer_sm_info },
 	{ CLASS_LID_SMP, ATTR_GENERAL_INFO,       .whole = vendor_smp_info },
+	{ CLASS_LID_SMP, ATTR_ADAPTIVE,           .whole = vendor_mode_off },
+	{ CLASS_LID_SMP, ATTR_PRIVATE_TABLES,     .whole = vendor_mode_off },
 	{ CLASS_VENDOR,  ATTR_VENDOR_INFO,        .whole = vendor_info },
 	{ CLASS_VENDOR,  ATTR_REGISTER,           .whole = vendor_register },
 };

@@ -233,6 +233,7 @@ size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore
 
 /* vendor.c, registers.c: handlers for NVIDIA's own attributes. */
 size_t vendor_smp_info(const Route *route, Packet *packet, size_t size);
+size_t vendor_mode_off(const Route *route, Packet *packet, size_t size);
 size_t vendor_info(const Route *route, Packet *packet, size_t size);
 size_t vendor_register(const Route *route, Packet *packet, size_t size);
 void vendor_log(const Packet *request);

@@ -68,6 +68,14 @@ size_t vendor_smp_info(const Route *route, Packet *packet, G_GNUC_UNUSED size_t 
 	return sizeof(*packet);
 }
 
+/* Adaptive routing and private forwarding tables are off, until a fault's patch says otherwise. */
+size_t vendor_mode_off(const Route *route, Packet *packet, G_GNUC_UNUSED size_t size)
+{
+	memset(packet->mad.data, 0, SMP_SIZE);
+	make_reply(packet, port_node(route->to)->is_switch ? 0 : STATUS_BAD);
+	return sizeof(*packet);
+}
+
 void vendor_log(const Packet *request)
 {
 	const char *path = getenv("WIRE_VENDOR");

@@ -30,6 +30,7 @@ static const struct {
 	guint byte;
 	guint16 mask; /* of that byte and the next */
 } literals[] = {
+	{ DIAG_FIELD_ADAPTIVE_ENABLED, 3, 0x0100 }, { DIAG_FIELD_HASH_BY_SL, 22, 0x8000 }, { DIAG_FIELD_PRIVATE_MODE, 3, 0xff00 },
 	{ DIAG_FIELD_SPEED_EXT2_ACTIVE,    55, 0x0060 },
 	{ DIAG_FIELD_SPEED_EXT2_SUPPORTED, 55, 0x0018 },
 	{ DIAG_FIELD_SPEED_EXT2_ENABLED,   55, 0x0007 },

@@ -1,0 +1,116 @@
+/* Reads opensm-subnet.lst and ibdiagnet2.lst: a line for each link, with all numbers in hex. */
+#include <libdiag/import/import.h>
+#include <libdiag/import/patterns.h>
+
+/* `end` is "near" or "far". */
+static guint64 number_of(DiagImport *import, const char *end, const char *what, guint64 max)
+{
+	g_autofree char *group = g_strjoin("_", end, what, NULL);
+
+	return diag_import_number(import, group, 16, max);
+}
+
+static DiagMention read_end(DiagImport *import, const char *end)
+{
+	g_autofree char *type = g_strjoin("_", end, "type", NULL);
+	g_autofree char *name = g_strjoin("_", end, "name", NULL);
+	DiagMention mention = { .type = diag_import_type(import, type),
+				.guid = number_of(import, end, "guid", G_MAXUINT64),
+				.description = diag_import_capture(import, name),
+				.port = number_of(import, end, "port", DIAG_MAX_PORT),
+				.port_guid = number_of(import, end, "port_guid", G_MAXUINT64),
+				.lid = number_of(import, end, "lid", G_MAXUINT16),
+				.has_lid = TRUE };
+
+	import->bad |= !mention.port || !mention.guid;
+	return mention;
+}
+
+/* OpenSM pads some device IDs on the right, and gives 0 for those of a far end. */
+static DiagPort *add_end(DiagImport *import, const DiagMention *mention, const char *end)
+{
+	DiagPort *port = diag_import_port(import, mention);
+	guint64 device = number_of(import, end, "device", G_MAXUINT32);
+	guint64 system = number_of(import, end, "system", G_MAXUINT64);
+
+	diag_node_set(port->node, DIAG_FIELD_NUM_PORTS, number_of(import, end, "ports", G_MAXUINT8));
+	diag_node_set(port->node, DIAG_FIELD_VENDOR_ID, number_of(import, end, "vendor", 0xffffff));
+	if (device)
+		diag_node_set(port->node, DIAG_FIELD_DEVICE_ID,
+			      device > G_MAXUINT16 ? device >> 16 : device);
+	if (system)
+		diag_node_set(port->node, DIAG_FIELD_SYSTEM_GUID, system);
+	return port;
+}
+
+/* The file gives a lane's Gb/s. FDR10 shows as QDR in OpenSM's. */
+static DiagRate rate_of(DiagImport *import)
+{
+	static const char *const speeds[][2] = { { "2.5", "SDR" }, { "5", "DDR" },
+						 { "10", "QDR" },  { "FDR10", "FDR10" },
+						 { "14", "FDR" },  { "25", "EDR" },
+						 { "50", "HDR" },  { "100", "NDR" },
+						 { "200", "XDR" } };
+	const char *given = diag_import_capture(import, "speed");
+	DiagSpeed speed = DIAG_SPEED_UNKNOWN;
+
+	for (guint i = 0; i < G_N_ELEMENTS(speeds); i++)
+		if (!g_strcmp0(given, speeds[i][0]))
+			speed = diag_speed_from_name(speeds[i][1]);
+	return diag_rate_make(diag_width_from_name(diag_import_capture(import, "width")), speed);
+}
+
+static guint state_of(DiagImport *import)
+{
+	static const char *const states[] = { "DWN", "INI", "ARM", "ACT" };
+
+	for (guint i = 0; i < G_N_ELEMENTS(states); i++)
+		if (!strcmp(diag_import_capture(import, "state"), states[i]))
+			return DIAG_STATE_DOWN + i;
+	return 0;
+}
+
+/* ibdiagnet lists a link once, so a line counts for both ends. */
+static gboolean read_link(DiagImport *import)
+{
+	DiagMention near = read_end(import, "near"), far = read_end(import, "far");
+	DiagRate rate = rate_of(import);
+	guint state = state_of(import);
+	DiagPort *ends[2];
+
+	if (import->bad)
+		return FALSE;
+	ends[0] = add_end(import, &near, "near");
+	ends[1] = add_end(import, &far, "far");
+	diag_import_link(import, ends[0], ends[1]);
+	if (ends[0]->peer == ends[1])
+		diag_import_link(import, ends[1], ends[0]);
+	for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
+		if (state)
+			diag_port_set(ends[i], DIAG_FIELD_STATE, state);
+		if (diag_port_rate(ends[i]).gbps <= 0)
+			diag_import_state_rate(import, ends[i], rate);
+	}
+	import->fabric->swept = TRUE;
+	return TRUE;
+}
+
+/* clang-format off */
+#define HEX(end, what) "(?<" end "_" what ">" DIAG_RE_HEX ")\\s+"
+#define END(end) \
+	"\\{\\s*(?<" end "_type>CA|SW|RT|Rt)(?:-SM)?\\s+Ports:" HEX(end, "ports") "SystemGUID:" HEX(end, "system") \
+	"NodeGUID:" HEX(end, "guid") "PortGUID:" HEX(end, "port_guid") "VenID:" HEX(end, "vendor") \
+	"DevID:" HEX(end, "device") "Rev:" DIAG_RE_HEX "\\s+\\{(?<" end "_name>" DIAG_RE_TEXT "?)\\}\\s+" \
+	"LID:" HEX(end, "lid") "PN:" HEX(end, "port") "\\}\\s+"
+
+static const DiagLineRule rules[] = {
+	{ TRUE, "^" END("near") END("far") "PHY=(?<width>\\S+)\\s+LOG=(?<state>\\S{3})(?:\\s+SPD=(?<speed>\\S+))?", read_link },
+	{ 0 },
+};
+
+const DiagImporter diag_subnet_list_importer = {
+	.name = "a .lst file",
+	.rules = rules,
+	.resembles = "^\\{\\s*(?:CA|SW|RT|Rt)(?:-SM)?\\s+Ports:",
+};
+/* clang-format on */

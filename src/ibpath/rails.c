@@ -1,0 +1,116 @@
+/* From the operands to pairs of ports. A host's name means all its adapters. */
+#include <src/ibpath/ibpath.h>
+
+static gboolean is_cabled_adapter(const DiagPort *port)
+{
+	return diag_node_type(diag_port_node(port)) != DIAG_NODE_SWITCH && diag_port_is_up(port);
+}
+
+/* The operand is a target as the other tools take it. Ports that are down are spare. */
+static GArray *find_ends(Tool *tool, const char *operand, DiagTargetKind kind, GError **error)
+{
+	g_autofree char *name = g_strdup(operand);
+	g_autoptr(DiagSelection) selection = NULL;
+	Tool asking = *tool;
+	DiagTarget target;
+	GArray *ends;
+
+	if (!diag_target_parse(operand, kind, &target, error))
+		return NULL;
+	asking.operands = (char *[]){ name, NULL };
+	asking.n_operands = 1;
+	asking.kind = kind;
+	asking.ends_only = TRUE;
+	selection = target.kind == DIAG_TARGET_NAME ?
+			    tool_select(&asking, error) :
+			    diag_source_select_end(tool->source, &target, 0, error);
+	if (!selection)
+		return NULL;
+	ends = g_array_new(FALSE, FALSE, sizeof(End));
+	for (guint i = 0; selection->ports->len > 1 && i < selection->ports->len; i++)
+		if (is_cabled_adapter(selection->ports->pdata[i]))
+			g_array_append_vals(ends, &(End){ selection->ports->pdata[i] }, 1);
+	if (!ends->len)
+		g_array_append_vals(ends,
+				    &(End){ diag_port_end_port(selection->ports->pdata[0]),
+					    target.kind == DIAG_TARGET_LID ? target.route.lid : 0 },
+				    1);
+	return ends;
+}
+
+static GArray *find_here(Tool *tool, GError **error)
+{
+	GArray *ends = find_ends(tool, "0", DIAG_TARGET_ROUTE, error);
+
+	if (ends || diag_source_is_live(tool->source))
+		return ends;
+	g_clear_error(error);
+	usage_error(error, "the source does not say where it was taken, so name both ends");
+	return NULL;
+}
+
+/* What follows the host's name: "mlx5_2". */
+static const char *device_of(const End *end)
+{
+	const char *description = diag_node_text(diag_port_node(end->port), DIAG_TEXT_DESCRIPTION);
+
+	return description ? description + strcspn(description, " \t") : "";
+}
+
+static gboolean is_same_rail(const End *a, const End *b)
+{
+	return !strcmp(device_of(a), device_of(b)) &&
+	       diag_port_number(a->port) == diag_port_number(b->port);
+}
+
+/* Returns the first end that is not used, or that is also on the same rail as `like`. */
+static End *take_end(GArray *ends, guint8 *used, const End *like)
+{
+	for (guint i = 0; i < ends->len; i++) {
+		if (!used[i] && (!like || is_same_rail(like, &g_array_index(ends, End, i)))) {
+			used[i] = TRUE;
+			return &g_array_index(ends, End, i);
+		}
+	}
+	return NULL;
+}
+
+static void add_rail(GArray *rails, const End *from, const End *to)
+{
+	if (from->port != to->port)
+		g_array_append_vals(rails, &(Rail){ *from, *to }, 1);
+}
+
+/* By device name, then in order. An adapter that is left over meets the other side's first. */
+static GArray *pair_up(GArray *from, GArray *to)
+{
+	g_autofree End **partners = g_new(End *, from->len);
+	g_autofree guint8 *used = g_new0(guint8, to->len);
+	GArray *rails = g_array_new(FALSE, FALSE, sizeof(Rail));
+	const End *rest;
+
+	for (guint i = 0; i < from->len; i++)
+		partners[i] = take_end(to, used, &g_array_index(from, End, i));
+	for (guint i = 0; i < from->len; i++)
+		add_rail(rails, &g_array_index(from, End, i),
+			 partners[i] ?: take_end(to, used, NULL) ?: (End *)to->data);
+	while ((rest = take_end(to, used, NULL)))
+		add_rail(rails, (End *)from->data, rest);
+	return rails;
+}
+
+GArray *rails_find(Tool *tool, GError **error)
+{
+	g_autoptr(GArray) from = NULL, to = NULL, rails = NULL;
+
+	from = tool->n_operands == 2 ? find_ends(tool, tool->operands[0], tool->kind, error) :
+				       find_here(tool, error);
+	to = from ? find_ends(tool, tool->operands[tool->n_operands - 1], tool->kind, error) : NULL;
+	if (!to)
+		return NULL;
+	rails = pair_up(from, to);
+	if (rails->len)
+		return g_steal_pointer(&rails);
+	usage_error(error, "both ends of the path are the same");
+	return NULL;
+}

@@ -1,0 +1,191 @@
+/* ibpath A B: both directions of each rail, and what they come to. */
+#include <src/ibpath/ibpath.h>
+
+typedef struct {
+	Tool *tool;
+	const DiagReading *earlier;
+	GPtrArray *marks; /* the lines on hops that stand out, each once */
+	guint n_failed, n_unknown;
+} Report;
+
+static gboolean add_path(Tool *tool, GPtrArray *paths, const End *from, const End *to,
+			 GError **error)
+{
+	DiagPath *path = diag_source_trace_path(tool->source, from->port, to->port, to->lid, error);
+
+	if (path)
+		g_ptr_array_add(paths, path);
+	return path != NULL;
+}
+
+/* There and back, for each rail in turn. */
+static GPtrArray *trace_rails(Tool *tool, GError **error)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func((GDestroyNotify)diag_path_free);
+	g_autoptr(GArray) rails = rails_find(tool, error);
+
+	for (guint i = 0; rails && i < rails->len; i++) {
+		const Rail *rail = &g_array_index(rails, Rail, i);
+
+		if (!add_path(tool, paths, &rail->from, &rail->to, error) ||
+		    !add_path(tool, paths, &rail->to, &rail->from, error))
+			return NULL;
+	}
+	return rails ? g_steal_pointer(&paths) : NULL;
+}
+
+static void print_end(Output *out, const char *key, const DiagPort *port)
+{
+	if (!port) {
+		out_null(out, key, NULL);
+		return;
+	}
+	out_object(out, key);
+	describe_port_id(out, port, DETAIL_NONE);
+	describe_field(out, "lid", NULL, port, DIAG_FIELD_LID);
+	out_end(out);
+}
+
+static OutTone tone_of(DiagPathOutcome outcome)
+{
+	if (outcome == DIAG_PATH_ARRIVES)
+		return OUT_GOOD;
+	return outcome == DIAG_PATH_UNKNOWN ? OUT_DOUBTFUL : OUT_BAD;
+}
+
+static void print_heading(Output *out, const DiagPath *path)
+{
+	g_autofree char *from = diag_port_label(path->from), *to = diag_port_label(path->to);
+	g_autofree char *cables = diag_text_count(path->hops->len, "cable");
+
+	out_line(out, tone_of(path->outcome), "%s to %s, LID %u: %s %s %s%s", from, to, path->lid,
+		 diag_path_outcome_name(path->outcome), path->cause ? "after" : "over", cables,
+		 path->adaptive == DIAG_ADAPTIVE_ON ?
+			 "; one possible path, since routing is adaptive" :
+			 "");
+}
+
+static void print_pkeys(Output *out, const GArray *pkeys)
+{
+	if (!pkeys) {
+		out_null(out, "pkeys", NULL);
+		return;
+	}
+	out_list(out, "pkeys", OUT_INLINE);
+	for (guint i = 0; i < pkeys->len; i++)
+		out_take(out, NULL, NULL,
+			 g_strdup_printf(DIAG_PKEY_FORMAT, g_array_index(pkeys, guint, i)));
+	out_end(out);
+}
+
+static void keep_marks(GPtrArray *marks, const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+	for (char **line = lines; *line; line++)
+		if (**line && !g_ptr_array_find_with_equal_func(marks, *line, g_str_equal, NULL))
+			g_ptr_array_add(marks, g_strdup(*line));
+}
+
+static void print_path(Report *report, const DiagPath *path, const GArray *pkeys,
+		       const char *barrier)
+{
+	Output *out = report->tool->out;
+	g_autofree char *marks = NULL;
+
+	out_item(out);
+	print_heading(out, path);
+	print_end(out, "from", path->from);
+	print_end(out, "to", path->to);
+	out_number(out, "lid", NULL, path->lid);
+	out_text(out, "outcome", NULL, diag_path_outcome_name(path->outcome));
+	out_text(out, "cause", NULL, path->cause ?: barrier);
+	print_end(out, "stop", path->stop);
+	marks = hops_print(out, path, report->earlier);
+	keep_marks(report->marks, marks);
+	if (path->cause)
+		out_line(out, tone_of(path->outcome), "%s", path->cause);
+	print_pkeys(out, pkeys);
+	out_text(out, "adaptive", NULL, diag_adaptive_name(path->adaptive));
+	out_end(out);
+	out_gap(out);
+	if (path->outcome == DIAG_PATH_UNKNOWN)
+		tool_add_missing(report->tool, "%s", path->cause);
+}
+
+static void print_rail(Report *report, DiagPath *const *both)
+{
+	g_autoptr(GArray) pkeys = diag_pkeys_shared(both[0]->from, both[0]->to);
+	g_autofree char *barrier =
+		pkeys && !pkeys->len ? diag_pkeys_barrier_text(both[0]->from, both[0]->to) : NULL;
+	g_autofree char *shared = pkeys ? diag_pkeys_text(pkeys) : NULL;
+	gboolean failed = barrier != NULL, unknown = FALSE;
+
+	for (guint i = 0; i < 2; i++) {
+		print_path(report, both[i], pkeys, barrier);
+		failed |= tone_of(both[i]->outcome) == OUT_BAD;
+		unknown |= both[i]->outcome == DIAG_PATH_UNKNOWN;
+	}
+	out_line(report->tool->out, barrier ? OUT_BAD : OUT_PLAIN, "Shared partitions: %s%s",
+		 barrier ? "none; " : "", barrier ?: shared ?: "not known");
+	out_gap(report->tool->out);
+	report->n_failed += failed;
+	report->n_unknown += unknown && !failed;
+}
+
+static void sum_up(const Report *report, const GPtrArray *paths)
+{
+	guint n_rails = paths->len / 2, n_bad = report->n_failed ?: report->n_unknown;
+	g_autofree char *where = g_strdup_printf(" on %u of %u rails", n_bad ?: n_rails, n_rails);
+	DiagAdaptive adaptive = DIAG_ADAPTIVE_OFF;
+	Output *out = report->tool->out;
+
+	for (guint i = 0; i < paths->len; i++)
+		adaptive = MAX(adaptive, ((DiagPath *)paths->pdata[i])->adaptive);
+	out_line(out, OUT_PLAIN, "Adaptive routing: %s", diag_adaptive_name(adaptive));
+	for (guint i = 0; i < report->marks->len; i++)
+		out_line(out, OUT_DOUBTFUL, "%s", (char *)report->marks->pdata[i]);
+	if (n_rails == 1)
+		*where = '\0';
+	if (report->n_failed)
+		out_line(out, OUT_BAD, "Traffic cannot pass%s.", where);
+	else if (report->n_unknown)
+		out_line(out, OUT_DOUBTFUL, "It is not known whether traffic can pass%s.", where);
+	else
+		out_line(out, OUT_GOOD, "Traffic can pass in both directions%s.", where);
+}
+
+/* Returns what was read last. With an interval, `earlier` gets the first reading. */
+static DiagSelection *read_along(Tool *tool, const GPtrArray *paths, double interval,
+				 DiagReading **earlier, GError **error)
+{
+	g_autoptr(DiagSelection) first = diag_source_read_along(
+		tool->source, paths, DIAG_GROUP_COUNTERS | DIAG_GROUP_PARTITIONS, error);
+
+	if (!first || interval <= 0)
+		return g_steal_pointer(&first);
+	*earlier = diag_reading_new(first->fabric);
+	return tool_pause(tool, interval, error) ?
+		       diag_source_read_along(tool->source, paths, DIAG_GROUP_COUNTERS, error) :
+		       NULL;
+}
+
+Status trace_run(Tool *tool, double interval, GError **error)
+{
+	g_autoptr(GPtrArray) marks = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) paths = trace_rails(tool, error);
+	g_autoptr(DiagReading) earlier = NULL;
+	g_autoptr(DiagSelection) selection =
+		paths ? read_along(tool, paths, interval, &earlier, error) : NULL;
+	Report report = { tool, earlier, marks };
+
+	if (!selection)
+		return STATUS_UNKNOWN;
+	out_list(tool->out, "paths", OUT_INLINE);
+	for (guint i = 0; i < paths->len; i += 2)
+		print_rail(&report, (DiagPath **)paths->pdata + i);
+	out_end(tool->out);
+	sum_up(&report, paths);
+	tool_report_missing(tool, selection->missing);
+	return report.n_failed ? STATUS_CRITICAL : STATUS_OK;
+}
