@@ -59,14 +59,14 @@ judge() {
 	END
 }
 
-@test "an error counter at its maximum is a warning, unless it has a wider twin" {
+@test "an error counter at its maximum is a warning, even if its 64-bit twin stays at 0" {
 	plant "$GPU12" 1 SymbolErrorCounter=65534
 	run -0 on_standin ibaudit
 	plant "$GPU12" 1 SymbolErrorCounter=65535
 	run -1 on_standin ibaudit --json
 	assert_equal "$(findings)" "counter.saturated warning"
 	assert_contains "$output" "ibcounters 'gpu12 mlx5_2' 1 --clear"
-	run -0 on_standin STANDIN_FAULTS="class=4 lid=24 attr=1 $(put_bytes 4 4 0x40)" ibaudit
+	run -1 on_standin STANDIN_FAULTS="class=4 lid=24 attr=1 $(put_bytes 4 4 0x40)" ibaudit
 }
 
 @test "counters that are silent, even in one reading of the two, make the audit unknown" {

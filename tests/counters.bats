@@ -89,7 +89,7 @@ teardown() {
 	assert_equal "$(json '[.earlier[], . | .ports[0].counters.PortXmitData.delta]')" '[100000000000,0,0]'
 }
 
-@test "snapshots keep counters; against one, a counter that went down was reset" {
+@test "snapshots keep counters; against one, one counter that went down shows that all were reset" {
 	healthy_up
 	plant "$LEAF3" 7 SymbolErrorCounter=100 PortRcvErrors=50 LinkDownedCounter=255
 	on_standin ibsweep --save old --counters
@@ -98,9 +98,9 @@ teardown() {
 	on_standin ibsweep --save bare
 	for source in '' --from=new; do
 		run -0 on_standin ibcounters --json --baseline old $source
-		assert_equal "$(counter leaf-03 7 SymbolErrorCounter '[.value, .delta, .reset]')" '[130,30,false]'
+		assert_equal "$(counter leaf-03 7 SymbolErrorCounter '[.value, .delta, .reset]')" '[130,130,true]'
 		assert_equal "$(counter leaf-03 7 PortRcvErrors '[.value, .delta, .reset]')" '[4,4,true]'
-		assert_equal "$(counter leaf-03 7 LinkDownedCounter '[.delta, .saturated]')" '[null,true]'
+		assert_equal "$(counter leaf-03 7 LinkDownedCounter '[.delta, .saturated]')" '[255,true]'
 	done
 	run -0 ibcounters --from new --baseline old leaf-03 7
 	assert_contains "$output" "+4 (since a reset)"
@@ -153,7 +153,7 @@ teardown() {
 	refute_contains "$output" "no new errors"
 }
 
-@test "each agent is asked for the widest counters that it has" {
+@test "each agent is asked for all the counters that it has" {
 	local class='class=4 lid=24 attr=1' wide='class=4 lid=24 attr=0x1d' gpu=('gpu12 mlx5_2' 1)
 	asked() { echo "$(count_requests class=0x4 lid=0x18 attr=0x12) $(count_requests lid=0x18 attr=0x1d)"; }
 	healthy_up
@@ -161,7 +161,7 @@ teardown() {
 
 	# Bit 1 of CapabilityMask2, which starts 5 bits up: 64-bit error counters.
 	run -0 on_standin STANDIN_FAULTS="$class $(put_bytes 4 4 0x40); $wide $(put_bytes 72 8 70000)" ibcounters --json 24 1
-	assert_equal "$(asked) $(counter "${gpu[@]}" SymbolErrorCounter '[.value, .saturated]')" '0 1 [70000,false]'
+	assert_equal "$(asked) $(counter "${gpu[@]}" SymbolErrorCounter '[.value, .saturated]')" '1 1 [70000,false]'
 	run -0 on_standin STANDIN_FAULTS="$class $(put_bytes 4 4 0x40); $wide status=0xc" ibcounters --json 24 1
 	assert_equal "$(asked) $(counter "${gpu[@]}" SymbolErrorCounter)" '1 1 65535'
 

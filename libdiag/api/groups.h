@@ -14,6 +14,7 @@ typedef enum {
 	DIAG_GROUP_ROUTES = 1 << 8, /* forwarding tables; after a sweep, those of all switches */
 	DIAG_GROUP_PARTITIONS = 1 << 9,
 	DIAG_GROUP_TEMPERATURE = 1 << 10, /* of the node's chip */
+	DIAG_GROUP_ERRORS = 1 << 12, /* of the counters, only errors: it takes fewer requests */
 } DiagGroup;
 
 /* Those that are read from NVIDIA's registers. */

@@ -62,6 +62,9 @@ DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, 
  */
 DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GError **error);
 
+/* The ports that have counters: those with a link, and the ports of switches that are down. */
+DiagSelection *diag_source_select_counted(DiagSource *source, GError **error);
+
 /*
  * Reads those DiagGroups of the ports afresh, and lists in `missing` what could not be read. Files
  * give what they hold. Fails if it is stopped, or with DIAG_ERROR_NOT_FOUND if counters are asked

@@ -69,6 +69,13 @@ gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error);
 /* `clock_offset` turns the monotonic clock into the time that is noted. Fails only if stopped. */
 gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
 			    GError **error);
+
+/*
+ * The error counters alone, in one request for most ports. A PortCountersExtended record of the
+ * last such reading must have been left in place: it stays for as long as its twins agree with it.
+ */
+gboolean diag_counters_read_errors(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+				   GError **error);
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
 			    GError **error);
 

@@ -22,6 +22,7 @@ typedef struct {
 	gint64 clock_offset; /* from the monotonic clock to the calendar */
 	gboolean clear;
 	GPtrArray *uncleared;
+	gboolean raw; /* the masks of adapters have not been asked for */
 } Counting;
 
 static gboolean agent_has(const DiagPort *port, DiagField mask, guint bit)
@@ -119,12 +120,9 @@ static void on_counters(const DiagRequest *request, const DiagReply *reply)
 		    !g_ptr_array_find(counting->uncleared, port, NULL))
 			g_ptr_array_add(counting->uncleared, port);
 	} else if (diag_attr_store(request, reply)) {
-		forget_absent(port, diag_records_find(port->records, attr));
+		if (!counting->raw || diag_port_has(port, DIAG_FIELD_PM_CAP_MASK))
+			forget_absent(port, diag_records_find(port->records, attr));
 		port->counted_at = g_get_monotonic_time() + counting->clock_offset;
-	} else if (reply->outcome == DIAG_REPLY_REJECTED && attr == DIAG_ATTR_WIDE_COUNTERS &&
-		   has_wide_errors(port) && has_wide_traffic(port)) {
-		/* The agent promised more than it has, and nothing else was asked of it. */
-		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
 	}
 }
 
@@ -147,21 +145,27 @@ static gboolean read_classes(Counting *counting, const GPtrArray *ports, GError 
 	return diag_engine_run(counting->engine, error);
 }
 
-static void ask_port(Counting *counting, DiagPort *port)
+/* Returns whether the port can be asked. If not, that is noted. */
+static gboolean check_agent(Counting *counting, DiagPort *port)
 {
 	const DiagRecord *class = diag_port_record(diag_port_end_port(port), DIAG_ATTR_PM_CLASS);
-	gboolean all_wide = has_wide_errors(port) && has_wide_traffic(port);
 
-	if (is_barred(port) || diag_record_state(class) == DIAG_RECORD_SILENT) {
-		if (counting->clear)
-			g_ptr_array_add(counting->uncleared, port);
-		else if (!is_barred(port))
-			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
-								    DIAG_RECORD_SILENT));
+	if (!is_barred(port) && diag_record_state(class) != DIAG_RECORD_SILENT)
+		return TRUE;
+	if (counting->clear)
+		g_ptr_array_add(counting->uncleared, port);
+	else if (!is_barred(port))
+		diag_port_store(port,
+				diag_record_new_empty(DIAG_ATTR_COUNTERS, DIAG_RECORD_SILENT));
+	return FALSE;
+}
+
+/* Both twins, since ConnectX-7 counts symbol errors only in the narrow one. */
+static void ask_port(Counting *counting, DiagPort *port)
+{
+	if (!check_agent(counting, port))
 		return;
-	}
-	if (counting->clear || !all_wide)
-		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
+	ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
 	if (has_wide_errors(port) || has_wide_traffic(port))
 		ask(counting, port, DIAG_ATTR_WIDE_COUNTERS, on_counters);
 }
@@ -179,6 +183,96 @@ gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 c
 			    GError **error)
 {
 	return run(&(Counting){ engine, clock_offset }, ports, error);
+}
+
+/*
+ * Two readings see both twins. An adapter gives the wide ones in place of its masks, which matter
+ * only if the twins differ. A switch gives them in place of the narrow ones, the first time.
+ */
+static void ask_for_errors(Counting *counting, DiagPort *port)
+{
+	gboolean of_switch = port->node->type == DIAG_NODE_SWITCH;
+	gboolean wide = !port->counted_at && (!of_switch || has_wide_errors(port));
+
+	if (!check_agent(counting, port))
+		return;
+	if (!wide || !of_switch)
+		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
+	if (wide)
+		ask(counting, port, DIAG_ATTR_WIDE_COUNTERS, on_counters);
+}
+
+static gboolean twins_differ(const DiagRecord *narrow, const DiagRecord *wide)
+{
+	const DiagCounter *counter;
+
+	for (guint i = 0; (counter = diag_counter_nth(i)); i++) {
+		guint64 value;
+
+		if (counter->kind > DIAG_COUNTS_SIDE_EFFECTS ||
+		    !diag_record_has(narrow, counter->narrow))
+			continue;
+		value = diag_record_get(narrow, counter->narrow);
+		if (value == diag_field_max(counter->narrow) ||
+		    (diag_record_has(wide, counter->wide) &&
+		     value != diag_record_get(wide, counter->wide)))
+			return TRUE;
+	}
+	return FALSE;
+}
+
+/* Whether one request was too few: the twins differ, or the wide ones were not given. */
+static gboolean needs_more(const DiagPort *port)
+{
+	const DiagRecord *narrow = diag_port_record(port, DIAG_ATTR_COUNTERS);
+	const DiagRecord *wide = diag_port_record(port, DIAG_ATTR_WIDE_COUNTERS);
+
+	if (!narrow)
+		return diag_record_state(wide) == DIAG_RECORD_UNSUPPORTED;
+	return !diag_record_failed(narrow) &&
+	       (diag_record_failed(wide) || twins_differ(narrow, wide));
+}
+
+static void ask_for_more(Counting *counting, DiagPort *port)
+{
+	DiagRecord *narrow = diag_records_find(port->records, DIAG_ATTR_COUNTERS);
+
+	diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
+	if (!check_agent(counting, port))
+		return;
+	if (!narrow) {
+		ask(counting, port, DIAG_ATTR_COUNTERS, on_counters);
+		return;
+	}
+	forget_absent(port, narrow);
+	if (has_wide_errors(port))
+		ask(counting, port, DIAG_ATTR_WIDE_COUNTERS, on_counters);
+}
+
+gboolean diag_counters_read_errors(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+				   GError **error)
+{
+	Counting counting = { engine, clock_offset, .raw = TRUE };
+	g_autoptr(GPtrArray) of_switches = g_ptr_array_new();
+	g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
+
+	for (guint i = 0; i < ports->len; i++)
+		if (diag_port_node(ports->pdata[i])->type == DIAG_NODE_SWITCH)
+			g_ptr_array_add(of_switches, ports->pdata[i]);
+	if (!read_classes(&counting, of_switches, error))
+		return FALSE;
+	for (guint i = 0; i < ports->len; i++)
+		ask_for_errors(&counting, ports->pdata[i]);
+	if (!diag_engine_run(engine, error))
+		return FALSE;
+	for (guint i = 0; i < ports->len; i++)
+		if (needs_more(ports->pdata[i]))
+			g_ptr_array_add(doubtful, ports->pdata[i]);
+	if (!read_classes(&counting, doubtful, error))
+		return FALSE;
+	for (guint i = 0; i < doubtful->len; i++)
+		ask_for_more(&counting, doubtful->pdata[i]);
+	return diag_engine_run(engine, error);
 }
 
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,

@@ -166,3 +166,18 @@ void diag_fabric_forget_index(DiagFabric *fabric)
 	g_clear_pointer(&index->by_host, g_hash_table_unref);
 	g_clear_pointer(&index->by_host_name, g_hash_table_unref);
 }
+
+const DiagPort *diag_port_lid_rival(const DiagPort *end)
+{
+	const GPtrArray *owners =
+		diag_fabric_lid_owners(end->node->fabric, diag_port_get(end, DIAG_FIELD_LID));
+
+	for (guint i = 0; owners && i < owners->len; i++) {
+		const DiagPort *other = owners->pdata[i];
+
+		if (other != end && !diag_port_is_down(other) &&
+		    (other->node != end->node || other->guid != end->guid))
+			return other;
+	}
+	return NULL;
+}

@@ -16,6 +16,7 @@ void diag_port_free(DiagPort *port)
 	g_free(port->route);
 	g_free(port->rate_in_words);
 	g_free(port->could_be);
+	g_free(port->rises);
 	g_free(port);
 }
 

@@ -60,6 +60,7 @@ struct DiagPort {
 	DiagRate *rate_in_words; /* where the source gave no fields to decode */
 	DiagRate *could_be;	 /* what the source says that both ends support, if it is more */
 	gint64 counted_at;	 /* when its counters were read; 0 if unknown */
+	guint64 *rises;		 /* of each counter, where the source watched them itself */
 	const char *panel;	 /* its label on the front panel */
 	const char *foreign;	 /* as for a node */
 	guint64 guid;

@@ -1,6 +1,6 @@
 /* The sections of ibdiagnet2.db_csv that are read, and what a row of each adds to the model. */
+#include <libdiag/fabric/counts.h>
 #include <libdiag/import/ibdiagnet-db.h>
-#include <libdiag/wire/counter.h>
 
 /* For a counter or an FEC mode that the device does not have. */
 #define NO_COUNTER (G_MAXUINT64 - 1)
@@ -110,7 +110,9 @@ DiagField diag_dbcsv_field(const char *section, const char *column)
 	for (guint i = 0; i < G_N_ELEMENTS(sections); i++)
 		if (!strcmp(section, sections[i].name))
 			return named_field(sections[i].attr, sections[i].columns, column);
-	return strcmp(section, "PM_INFO") ? DIAG_N_FIELDS : counter_field(column);
+	return strcmp(section, "PM_INFO") != 0 && strcmp(section, "PM_DELTA") != 0 ?
+		       DIAG_N_FIELDS :
+		       counter_field(column);
 }
 
 /* The family's Active, Enabled or Supported field, whichever `base` is. */
@@ -274,6 +276,16 @@ static gboolean read_of_port(DiagImport *import, Database *db, DiagRecord *recor
 	return TRUE;
 }
 
+/* ibdiagnet reads the counters twice, and gives the differences under the counters' names. */
+static gboolean read_rises(DiagImport *import, Database *db, DiagRecord *records)
+{
+	DiagPort *port = port_of_row(import, db);
+
+	if (port)
+		diag_port_set_rises(port, records);
+	return port != NULL;
+}
+
 /* Every version has these, so the names are damaged if one is missing. */
 static gboolean has_link_columns(const Database *db)
 {
@@ -341,6 +353,7 @@ const DiagSection diag_dbcsv_sections[] = {
 	{ "PORT_HIERARCHY_INFO",         read_of_port },
 	{ "SM_INFO",                     read_of_port },
 	{ "PM_INFO",                     read_of_port },
+	{ "PM_DELTA",                    read_rises },
 	{ "ERRORS_*DISCOVER*",           read_error, .free_text = TRUE },
 	{ "ERRORS_*DUPLICATED*GUID*",    read_error, .free_text = TRUE },
 	{ 0 },

@@ -111,6 +111,7 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 		diag_port_set_could_be(port, diag_snapshot_rate(could_be));
 	port->unnumbered = diag_json_flag(object, "unnumbered");
 	port->counted_at = diag_json_time(object, "counted_at");
+	diag_snapshot_read_rises(object, port);
 	import->bad |= !diag_snapshot_read_records(object, node, port);
 	return TRUE;
 }

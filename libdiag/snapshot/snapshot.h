@@ -29,6 +29,10 @@ gboolean diag_snapshot_read_records(json_object *object, DiagNode *node, DiagPor
 void diag_snapshot_add_texts(json_object *object, const DiagNode *node);
 void diag_snapshot_read_texts(json_object *object, DiagNode *node);
 
+/* Only the counters that rose are written. */
+void diag_snapshot_add_rises(json_object *object, const DiagPort *port);
+void diag_snapshot_read_rises(json_object *object, DiagPort *port);
+
 void diag_snapshot_add_rate(json_object *object, const char *key, DiagRate rate);
 DiagRate diag_snapshot_rate(json_object *rate);
 

@@ -1,5 +1,6 @@
 /* Attributes, texts and rates as the snapshot holds them. */
 #include <libdiag/snapshot/snapshot.h>
+#include <libdiag/wire/counter.h>
 
 static const char *const text_keys[DIAG_N_TEXTS] = {
 	[DIAG_TEXT_ALIAS] = "alias",
@@ -174,6 +175,34 @@ void diag_snapshot_read_texts(json_object *object, DiagNode *node)
 
 		if (text)
 			diag_node_set_text(node, which, text);
+	}
+}
+
+void diag_snapshot_add_rises(json_object *object, const DiagPort *port)
+{
+	json_object *rises;
+
+	if (!port->rises)
+		return;
+	rises = json_object_new_object();
+	for (guint i = 0; i < DIAG_N_COUNTERS; i++)
+		if (port->rises[i])
+			diag_json_add_number(rises, diag_counter_name(diag_counter_nth(i)),
+					     MIN(port->rises[i], G_MAXINT64));
+	diag_json_add(object, "rises", rises);
+}
+
+void diag_snapshot_read_rises(json_object *object, DiagPort *port)
+{
+	json_object *rises = diag_json_get(object, "rises", json_type_object);
+
+	g_free(port->rises);
+	port->rises = rises ? g_new0(guint64, DIAG_N_COUNTERS) : NULL;
+	for (guint i = 0; rises && i < DIAG_N_COUNTERS; i++) {
+		gint64 rise =
+			diag_json_number(rises, diag_counter_name(diag_counter_nth(i)), G_MAXINT64);
+
+		port->rises[i] = MAX(rise, 0);
 	}
 }
 

@@ -68,6 +68,7 @@ static json_object *port_object(const DiagPort *port)
 		diag_snapshot_add_rate(object, "could_be", *port->could_be);
 	diag_json_add_flag(object, "unnumbered", port->unnumbered);
 	diag_json_add_time(object, "counted_at", port->counted_at);
+	diag_snapshot_add_rises(object, port);
 	diag_snapshot_add_records(object, port->records, port->foreign);
 	return object;
 }

@@ -7,17 +7,6 @@ static gboolean is_local(const DiagSource *source, const DiagSelection *selectio
 	return selection->fabric == source->adapters;
 }
 
-static gboolean is_shared(const DiagPort *end)
-{
-	const GPtrArray *owners =
-		diag_fabric_lid_owners(end->node->fabric, diag_port_get(end, DIAG_FIELD_LID));
-	guint count = 0;
-
-	for (guint i = 0; i < owners->len && count < 2; i++)
-		count += !diag_port_is_down(owners->pdata[i]);
-	return count > 1;
-}
-
 /* Without a sweep, the forwarding tables still show whom a LID leads to. */
 static gboolean leads_elsewhere(DiagSource *source, const DiagPort *end, GHashTable *traced)
 {
@@ -42,7 +31,7 @@ static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, GHas
 {
 	if (!has_route(source, end))
 		return DIAG_RECORD_NO_LID;
-	if (end->node->fabric == source->whole ? is_shared(end) :
+	if (end->node->fabric == source->whole ? diag_port_lid_rival(end) != NULL :
 						 leads_elsewhere(source, end, traced))
 		return DIAG_RECORD_SHARED_LID;
 	return DIAG_RECORD_NOT_ASKED;
@@ -64,7 +53,7 @@ GHashTable *diag_source_lid_obstacles(DiagSource *source, const GPtrArray *ports
 }
 
 /* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
-static void prepare(DiagSource *source, const DiagSelection *selection)
+static void prepare(DiagSource *source, const DiagSelection *selection, gboolean all)
 {
 	g_autoptr(GHashTable) obstacles = diag_source_lid_obstacles(source, selection->ports);
 
@@ -74,10 +63,32 @@ static void prepare(DiagSource *source, const DiagSelection *selection)
 			GPOINTER_TO_UINT(g_hash_table_lookup(obstacles, diag_port_end_port(port)));
 
 		diag_records_remove(&port->records, DIAG_ATTR_COUNTERS);
-		diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
+		if (all || state != DIAG_RECORD_NOT_ASKED)
+			diag_records_remove(&port->records, DIAG_ATTR_WIDE_COUNTERS);
 		if (state != DIAG_RECORD_NOT_ASKED)
 			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS, state));
 	}
+}
+
+/* A flapping link is often down when one looks, so a switch's ports are read whatever their state.
+ */
+static gboolean is_counted(const DiagSource *source, const DiagPort *port)
+{
+	return !port->node->unrecorded &&
+	       (diag_port_is_up(port) || diag_port_counts(port, NULL).any_known ||
+		(source->live && diag_port_is_external(port) && diag_port_is_down(port)));
+}
+
+DiagSelection *diag_source_select_counted(DiagSource *source, GError **error)
+{
+	DiagFabric *fabric = diag_source_fabric(source, error);
+	g_autoptr(GPtrArray) all = fabric ? diag_fabric_infiniband_ports(fabric) : NULL;
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	for (guint i = 0; all && i < all->len; i++)
+		if (is_counted(source, all->pdata[i]))
+			g_ptr_array_add(ports, all->pdata[i]);
+	return all ? diag_selection_new(source, fabric, ports, TRUE) : NULL;
 }
 
 gboolean diag_source_can_send_by_lid(const DiagSource *source)
@@ -114,24 +125,52 @@ gboolean diag_mark_uncounted(const GPtrArray *ports)
 			diag_record_failed(diag_port_record(port, DIAG_ATTR_WIDE_COUNTERS));
 
 		any |= counts.any_known || explained;
-		if (!counts.has_errors && !explained)
+		if (!counts.has_errors && !explained &&
+		    !(ports->len > 1 && diag_port_is_idle(port)))
 			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
 								    DIAG_RECORD_ABSENT));
 	}
 	return any;
 }
 
-gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, GError **error)
+static gboolean has_unread_link(const DiagNode *node, DiagAttr attr)
 {
-	if (is_local(source, selection)) {
+	DIAG_FOR_EACH_PORT(port, node)
+		if (diag_port_is_up(port) && diag_record_failed(diag_port_record(port, attr)))
+			return TRUE;
+	return FALSE;
+}
+
+/* Where a switch fails for its links, its empty ports would only lengthen the list. */
+static void forget_repeated_failures(const GPtrArray *ports, DiagAttr attr)
+{
+	for (guint i = 0; ports->len > 1 && i < ports->len; i++) {
+		DiagPort *port = ports->pdata[i];
+
+		if (diag_record_failed(diag_port_record(port, attr)) && diag_port_is_idle(port) &&
+		    has_unread_link(port->node, attr))
+			diag_records_remove(&port->records, attr);
+	}
+}
+
+gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, gboolean all,
+				 GError **error)
+{
+	gboolean local = is_local(source, selection);
+
+	if (local) {
 		read_local(source, selection->ports);
 	} else {
-		prepare(source, selection);
-		if (!diag_counters_read(source->engine, selection->ports, source->clock_offset,
-					error))
+		prepare(source, selection, all);
+		if (!(all ? diag_counters_read : diag_counters_read_errors)(
+			    source->engine, selection->ports, source->clock_offset, error))
 			return FALSE;
+		forget_repeated_failures(selection->ports, DIAG_ATTR_COUNTERS);
+		forget_repeated_failures(selection->ports, DIAG_ATTR_WIDE_COUNTERS);
 	}
-	diag_mark_uncounted(selection->ports);
+	/* A virtual function has no counters, which is no reason to fail a node check. */
+	if (all || !local)
+		diag_mark_uncounted(selection->ports);
 	return TRUE;
 }
 
@@ -144,8 +183,6 @@ static gboolean kept_errors(const DiagPort *port, const DiagReading *before)
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
 		const DiagCount *count = &counts.of[i];
 
-		if (count->reset)
-			return FALSE;
 		kept |= diag_counter_nth(i)->kind == DIAG_COUNTS_ERRORS &&
 			count->value > count->delta;
 	}

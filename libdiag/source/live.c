@@ -129,7 +129,8 @@ static void read_adapter(const DiagSource *source, DiagPort *port, guint groups)
 static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint groups,
 			    GError **error)
 {
-	guint by_rows = groups & ~(DIAG_GROUP_COUNTERS | DIAG_GROUP_ROUTES);
+	guint counters = groups & (DIAG_GROUP_COUNTERS | DIAG_GROUP_ERRORS);
+	guint by_rows = groups & ~(counters | DIAG_GROUP_ROUTES);
 
 	if (selection->fabric == source->adapters) {
 		for (guint i = 0; by_rows && i < selection->ports->len; i++)
@@ -141,7 +142,8 @@ static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint 
 		   !read_registers(source, selection->ports, groups, error)) {
 		return FALSE;
 	}
-	return !(groups & DIAG_GROUP_COUNTERS) || diag_live_read_counters(source, selection, error);
+	return !counters ||
+	       diag_live_read_counters(source, selection, counters & DIAG_GROUP_COUNTERS, error);
 }
 
 const DiagSourceMethods diag_live_methods = { sweep, read_adapters, diag_live_find, read_groups };

@@ -33,7 +33,8 @@ struct DiagSource {
 gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **error);
 
 /* counters.c: reads the counters afresh, from the agents or from sysfs. Fails only if stopped. */
-gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, GError **error);
+gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, gboolean all,
+				 GError **error);
 
 /* For the end port of each, the DiagRecordState that says why its LID cannot be asked, or 0. */
 GHashTable *diag_source_lid_obstacles(DiagSource *source, const GPtrArray *ports);
