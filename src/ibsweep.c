@@ -1,4 +1,6 @@
 /* ibsweep: what is in the fabric? */
+#include <math.h>
+
 #include <src/common/describe.h>
 #include <src/common/save.h>
 #include <src/common/tool.h>
@@ -8,18 +10,35 @@ typedef struct {
 	gboolean fec, counters, deep;
 } Job;
 
-static void print_nodes(Output *out, const DiagFabric *fabric)
+static void describe_hardware(Output *out, const DiagNode *node)
 {
-	out_list(out, "nodes", OUT_INLINE);
+	DiagChip chip = diag_node_chip(node);
+
+	out_text(out, "model", "Model", diag_node_text(node, DIAG_TEXT_MODEL));
+	out_text(out, "board", "Board", diag_node_text(node, DIAG_TEXT_BOARD));
+	out_text(out, "firmware", "Firmware", diag_node_text(node, DIAG_TEXT_FIRMWARE));
+	out_real(out, "uptime_seconds", NULL, chip.uptime);
+	out_take(out, NULL, "Uptime", chip.uptime > 0 ? diag_text_duration(chip.uptime) : NULL);
+	out_real(out, "celsius", NULL, chip.celsius);
+	out_real(out, NULL, "Temp", round(chip.celsius));
+}
+
+/* JSON always has the nodes, and text only as a table of their own. */
+static void print_nodes(Output *out, const DiagFabric *fabric, OutStyle style)
+{
+	out_list(out, "nodes", style);
 	DIAG_FOR_EACH_NODE(node, fabric) {
 		if (diag_node_is_unrecorded(node))
 			continue;
 		out_item(out);
-		out_guid(out, "guid", NULL, diag_node_guid(node));
-		out_text(out, "name", NULL, diag_node_name(node));
+		out_guid(out, "guid", "GUID", diag_node_guid(node));
+		out_text(out, "name", "Name", diag_node_name(node));
 		out_text(out, "host", NULL, diag_node_host(node));
-		out_text(out, "type", NULL, diag_node_type_name(diag_node_type(node)));
-		out_text(out, "model", NULL, diag_node_text(node, DIAG_TEXT_MODEL));
+		out_text(out, "type", "Type", diag_node_type_name(diag_node_type(node)));
+		if (diag_node_port_from(node, 0))
+			describe_field(out, "n_ports", "Ports", diag_node_port_from(node, 0),
+				       DIAG_FIELD_NUM_PORTS);
+		describe_hardware(out, node);
 		if (diag_node_is_aggregation(node))
 			out_flag(out, "aggregation", NULL, TRUE);
 		out_end(out);
@@ -94,21 +113,27 @@ static gboolean save(Tool *tool, const char *path, const DiagFabric *fabric, GEr
 	return TRUE;
 }
 
+static gboolean lists_nodes(const Job *job)
+{
+	return !g_strcmp0(job->format, "nodes");
+}
+
 static gboolean check(const Tool *tool, const Job *job, GError **error)
 {
-	g_autoptr(GString) names = g_string_new("table");
+	g_autoptr(GString) names = g_string_new("table, nodes");
 	gboolean saves_to_stdout = job->save && save_is_stdout(job->save);
 
 	for (guint i = 0; diag_writer_nth(i); i++)
 		diag_text_add(names, ", ", "%s", diag_writer_nth(i)->name);
-	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0)
+	if (job->format && !diag_writer_find(job->format) && strcmp(job->format, "table") != 0 &&
+	    !lists_nodes(job))
 		return usage_error(
 			error, "there is no format '%s'; the formats are %s, and --json gives JSON",
 			job->format, names->str);
 	if (job->counters && !job->save && g_strcmp0(job->format, "snapshot") != 0)
 		return usage_error(error,
 				   "--counters is for a snapshot: add --save, or use ibcounters");
-	if (tool->json + !!job->format + saves_to_stdout > 1)
+	if ((tool->json && !lists_nodes(job)) + !!job->format + saves_to_stdout > 1)
 		return usage_error(error, "give only one of --json, --format and --save -");
 	return tool_no_operands(tool, error) && tool_check_snapshot_output(tool, job->save, error);
 }
@@ -121,6 +146,8 @@ static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GErr
 	/* A file gives what it holds, with counters or without. */
 	if (job->deep && diag_source_is_live(tool->source))
 		groups |= DIAG_GROUPS_DEEP | DIAG_GROUP_FEC | DIAG_GROUP_COUNTERS;
+	if (lists_nodes(job))
+		groups |= DIAG_GROUP_FIRMWARE | DIAG_GROUP_TEMPERATURE;
 	if (!groups)
 		return TRUE;
 	selection = diag_source_select_linked(tool->source, FALSE, error);
@@ -149,8 +176,10 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		return STATUS_UNKNOWN;
 	if (writer) {
 		writer->write(fabric, stdout);
+	} else if (lists_nodes(job) && !tool->json) {
+		print_nodes(tool->out, fabric, OUT_TABLE);
 	} else if (tool->json || job->format || !job->save) {
-		print_nodes(tool->out, fabric);
+		print_nodes(tool->out, fabric, OUT_INLINE);
 		print_links(tool->out, fabric);
 		print_unreachable(tool->out, fabric);
 	}
@@ -171,7 +200,7 @@ int main(int argc, char **argv)
 		{ "counters", 0, NULL,     "put each linked port's counters into it", .flag = &job.counters },
 		{ "fec",      0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
 		{ "deep",     0, NULL,     "also read all that ibaudit --deep judges, for a snapshot", .flag = &job.deep },
-		{ "format",   0, "FORMAT", "table, ibnetdiscover, ports, dot, plan or snapshot", .text = &job.format },
+		{ "format",   0, "FORMAT", "table, nodes, ibnetdiscover, ports, dot, plan or snapshot", .text = &job.format },
 		{ 0 },
 	};
 	/* clang-format on */

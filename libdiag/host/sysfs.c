@@ -191,6 +191,45 @@ static guint read_ports(const DiagSysfsCopy *copy, DiagNode *node, const char *d
 	return count;
 }
 
+/* "16" or "32.0 GT/s PCIe"; 0 for "Unknown", and if there is no such file. */
+static double read_pcie_value(const DiagSysfsCopy *copy, const char *folder, const char *place,
+			      const char *measure)
+{
+	g_autofree char *file = g_strconcat("device/", place, "_link_", measure, NULL);
+	char value[VALUE_SIZE];
+	double number = read_value(copy, folder, file, value) ? g_ascii_strtod(value, NULL) : 0;
+
+	return number > 0 && number < G_MAXUINT8 ? number : 0;
+}
+
+/* The best is the lower of what the adapter can do, and what the slot can, if that is known. */
+static gboolean read_pcie_pair(const DiagSysfsCopy *copy, const char *folder, const char *measure,
+			       double *now, double *best)
+{
+	double slot = read_pcie_value(copy, folder, "../max", measure);
+
+	*now = read_pcie_value(copy, folder, "current", measure);
+	*best = read_pcie_value(copy, folder, "max", measure);
+	*best = slot > 0 ? MIN(*best, slot) : *best;
+	return *now > 0 && *best > 0;
+}
+
+/* A virtual function has these files too, but no link of its own. */
+static void read_pcie(const DiagSysfsCopy *copy, DiagNode *node, const char *folder)
+{
+	double width, best_width, speed, best_speed;
+	g_autofree char *parent = g_build_filename(folder, "device/physfn", NULL);
+	g_autoptr(GPtrArray) of_parent = list(copy, parent);
+
+	if (of_parent || !read_pcie_pair(copy, folder, "width", &width, &best_width) ||
+	    !read_pcie_pair(copy, folder, "speed", &speed, &best_speed))
+		return;
+	diag_node_set(node, DIAG_FIELD_PCIE_WIDTH, (guint)width);
+	diag_node_set(node, DIAG_FIELD_PCIE_BEST_WIDTH, (guint)best_width);
+	diag_node_set(node, DIAG_FIELD_PCIE_SPEED, (guint)(speed * 1000));
+	diag_node_set(node, DIAG_FIELD_PCIE_BEST_SPEED, (guint)(best_speed * 1000));
+}
+
 static void read_device(const DiagSysfsCopy *copy, DiagFabric *fabric, const char *folder,
 			const char *name)
 {
@@ -212,6 +251,7 @@ static void read_device(const DiagSysfsCopy *copy, DiagFabric *fabric, const cha
 	for (guint i = 0; i < G_N_ELEMENTS(node_files); i++)
 		diag_node_set_text(node, node_files[i].text,
 				   read_value(copy, folder, node_files[i].file, value));
+	read_pcie(copy, node, folder);
 	if (!read_ports(copy, node, folder) && type <= DIAG_NODE_ROUTER)
 		diag_fabric_note_missing(fabric, DIAG_SCOPE_TOPOLOGY, node,
 					 "%s: its ports cannot be listed", name);

@@ -14,6 +14,9 @@ static const DiagImporter *const importers[] = {
 	&diag_smpquery_importer,
 	&diag_ibstat_importer,
 	&diag_ibdiagnet_db_importer,
+	&diag_ibdiagnet_cables_importer,
+	&diag_mlxlink_importer,
+	&diag_mlxlink_json_importer,
 	&diag_forwarding_tables_importer,
 	&diag_subnet_list_importer,
 };
@@ -77,7 +80,8 @@ gboolean diag_import_check_size(DiagImport *import)
 			  DIAG_MAX_NODES);
 	if (import->fabric->table_bytes > DIAG_MAX_INPUT && !import->fatal)
 		diag_fail(&import->fatal, DIAG_ERROR_FORMAT,
-			  "the tables take more memory than the limit of %d MiB", DIAG_MAX_INPUT_MIB);
+			  "the tables take more memory than the limit of %d MiB",
+			  DIAG_MAX_INPUT_MIB);
 	return !import->fatal;
 }
 
@@ -183,6 +187,9 @@ static void read_line(DiagImport *import, guint64 size)
 	else if (import->bad)
 		report_unreadable(import, import->importer);
 	g_ptr_array_set_size(import->captures, 0);
+	/* A lone brace opens JSON, whose heading came before it. */
+	if (strcmp(import->line, "{") != 0)
+		g_strlcpy(import->heading, known ? "" : import->line, sizeof(import->heading));
 	if (!known || !import->importer->unlimited)
 		import->size += size;
 }
@@ -219,6 +226,7 @@ static gboolean read_lines(DiagImport *import, DiagLines *lines, GError **error)
 
 	import->lines = lines;
 	import->found = FALSE;
+	*import->heading = '\0';
 	import->size = 0;
 	while (diag_import_check_size(import) && import->size <= DIAG_MAX_INPUT &&
 	       (import->line = diag_lines_next(lines))) {

@@ -17,18 +17,19 @@ typedef struct {
 	GHashTable *nodes;  /* by each key that the input has named them by */
 	GHashTable *listed; /* "FILE:LINE", by each linked port that had a line of its own */
 	GHashTable *regexes;
-	char *restated; /* tells of the first port whose rate a later line has changed */
-	GError *fatal;	/* set by a format to refuse the whole file */
+	char *restated;	   /* tells of the first port whose rate a later line has changed */
+	GError *fatal;	   /* set by a format to refuse the whole file */
 	guint skip_groups; /* as in DiagSettings */
-	gboolean found; /* the file has named a node */
-	guint64 size;	/* of the file's lines that count towards the limit */
+	gboolean found;	   /* the file has named a node */
+	guint64 size;	   /* of the file's lines that count towards the limit */
 
 	/* The line being read. It is valid only until the next one. */
 	const DiagLines *lines;
 	const DiagImporter *importer;
 	gpointer state; /* the importer's own, zeroed when it takes over */
 	const char *line;
-	guint number; /* a format that holds lines back sets it again for each */
+	guint number;	   /* a format that holds lines back sets it again for each */
+	char heading[256]; /* the line before it, if no format took that one */
 	GMatchInfo *match;
 	GPtrArray *captures;
 	gboolean bad;	   /* something that was captured makes no sense */
@@ -61,6 +62,9 @@ extern const DiagImporter diag_iblinkinfo_importer;
 extern const DiagImporter diag_smpquery_importer;
 extern const DiagImporter diag_ibstat_importer;
 extern const DiagImporter diag_ibdiagnet_db_importer;
+extern const DiagImporter diag_ibdiagnet_cables_importer;
+extern const DiagImporter diag_mlxlink_importer;
+extern const DiagImporter diag_mlxlink_json_importer;
 extern const DiagImporter diag_forwarding_tables_importer;
 extern const DiagImporter diag_subnet_list_importer;
 

@@ -16,3 +16,11 @@ typedef struct {
 } DiagGaugeRow;
 
 const DiagGaugeRow *diag_gauge_row(DiagGaugeKind kind);
+
+/* module-store.c */
+
+/* A module of which nothing is known yet. */
+DiagModule diag_module_empty(void);
+
+/* Replaces the port's module. No value may be NAN, other than a limit. */
+void diag_port_set_module(DiagPort *port, const DiagModule *module);

@@ -186,6 +186,11 @@
 	X(PRIVATE_MODE,         PRIVATE_TABLES, 24, 8, DECIMAL,   ANY, "ActiveMode",       "ActiveMode") \
 	\
 	X(VERBS_DEVICE_FLAGS,   VERBS,       0,   64, HEX,        ANY, "device_cap_flags", "device_cap_flags") \
-	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags")
+	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags") \
+	\
+	X(PCIE_WIDTH,           PCIE,        0,   16, DECIMAL,    ANY, "Lanes",            "Lanes") \
+	X(PCIE_BEST_WIDTH,      PCIE,        16,  16, DECIMAL,    ANY, "BestLanes",        "BestLanes") \
+	X(PCIE_SPEED,           PCIE,        32,  32, DECIMAL,    ANY, "MTPerSecond",      "MTPerSecond") \
+	X(PCIE_BEST_SPEED,      PCIE,        64,  32, DECIMAL,    ANY, "BestMTPerSecond",  "BestMTPerSecond")
 
 /* clang-format on */

@@ -95,6 +95,7 @@ static void describe_end(Output *out, const DiagCableEnd *end, const char *verdi
 	describe_port_id(out, end->port, DETAIL_NONE);
 	describe_peer(out, diag_port_peer(end->port), NULL);
 	describe_field(out, "state", NULL, end->port, DIAG_FIELD_STATE);
+	describe_field(out, "physical_state", NULL, end->port, DIAG_FIELD_PHYS_STATE);
 	describe_rate(out, diag_link_rate(end->port), NULL);
 	out_text(out, "health", NULL, health_name(health_of(end)));
 	out_list(out, "faults", OUT_INLINE);

@@ -29,6 +29,18 @@ static char *fitted(char *text, guint width)
 			   g_utf8_offset_to_pointer(printable, length - (width - head - 2)), NULL);
 }
 
+/* Where nodes share a long name, the GUID alone says more than its pieces, and is a target too. */
+static char *port_text(const DiagPort *port, guint width)
+{
+	const DiagNode *node = diag_port_node(port);
+	g_autofree char *label = diag_port_label(port);
+	g_autofree char *guid = g_strdup_printf(DIAG_GUID_FORMAT, diag_node_guid(node));
+
+	if (strlen(label) > width && strstr(label, guid))
+		return fitted(g_strdup_printf("%s/%u", guid, diag_port_number(port)), width);
+	return fitted(g_steal_pointer(&label), width);
+}
+
 static guint width_of(char *text)
 {
 	g_autofree char *printable = fitted(text, G_MAXINT);
@@ -82,8 +94,8 @@ static void print_row(Output *out, const Link *link, Widths widths)
 		fmax(lowest_value(a, DIAG_GAUGE_CELSIUS), lowest_value(b, DIAG_GAUGE_CELSIUS));
 
 	out_item(out);
-	out_take(out, NULL, "Port", fitted(diag_port_label(a->port), widths.port));
-	out_take(out, NULL, "Peer", peer ? fitted(diag_port_label(peer), widths.peer) : NULL);
+	out_take(out, NULL, "Port", port_text(a->port, widths.port));
+	out_take(out, NULL, "Peer", peer ? port_text(peer, widths.peer) : NULL);
 	out_take(out, NULL, "Symbol", worse_ber(a, b, DIAG_BER_SYMBOL));
 	out_take(out, NULL, "Raw", worse_ber(a, b, DIAG_BER_RAW));
 	out_take(out, NULL, "Downs", downs > MAX_DOWNS ? g_strdup("many") : number_text(downs, 0));
@@ -138,7 +150,8 @@ static char *period_text(const Survey *survey)
 	}
 	time = diag_text_duration(longest);
 	if (!any)
-		return g_strdup("No bit error rates are known.");
+		return g_strdup(
+			"No bit error rates are known, so only light and temperature were judged.");
 	if (is_rise)
 		return g_strdup_printf("The BERs and link downs cover %s.",
 				       time ?: "the time since they were cleared");

@@ -262,6 +262,8 @@ static const struct {
 	{ "attributes", fuzz_import,     "tests/samples/smpquery* tests/samples/ibportstate*" },
 	{ "adapters",   fuzz_import,     "tests/samples/ibstat* tests/samples/ibv_*" },
 	{ "dbcsv",      fuzz_import,     "tests/samples/*.db_csv" },
+	{ "mlxlink",    fuzz_import,     "tests/samples/mlxlink*" },
+	{ "cables",     fuzz_import,     "tests/samples/*.cables" },
 	{ "snapshot",   fuzz_import,     "tests/fuzz/*.snap" },
 	{ "mixed",      fuzz_import,     "tests/samples/*.txt tests/samples/*.db_csv tests/fuzz/*.snap" },
 	{ "name-map",   fuzz_name_map,   "tests/samples/*.map" },

@@ -14,6 +14,7 @@ enum {
 typedef struct {
 	const char *file;
 	const char *ends; /* matches the last line of what a tool or its older version prints */
+	gboolean ends_anywhere; /* any part of it may be printed alone, so a cut cannot show */
 } Sample;
 
 /* clang-format off */
@@ -31,6 +32,9 @@ static const Sample samples[] = {
 	{ "ibstatus.txt",           "link_layer:|rate:" },
 	{ "ibv_devinfo.txt",        "phys_state:|GID|active_speed:" },
 	{ "ibdiagnet2.db_csv" },
+	{ "ibdiagnet2.cables",      .ends_anywhere = TRUE },
+	{ "mlxlink.txt",            .ends_anywhere = TRUE },
+	{ "mlxlink.json" },
 };
 
 #define PROSE "State: fixed\nSwitch: see below\nRate: too low\nCA: as follows:\nPort 1:\nLid: unknown\n" \
@@ -213,7 +217,8 @@ int main(int argc, char **argv)
 	g_test_set_nonfatal_assertions();
 	for (guint i = 0; i < G_N_ELEMENTS(samples); i++) {
 		add_test("harmless", &samples[i], test_harmless);
-		add_test("cut", &samples[i], test_cut);
+		if (!samples[i].ends_anywhere)
+			add_test("cut", &samples[i], test_cut);
 	}
 	return g_test_run();
 }
