@@ -160,7 +160,8 @@ warning change.moved right/11 host-b mlx5_0/2"
 	run -3 ibaudit --from one-unknown
 	assert_contains "$output" "gpu01 mlx5_2/1: its rate is unknown"
 	sed 's/^\(LinkWidthActive:\.*\).*/\11X/' "$samples/smpquery.txt" >narrow
-	run -3 ibaudit --from narrow
+	run -1 ibaudit --from narrow
+	assert_contains "$output" link.odd-rate
 	assert_contains "$output" "the far end is unknown"
 }
 

@@ -210,6 +210,56 @@ static void test_rail(void)
 		    "ok");
 }
 
+static void test_stuck_in_training(void)
+{
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf2/8=");
+
+	set(fabric, "leaf2/8", DIAG_FIELD_PHYS_STATE, DIAG_PHYS_TRAINING);
+	CHECK_AUDIT(fabric, NULL, "warning, link.not-active leaf2/8");
+}
+
+static void check_paste(const char *text, const char *expected, const char *words)
+{
+	g_autoptr(DiagFabric) fabric = build_from_text(text, NULL);
+	g_autoptr(DiagReport) report = diag_audit(fabric, &(DiagAuditOptions){ 0 });
+	const DiagFinding *finding = report->findings->len ? report->findings->pdata[0] : NULL;
+	g_autofree char *said =
+		finding ? g_strjoin(" ", finding->message, finding->advice, NULL) : NULL;
+
+	CHECK_AUDIT(fabric, NULL, expected);
+	if (said && !strstr(said, words))
+		g_assert_cmpstr(said, ==, words);
+}
+
+#define ADAPTER(name, guid, state, phys_state, lid)                                                \
+	"CA '" name "'\n Node GUID: 0x000000000000000" guid "\n Port 1:\n  State: " state          \
+	"\n  Physical state: " phys_state "\n  Rate: 400\n  Base lid: " lid                        \
+	"\n  Port GUID: 0x000000000000000" guid "\n  Link layer: InfiniBand\n"
+#define GOOD_ADAPTER ADAPTER("mlx5_0", "1", "Active", "LinkUp", "5")
+
+static void test_pasted_ports(void)
+{
+	check_paste(GOOD_ADAPTER ADAPTER("mlx5_1", "2", "Down", "Polling", "65535"), "ok", "");
+	check_paste(GOOD_ADAPTER ADAPTER("mlx5_1", "2", "Down", "Polling", "6"),
+		    "warning, link.not-active mlx5_1/1", "so it has been up");
+	check_paste(ADAPTER("mlx5_1", "2", "Down", "Polling", "0"),
+		    "warning, link.not-active mlx5_1/1", "Polling; no port has a link");
+	check_paste(GOOD_ADAPTER ADAPTER("mlx5_1", "0", "Down", "LinkUp", "65535"),
+		    "warning, link.not-active mlx5_1/1", "needs node and port GUIDs");
+}
+
+static void test_crossed_at_host(void)
+{
+	g_autoptr(DiagFabric) baseline = sketch(TREE, "leaf1/3=n mlx5_0, leaf2/3=n mlx5_1");
+	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf1/3=n mlx5_1, leaf2/3=n mlx5_0");
+	g_autoptr(DiagReport) report =
+		diag_audit(fabric, &(DiagAuditOptions){ .baseline = baseline });
+	const DiagFinding *finding = report->findings->pdata[0];
+
+	g_assert_cmpstr(finding->advice, ==,
+			"unless that is meant, swap the cables at n mlx5_1/1 and n mlx5_0/1");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -223,5 +273,8 @@ int main(int argc, char **argv)
 	g_test_add_func("/rules/leaves-built-differently", test_leaves_built_differently);
 	g_test_add_func("/rules/torus", test_torus);
 	g_test_add_func("/rules/rail", test_rail);
+	g_test_add_func("/rules/stuck-in-training", test_stuck_in_training);
+	g_test_add_func("/rules/pasted-ports", test_pasted_ports);
+	g_test_add_func("/rules/crossed-at-host", test_crossed_at_host);
 	return g_test_run();
 }

@@ -241,6 +241,7 @@ static void test_nothing_to_judge(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 	for (guint i = 0; i < N_HOSTS; i++) {
 		take_down(rig->down[i], DIAG_PHYS_POLLING);
 		take_down(rig->hosts[i], DIAG_PHYS_POLLING);
+		rig->hosts[i]->link_layer = DIAG_LAYER_ETHERNET;
 	}
 	CHECK(rig, "unknown");
 }

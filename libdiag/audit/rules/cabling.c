@@ -174,6 +174,24 @@ static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const Diag
 	advise_on_gone(add_old_link(audit, diff, was->peer, text), todays(diff, was->peer), advice);
 }
 
+static gboolean are_in_one_box(const DiagPort *a, const DiagPort *b)
+{
+	const char *host = diag_node_host(a->node);
+
+	return a->node == b->node || (host && !g_strcmp0(host, diag_node_host(b->node)));
+}
+
+/* The cables are swapped back where they are side by side; they may not reach anywhere else. */
+static char *swap_advice(const DiagDiff *diff, const DiagPort *one, const DiagPort *other)
+{
+	gboolean at_far_ends =
+		!are_in_one_box(one, other) && are_in_one_box(one->peer, other->peer);
+	g_autofree char *a = place_of(diff, at_far_ends ? one->peer : one);
+	g_autofree char *b = place_of(diff, at_far_ends ? other->peer : other);
+
+	return g_strdup_printf("%sswap the cables at %s and %s", words_for(diff)->unless, a, b);
+}
+
 static void report_swap(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *swap)
 {
 	g_autofree char *a = place_of(diff, swap->now);
@@ -184,8 +202,7 @@ static void report_swap(DiagAudit *audit, const DiagDiff *diff, const DiagDiffer
 		audit, NULL, "%s and %s: their cables are swapped, and lead to %s and %s", a, b,
 		a_far, b_far);
 
-	finding->advice =
-		g_strdup_printf("%sswap the cables at %s and %s", words_for(diff)->unless, a, b);
+	finding->advice = swap_advice(diff, swap->now, swap->other);
 	g_ptr_array_add(finding->ports, (gpointer)swap->now);
 	g_ptr_array_add(finding->ports, (gpointer)swap->other);
 	g_ptr_array_add(finding->ports, swap->now->peer);

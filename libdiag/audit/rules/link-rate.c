@@ -38,10 +38,59 @@ static char *uncap_advice(const DiagVerdict *verdict)
 	return g_string_free(text, FALSE);
 }
 
+/* The fastest that the port supports and does not enable. A paste may hold only one family. */
+static DiagSpeed withheld_speed(const DiagPort *port)
+{
+	const DiagRecord *info = diag_port_record(port, DIAG_ATTR_PORT_INFO);
+	guint speeds = 0;
+
+	for (DiagSpeedFamily family = 0; family < DIAG_N_SPEED_FAMILIES; family++) {
+		const DiagSpeedFamilyRow *row = diag_speed_family_row(family);
+		guint enabled = diag_record_get(info, row->enabled);
+
+		if (diag_record_has(info, row->enabled))
+			speeds |= diag_speeds_from_codes(
+				family, diag_record_get(info, row->supported) &
+						((int)enabled == row->none ? ~0U : ~enabled));
+	}
+	return diag_modes_best((DiagModes){ 0, speeds }).speed;
+}
+
+static gboolean is_pasted_alone(const DiagPort *port)
+{
+	return !port->peer && !port->far_silent;
+}
+
+static gboolean check_capped_alone(DiagAudit *audit, const DiagPort *port)
+{
+	DiagModes widths = { diag_port_enabled(port).widths ?
+				     diag_port_supported(port).widths &
+					     ~diag_port_enabled(port).widths :
+				     0 };
+	DiagRate active = audit->verdict->active;
+	DiagRate speed = { .speed = withheld_speed(port) };
+	DiagRate width = { .width = MIN(diag_modes_best(widths).width, DIAG_WIDTH_4X) };
+	gboolean slow = diag_rate_is_below(active, speed);
+	g_autofree char *text = diag_rate_text(active);
+
+	if (!slow && (!diag_rate_is_below(active, width) || diag_link_is_plane(port)))
+		return FALSE;
+	diag_finding_advise(
+		diag_audit_add(audit, port, "runs at %s; it supports %s, and does not enable it",
+			       text,
+			       slow ? diag_speed_name(speed.speed) : diag_width_name(width.width)),
+		port,
+		slow ? "unless that is meant: ibportstate {} speed all reset --wait" :
+		       "unless that is meant: ibportstate {} width all reset --wait");
+	return TRUE;
+}
+
 static gboolean check_capped(DiagAudit *audit, const DiagPort *port)
 {
 	DiagVerdict verdict = *audit->verdict;
 
+	if (is_pasted_alone(port))
+		return check_capped_alone(audit, port);
 	if (verdict.capped_by[0]) {
 		g_autofree char *cause = diag_verdict_capped_text(&verdict);
 
@@ -114,7 +163,7 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
 					 active, expected);
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
-		diag_finding_advise(finding, port, "read it on the fabric: ibinfo {}");
+		diag_finding_advise(finding, port, "read its rate: ibinfo {}");
 	}
 }
 
@@ -269,7 +318,8 @@ static gboolean is_older_hardware(const DiagPort *port, DiagRate rate, DiagRate 
 /* No site builds on the rate that links fall back to, so the other kind shows that it is wrong. */
 static const Census *standard_for(DiagRate rate, const Census *own, const Census *other)
 {
-	gboolean fell_back = rate.speed == DIAG_SPEED_SDR && other->usual.speed >= DIAG_SPEED_FDR;
+	gboolean fell_back = rate.speed == DIAG_SPEED_SDR && other->total > 1 &&
+			     other->usual.speed >= DIAG_SPEED_FDR;
 
 	return fell_back && !diag_rate_is_below(rate, own->usual) ? other : own;
 }
@@ -313,6 +363,28 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, GHashTable 
 	return kinds[0].total || kinds[1].total;
 }
 
+/* A far end may well be older. But none is built for one lane or for SDR beside far more. */
+static gboolean check_alone(DiagAudit *audit, const DiagPort *port, DiagRate rate)
+{
+	DiagRate supported = diag_modes_best(diag_port_supported(port));
+	g_autofree char *doubt = is_pasted_alone(port) ? diag_link_verdict_text(port) : NULL;
+	g_autofree char *active = doubt ? diag_rate_text(rate) : NULL;
+	gboolean fell_back = (rate.width == DIAG_WIDTH_1X && supported.width > rate.width) ||
+			     (rate.speed == DIAG_SPEED_SDR && supported.speed >= DIAG_SPEED_QDR);
+	DiagFinding *finding;
+
+	/* If it runs at all that it enables, the cause is link.capped's. */
+	if (!doubt || (diag_port_enabled(port).speeds &&
+		       !diag_rate_is_below(rate, diag_modes_best(diag_port_enabled(port)))))
+		return FALSE;
+	finding = diag_audit_add(audit, port, "runs at %s; %s", active, doubt);
+	diag_finding_merging(finding)->clause = g_steal_pointer(&doubt);
+	if (!fell_back)
+		finding->severity = DIAG_SEVERITY_UNKNOWN;
+	diag_finding_advise(finding, port, fell_back ? RETRAIN : "read both ends: ibinfo {}");
+	return TRUE;
+}
+
 static gboolean are_all_judged(const DiagAudit *audit)
 {
 	for (guint i = 0; i < audit->verdicts->len; i++)
@@ -328,6 +400,12 @@ static gboolean check_odd_rate(DiagAudit *audit)
 
 	if (are_all_judged(audit))
 		return TRUE;
+	for (guint i = 0; i < audit->links->len; i++) {
+		const DiagVerdict *verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
+
+		if (!verdict->trained_low)
+			judged |= check_alone(audit, audit->links->pdata[i], verdict->active);
+	}
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
 		if (node->type == DIAG_NODE_SWITCH)
 			judged |= check_switch(audit, node, reported);

@@ -72,7 +72,22 @@ static guint lowest_state(const DiagPort *port)
 	return near && far ? MIN(near, far) : MAX(near, far);
 }
 
-static gboolean check_not_active(DiagAudit *audit, const DiagPort *port)
+/* Only a virtual function can be without a GUID. Its physical state is that of the real port. */
+static gboolean lacks_guid(const DiagPort *port)
+{
+	return port->node->texts[DIAG_TEXT_DEVICE] && !port->guid && !port->node->guid;
+}
+
+static const char *waiting_advice(const DiagPort *port, guint state)
+{
+	if (lacks_guid(port))
+		return "a virtual function needs node and port GUIDs from its host (ip link set DEVICE vf N node_guid, and port_guid), and a subnet manager with virtualization enabled";
+	if (state == DIAG_STATE_DOWN)
+		return "retrain it: ibportstate {} reset --wait";
+	return "no subnet manager has activated it; check that one runs, and read its log";
+}
+
+static gboolean check_waiting(DiagAudit *audit, const DiagPort *port)
 {
 	guint state = lowest_state(port);
 	g_autofree char *name = NULL;
@@ -81,15 +96,57 @@ static gboolean check_not_active(DiagAudit *audit, const DiagPort *port)
 	if (!state || state >= DIAG_STATE_ACTIVE)
 		return state != 0;
 	name = diag_field_text(DIAG_FIELD_STATE, state);
-	finding = diag_audit_add(audit, port, "the link is up, but its state is %s", name);
+	finding = diag_audit_add(audit, port, "the link is up, but its state is %s%s", name,
+				 lacks_guid(port) ? ", and it has no GUID" : "");
 	/* sm.master counts the links that wait. */
 	diag_finding_merging(finding)->clause = g_strdup("");
+	diag_finding_advise(finding, port, waiting_advice(port, state));
+	return TRUE;
+}
+
+/* Why a port that has no link is not just an empty one; NULL if nothing shows that. */
+static const char *sign_of_cable(const DiagAudit *audit, const DiagPort *port)
+{
+	guint phys_state = diag_port_get(port, DIAG_FIELD_PHYS_STATE);
+
+	if (phys_state == DIAG_PHYS_TRAINING || phys_state == DIAG_PHYS_ERROR_RECOVERY)
+		return "it sees a far end, but the link does not come up";
+	/* In the node check, node.ports says how many must be up. */
+	if (phys_state != DIAG_PHYS_POLLING || diag_port_is_external(port) ||
+	    audit->options->local || audit->fabric->swept)
+		return NULL;
+	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
+		return "it has a LID, so it has been up";
+	return audit->links->len || port != audit->ports->pdata[0] ? NULL : "no port has a link";
+}
+
+static gboolean check_linkless(DiagAudit *audit, const DiagPort *port)
+{
+	const char *sign = port->peer || diag_port_is_up(port) ? NULL : sign_of_cable(audit, port);
+	g_autofree char *state = sign ? diag_port_state_text(port) : NULL;
+	DiagFinding *finding;
+
+	if (!sign)
+		return FALSE;
+	finding = diag_audit_add(audit, port, "its physical state is %s; %s", state, sign);
+	diag_finding_merging(finding)->cause = DIAG_CAUSE_ABSENT;
 	diag_finding_advise(
 		finding, port,
-		state == DIAG_STATE_DOWN ?
-			"retrain it: ibportstate {} reset --wait" :
-			"no subnet manager has activated it; check that one runs, and read its log");
+		diag_port_get(port, DIAG_FIELD_PHYS_STATE) == DIAG_PHYS_POLLING ?
+			"check its cable, and that the switch port is powered and enabled" :
+			"unless the far end is just starting, reseat or change the cable, and see that both ends enable a common speed: ibinfo {}");
 	return TRUE;
+}
+
+static gboolean check_not_active(DiagAudit *audit)
+{
+	gboolean judged = FALSE;
+
+	for (guint i = 0; i < audit->links->len; i++)
+		judged |= check_waiting(audit, audit->links->pdata[i]);
+	for (guint i = 0; i < audit->ports->len; i++)
+		judged |= check_linkless(audit, audit->ports->pdata[i]);
+	return judged;
 }
 
 static void report_disabled(DiagAudit *audit, const DiagPort *port)
@@ -141,8 +198,8 @@ static gboolean check_loop(DiagAudit *audit, const DiagPort *port)
 const DiagRuleRow diag_link_state_rules[] = {
 	{ { "link.inconsistent", DIAG_SEVERITY_WARNING, "the ends disagree, or a speed lacks its capability bit" },
 	  .check_link = check_inconsistent, .applies = diag_applies_on_fabric },
-	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is up, but Down, Initialize or Armed" },
-	  .check_link = check_not_active,
+	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is not Active, or a port that has a cable gets no link" },
+	  .check_fabric = check_not_active,
 	  .cause = DIAG_CAUSE_INACTIVE, .rank = DIAG_RANK_EFFECT },
 	{ { "link.disabled", DIAG_SEVERITY_WARNING, "a port is Disabled; info if the journal says why" },
 	  .check_fabric = check_disabled,

@@ -50,7 +50,7 @@ static gboolean any_link_has_rate(const DiagAudit *audit)
 	return FALSE;
 }
 
-/* The link.* rules pass over these links, though they run on the others or this one looks slow. */
+/* The link.* rules pass over these links, though they run on the others. */
 static void report_unjudged(DiagAudit *audit)
 {
 	gboolean has_rates = any_link_has_rate(audit);
@@ -59,22 +59,15 @@ static void report_unjudged(DiagAudit *audit)
 		const DiagVerdict *verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
 		const DiagPort *port = audit->links->pdata[i];
 		g_autofree char *failure = verdict->judged ? NULL : diag_port_missing_text(port);
-		g_autofree char *rate = NULL, *doubt = NULL;
 
 		if (verdict->judged || verdict->trained_low || failure ||
 		    diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
 			continue;
-		rate = diag_rate_text(verdict->active);
-		doubt = port->peer ? NULL : diag_link_verdict_text(port);
-		if (doubt)
-			diag_finding_advise(
-				diag_audit_add(audit, port, "runs at %s; %s", rate, doubt), port,
-				"read both ends on the fabric: ibinfo {}");
-		else if (has_rates && port->peer && verdict->active.gbps <= 0 &&
-			 !verdict->active.undefined_value &&
-			 !diag_audit_runs(audit->options, "link.below-expected"))
+		if (has_rates && port->peer && verdict->active.gbps <= 0 &&
+		    !verdict->active.undefined_value &&
+		    !diag_audit_runs(audit->options, "link.below-expected"))
 			diag_finding_advise(diag_audit_add(audit, port, "its rate is unknown"),
-					    port, "read it on the fabric: ibinfo {}");
+					    port, "read its rate: ibinfo {}");
 	}
 }
 
