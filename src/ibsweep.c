@@ -150,7 +150,8 @@ static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GErr
 		groups |= DIAG_GROUP_FIRMWARE | DIAG_GROUP_TEMPERATURE;
 	if (!groups)
 		return TRUE;
-	selection = diag_source_select_linked(tool->source, FALSE, error);
+	selection = tool->hosts ? diag_source_select_links_of(tool->source, tool->hosts, FALSE) :
+				  diag_source_select_linked(tool->source, FALSE, error);
 	if (selection && diag_source_read(tool->source, selection, groups, error))
 		return TRUE;
 	if (!g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_INTERRUPTED))
@@ -160,22 +161,42 @@ static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GErr
 	return TRUE;
 }
 
+static DiagFabric *find_fabric(Tool *tool, GError **error)
+{
+	if (!tool->host_names)
+		return tool_fabric(tool, error);
+	return tool_hosts(tool, error) ? (DiagFabric *)tool->hosts->fabric : NULL;
+}
+
+static void write_format(Tool *tool, const DiagWriter *writer, const DiagFabric *fabric)
+{
+	g_auto(GStrv) left_out = writer->left_out ? writer->left_out(fabric) : NULL;
+
+	writer->write(fabric, stdout);
+	for (char **what = left_out; what && *what; what++)
+		tool_add_missing(tool, "%s", *what);
+}
+
 static Status run(Tool *tool, gpointer data, GError **error)
 {
 	const Job *job = data;
 	const DiagWriter *writer = job->format ? diag_writer_find(job->format) : NULL;
 	g_autofree char *summary = NULL;
 	g_auto(GStrv) missing = NULL;
+	g_autoptr(DiagFabric) excerpt = NULL;
 	DiagFabric *fabric;
 
 	if (job->save || !g_strcmp0(job->format, "snapshot"))
 		tool->settings.skip_groups = 0;
-	fabric = check(tool, job, error) ? tool_fabric(tool, error) : NULL;
-	if (!fabric || !read_groups(tool, job, fabric, error) ||
-	    (job->save && !save(tool, job->save, fabric, error)))
+	fabric = check(tool, job, error) ? find_fabric(tool, error) : NULL;
+	if (!fabric || !read_groups(tool, job, fabric, error))
+		return STATUS_UNKNOWN;
+	if (tool->hosts)
+		fabric = excerpt = diag_hosts_excerpt(tool->hosts);
+	if (job->save && !save(tool, job->save, fabric, error))
 		return STATUS_UNKNOWN;
 	if (writer) {
-		writer->write(fabric, stdout);
+		write_format(tool, writer, fabric);
 	} else if (lists_nodes(job) && !tool->json) {
 		print_nodes(tool->out, fabric, OUT_TABLE);
 	} else if (tool->json || job->format || !job->save) {
@@ -200,7 +221,7 @@ int main(int argc, char **argv)
 		{ "counters", 0, NULL,     "put each linked port's counters into it", .flag = &job.counters },
 		{ "fec",      0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
 		{ "deep",     0, NULL,     "also read all that ibaudit --deep judges, for a snapshot", .flag = &job.deep },
-		{ "format",   0, "FORMAT", "table, nodes, ibnetdiscover, ports, dot, plan or snapshot", .text = &job.format },
+		{ "format",   0, "FORMAT", "table, nodes, ibnetdiscover, ports, dot, plan, slurm or snapshot", .text = &job.format },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -210,6 +231,7 @@ int main(int argc, char **argv)
 		.purpose = "Finds every node and link of the fabric, and lists each link once.",
 		.examples = "\n--save monday.snap\n--from monday.snap --format ibnetdiscover",
 		.options = options,
+		.takes_hosts = TRUE,
 		.run = run,
 	};
 

@@ -39,7 +39,7 @@ check_values() {
 	assert_contains "$($by ibportstate leaf-03 7 width '')" 12X
 	assert_contains "$($by ibaudit --expect '')" 4xNDR
 	assert_contains "$($by ibaudit --skip '')" topo.uplinks
-	assert_equal "$($by ibaudit --format '' | xargs)" "html prometheus text"
+	assert_equal "$($by ibaudit --format '' | xargs)" "csv html prometheus text"
 	assert_contains "$($by ibcapdump --decode '')" mlx5-cqe-comp
 	assert_contains "$($by ibcapdump --decode '')" portinfo
 	assert_contains "$($by ibcapdump --has '')" IsLinkSpeedXDRSupported
@@ -57,7 +57,7 @@ check_values() {
 		grep -qE "^\.It Cm (.* )?$operation( |\$)" "$SOURCE_DIR/man/ibportstate.1" || fail "$operation"
 	done
 	assert_equal "$(grep '^\.It' "$SOURCE_DIR/man/ibaudit.1" |
-		grep -oE '\b(sweep|node|sm|id|change|plan|link|topo|route|pkey|counter)\.[a-z-]+' | sort -u)" \
+		grep -oE '\b(sweep|node|host|sm|id|change|plan|link|topo|route|pkey|counter)\.[a-z-]+' | sort -u)" \
 		"$(ibaudit --list-rules --json | jq -r '.rules[].rule' | sort)"
 }
 

@@ -63,7 +63,10 @@ typedef struct {
 	guint n_ports;		    /* how many must be Active; 0 for all */
 	const char *const *devices; /* patterns of the adapters to judge, up to a NULL */
 
-	gpointer reserved[12]; /* room for later options; leave it zeroed */
+	/* Names of hosts, up to a NULL: only their links and their leaves' trunks are judged. */
+	const char *const *hosts;
+
+	gpointer reserved[11]; /* room for later options; leave it zeroed */
 } DiagAuditOptions;
 
 /* The DiagGroups that the audit's rules need. Read them first, with diag_source_read(). */

@@ -17,6 +17,8 @@ gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node)
 {
 	const char *device = node ? node->texts[DIAG_TEXT_DEVICE] : NULL;
 
+	if (node && audit->hosts)
+		return diag_hosts_use(audit->hosts, node);
 	return !device || is_picked(audit->options, device);
 }
 
@@ -37,7 +39,8 @@ static void pick_ports(DiagAudit *audit)
 	guint wanted = audit->options->n_ports;
 
 	for (guint i = 0; i < all->len; i++)
-		if (is_picked(audit->options,
+		if (diag_audit_covers(audit, all->pdata[i]) &&
+		    is_picked(audit->options,
 			      diag_port_node(all->pdata[i])->texts[DIAG_TEXT_DEVICE]))
 			g_ptr_array_add(audit->ports, all->pdata[i]);
 	if (!wanted || diag_audit_count_active(audit) < wanted)
@@ -52,6 +55,7 @@ static void pick_untyped(DiagAudit *audit)
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
 		DIAG_FOR_EACH_PORT(port, node)
 			if (port->link_layer == DIAG_LAYER_UNKNOWN &&
+			    diag_audit_covers(audit, port) &&
 			    is_picked(audit->options, node->texts[DIAG_TEXT_DEVICE]))
 				g_ptr_array_add(audit->untyped, port);
 }
@@ -84,6 +88,8 @@ static void prepare(DiagAudit *audit)
 	const DiagAuditOptions *options = audit->options;
 	gboolean sees = !diag_fabric_is_isolated(audit->fabric);
 
+	if (options->hosts)
+		audit->hosts = diag_hosts_find(audit->fabric, (char *const *)options->hosts);
 	pick_ports(audit);
 	pick_untyped(audit);
 	for (guint i = 0; i < audit->ports->len; i++)
@@ -96,6 +102,8 @@ static void prepare(DiagAudit *audit)
 	if (options->plan && sees)
 		audit->deviations =
 			diag_diff_new(options->plan->planned, audit->fabric, options->plan->actual);
+	if (audit->deviations && audit->hosts)
+		diag_audit_narrow_plan(audit);
 	audit->former_trunks = diag_audit_find_former_trunks(audit);
 }
 
@@ -202,12 +210,12 @@ static gboolean is_compared(const DiagDiff *diff)
 	return !diff || !(diag_diff_is_unrelated(diff) || (diff->is_plan && diff->is_partial));
 }
 
-static gboolean has_unread_port(const DiagNode *node)
+static gboolean has_unread_port(const DiagAudit *audit, const DiagNode *node)
 {
 	DIAG_FOR_EACH_PORT(port, node) {
 		g_autofree char *text = diag_port_missing_text(port);
 
-		if (text)
+		if (text && diag_audit_covers(audit, port))
 			return TRUE;
 	}
 	return FALSE;
@@ -222,7 +230,7 @@ static gboolean is_complete(const DiagAudit *audit)
 		if (diag_audit_concerns(audit, missing->node))
 			return FALSE;
 	DIAG_FOR_EACH_NODE(node, audit->fabric)
-		if (diag_audit_concerns(audit, node) && has_unread_port(node))
+		if (diag_audit_concerns(audit, node) && has_unread_port(audit, node))
 			return FALSE;
 	return !diag_fabric_is_isolated(audit->fabric) && !audit->untyped->len &&
 	       is_compared(audit->changes) && is_compared(audit->deviations);
@@ -242,13 +250,17 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 
 	prepare(&audit);
 	report->scope = options->local ? diag_text_count(ports->len, "InfiniBand port") :
+			audit.hosts    ? diag_audit_hosts_text(&audit) :
 					 diag_fabric_summary(fabric);
 	run_rules(&audit);
+	if (audit.hosts)
+		diag_audit_drop_uncovered(&audit);
 	report->complete = has_evidence(report, options) && is_complete(&audit);
 	sum_up(report, options->ignore);
 	g_array_unref(audit.verdicts);
 	g_hash_table_unref(audit.former_trunks);
 	diag_routes_free(audit.routes);
+	diag_hosts_free(audit.hosts);
 	diag_diff_free(audit.changes);
 	diag_diff_free(audit.deviations);
 	return report;

@@ -17,3 +17,13 @@ char *diag_report_narrowing(const DiagReport *report);
  * There are none if the audit was incomplete, or the list is NULL. Free with g_strfreev().
  */
 char **diag_ignore_list_unused(const DiagIgnoreList *list, const DiagReport *report);
+
+/* Whether it is about the cable at its first port, and not about hosts or switches as a whole. */
+gboolean diag_finding_is_of_link(const DiagFinding *finding);
+
+/*
+ * The headings of a plan's columns besides the ends of its links, and their cells in the row of the
+ * link between two ports, or NULL. Either port may be NULL. The plan owns both lists.
+ */
+const GPtrArray *diag_plan_other_headings(const DiagPlan *plan);
+const GPtrArray *diag_plan_other_cells(const DiagPlan *plan, const DiagPort *a, const DiagPort *b);

@@ -1,5 +1,6 @@
 /* Compares the links of two fabrics whose nodes are matched. What was not seen is no difference. */
 #include <libdiag/audit/diff.h>
+#include <libdiag/fabric/hosts.h>
 
 const DiagNode *diag_diff_node(const DiagDiffSide *side, const DiagNode *node)
 {
@@ -160,19 +161,10 @@ static void compare_links(DiagDiff *diff, const DiagDiffSide *side,
 				compare(diff, port);
 }
 
-/* An excerpt mentions nodes that it does not list. */
-static gboolean is_closed(const DiagFabric *fabric)
-{
-	DIAG_FOR_EACH_NODE(node, fabric)
-		if (node->unrecorded)
-			return FALSE;
-	return TRUE;
-}
-
 static DiagDiffSide side_of(const DiagFabric *fabric)
 {
 	g_autoptr(GPtrArray) links = diag_fabric_links(fabric);
-	gboolean covers = fabric->swept || (links->len && is_closed(fabric));
+	gboolean covers = diag_fabric_lists_all(fabric);
 
 	return (DiagDiffSide){ fabric,
 			       g_hash_table_new(NULL, NULL),

@@ -10,8 +10,7 @@ enum {
 struct DiagPlanNames {
 	DiagPlan *plan;
 	const DiagFabric *fabric;
-	GHashTable *planned; /* by the actual node */
-	GHashTable *absent;  /* the planned nodes that the fabric lacks, by folded name */
+	GHashTable *absent; /* the planned nodes that the fabric lacks, by folded name */
 };
 
 DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
@@ -20,14 +19,12 @@ DiagPlanNames *diag_plan_names_new(DiagPlan *plan, const DiagFabric *fabric)
 
 	names->plan = plan;
 	names->fabric = fabric;
-	names->planned = g_hash_table_new(NULL, NULL);
 	names->absent = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return names;
 }
 
 void diag_plan_names_free(DiagPlanNames *names)
 {
-	g_hash_table_unref(names->planned);
 	g_hash_table_unref(names->absent);
 	g_free(names);
 }
@@ -216,7 +213,7 @@ static guint resolve_label(const DiagNode *planned, const DiagNode *actual, cons
 static DiagNode *planned_node(DiagPlanNames *names, const char *name, const DiagNode *actual)
 {
 	g_autofree char *folded = diag_name_fold(name);
-	DiagNode *node = actual ? g_hash_table_lookup(names->planned, actual) :
+	DiagNode *node = actual ? g_hash_table_lookup(names->plan->as_planned, actual) :
 				  g_hash_table_lookup(names->absent, folded);
 
 	if (node)
@@ -224,7 +221,7 @@ static DiagNode *planned_node(DiagPlanNames *names, const char *name, const Diag
 	if (actual) {
 		node = diag_fabric_add_node(names->plan->planned, actual->guid, actual->type);
 		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, diag_node_name(actual));
-		g_hash_table_insert(names->planned, (gpointer)actual, node);
+		g_hash_table_insert(names->plan->as_planned, (gpointer)actual, node);
 		g_hash_table_insert(names->plan->actual, node, (gpointer)actual);
 	} else {
 		node = diag_fabric_add_node(names->plan->planned, 0, DIAG_NODE_UNKNOWN);

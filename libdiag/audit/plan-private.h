@@ -7,9 +7,12 @@
 #include <libdiag/fabric/private.h>
 
 struct DiagPlan {
-	DiagFabric *planned; /* the plan as a model; a port's stated rate is the one expected */
-	GHashTable *actual;  /* for each planned node, the one that it is in the fabric */
+	DiagFabric *planned;	/* the plan as a model; a port's stated rate is the one expected */
+	GHashTable *actual;	/* for each planned node, the one that it is in the fabric */
+	GHashTable *as_planned; /* the reverse */
 	gboolean has_rates;
+	GPtrArray *other_headings; /* see diag_plan_other_headings() */
+	GHashTable *other_cells;   /* by planned port */
 };
 
 /* plan-read.c */
@@ -68,6 +71,10 @@ const char *diag_plan_cell(const DiagPlanTable *table, const DiagPlanRow *row,
 
 /* Whether the row has NVIDIA's four headings. */
 gboolean diag_plan_row_is_header(const DiagPlanRow *row);
+
+/* plan-columns.c. `rows` are those with a link, and `ports` has a planned port of each. */
+void diag_plan_keep_others(DiagPlan *plan, const DiagPlanTable *table, const GPtrArray *rows,
+			   const GPtrArray *ports);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiagPlanTable, diag_plan_table_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagPlanNames, diag_plan_names_free)

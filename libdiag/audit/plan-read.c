@@ -24,6 +24,7 @@ typedef struct {
 	DiagPlanNames *names;
 	const DiagPlanTable *table;
 	GHashTable *lines; /* where each planned port was first listed */
+	GPtrArray *link_rows, *link_ports;
 	guint counts[N_ROW_KINDS], first_lines[N_ROW_KINDS];
 } Reader;
 
@@ -37,6 +38,9 @@ void diag_plan_free(DiagPlan *plan)
 		return;
 	diag_fabric_free(plan->planned);
 	g_hash_table_unref(plan->actual);
+	g_hash_table_unref(plan->as_planned);
+	g_ptr_array_unref(plan->other_headings);
+	g_hash_table_unref(plan->other_cells);
 	g_free(plan);
 }
 
@@ -98,15 +102,18 @@ static gboolean claim(Reader *reader, DiagPort *port, const DiagPort *peer, guin
 	return TRUE;
 }
 
-static gboolean read_link(Reader *reader, const Cells *cells, guint line, GError **error)
+static gboolean read_link(Reader *reader, const Cells *cells, const DiagPlanRow *row,
+			  GError **error)
 {
 	DiagPort *a = diag_plan_port(reader->names, cells->names[0], cells->ports[0], error);
 	DiagPort *b =
 		a ? diag_plan_port(reader->names, cells->names[1], cells->ports[1], error) : NULL;
 
-	if (!b || !claim(reader, a, b, line, error) || !claim(reader, b, a, line, error))
+	if (!b || !claim(reader, a, b, row->line, error) || !claim(reader, b, a, row->line, error))
 		return FALSE;
 	diag_port_link(a, b);
+	g_ptr_array_add(reader->link_rows, (gpointer)row);
+	g_ptr_array_add(reader->link_ports, a);
 	return set_rate(reader, a, cells->rate, error);
 }
 
@@ -199,7 +206,7 @@ static gboolean read_row(Reader *reader, const DiagPlanRow *row, GError **error)
 		return diag_fail(
 			error, DIAG_ERROR_FORMAT,
 			"this looks like a link, but its cells are not in the columns of the others; if it is none, start it with #");
-	return kind != ROW_LINK || read_link(reader, &cells, row->line, error);
+	return kind != ROW_LINK || read_link(reader, &cells, row, error);
 }
 
 static void note_rows(const Reader *reader, const char *file, const DiagSettings *settings)
@@ -254,6 +261,10 @@ static DiagPlan *plan_new(void)
 	plan->planned = diag_fabric_new();
 	plan->planned->swept = TRUE;
 	plan->actual = g_hash_table_new(NULL, NULL);
+	plan->as_planned = g_hash_table_new(NULL, NULL);
+	plan->other_headings = g_ptr_array_new_with_free_func(g_free);
+	plan->other_cells =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 	return plan;
 }
 
@@ -264,10 +275,13 @@ DiagPlan *diag_plan_parse(DiagLines *lines, const DiagFabric *fabric, const Diag
 	g_autoptr(DiagPlanNames) names = diag_plan_names_new(plan, fabric);
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
 	g_auto(DiagPlanTable) table = { 0 };
-	Reader reader = { plan, names, &table, listed };
+	g_autoptr(GPtrArray) rows = g_ptr_array_new();
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	Reader reader = { plan, names, &table, listed, rows, ports };
 
 	if (!diag_plan_table_read(&table, lines, names, error) || !read_rows(&reader, lines, error))
 		return NULL;
+	diag_plan_keep_others(plan, &table, rows, ports);
 	note_rows(&reader, lines->name, settings);
 	diag_fabric_finish(plan->planned, NULL);
 	guess_switches(plan->planned);

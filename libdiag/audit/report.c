@@ -19,6 +19,16 @@ DiagMerging *diag_finding_merging(DiagFinding *finding)
 	return &((WholeFinding *)finding)->merging;
 }
 
+gboolean diag_finding_is_of_link(const DiagFinding *finding)
+{
+	GPtrArray *subjects = diag_finding_merging((DiagFinding *)finding)->subjects;
+
+	for (guint i = 0; i < MIN(finding->ports->len, 2); i++)
+		if (g_ptr_array_find(subjects, diag_subject_link(finding->ports->pdata[i]), NULL))
+			return TRUE;
+	return FALSE;
+}
+
 static void free_finding(gpointer data)
 {
 	DiagFinding *finding = data;

@@ -39,6 +39,7 @@ static const DiagRuleRow *const families[] = {
 	diag_cabling_rules,
 	diag_link_rate_rules,
 	diag_link_state_rules,
+	diag_host_rules,
 	diag_topo_rules,
 	diag_route_rules,
 	diag_pkey_rules,

@@ -8,19 +8,20 @@
 #include <libdiag/audit/thresholds.h>
 #include <libdiag/control/journal.h>
 #include <libdiag/fabric/counts.h>
+#include <libdiag/fabric/hosts.h>
 #include <libdiag/routing/routes.h>
 
 typedef struct {
 	const DiagFabric *fabric;
 	const DiagAuditOptions *options;
+	DiagHosts *hosts; /* those of options->hosts, or NULL */
 	DiagThresholds thresholds;
 	GPtrArray *ports;   /* the InfiniBand ports to judge */
 	GPtrArray *untyped; /* those that may be such, for all that the source says */
 	GPtrArray *links;   /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
-	const DiagHosts *hosts; /* those that are judged; NULL for all */
 	GHashTable *former_trunks;	/* see diag_audit_former_trunk() */
-	DiagRoutes *routes; /* checked when the first rule needs them */
+	DiagRoutes *routes;		/* checked when the first rule needs them */
 
 	const struct DiagRuleRow *row;
 	DiagReport *report;
@@ -75,6 +76,16 @@ guint diag_audit_count_active(const DiagAudit *audit);
 /* Whether what is missing of the node bears on what is being judged. NULL stands for any node. */
 gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node);
 
+/* scope.c. Whether the port is one of those of `hosts`; without them, every port is. */
+gboolean diag_audit_covers(const DiagAudit *audit, const DiagPort *port);
+
+/* These need `hosts`. The plan may then leave out the rest of the fabric. */
+void diag_audit_narrow_plan(DiagAudit *audit);
+void diag_audit_drop_uncovered(DiagAudit *audit);
+
+/* "12 hosts, 96 links, 128 trunks". Free with g_free(). */
+char *diag_audit_hosts_text(const DiagAudit *audit);
+
 /* The advice for a link that is slower than it should be, by what its ends can do. */
 void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port);
 
@@ -93,6 +104,7 @@ extern const DiagRuleRow diag_id_rules[];
 extern const DiagRuleRow diag_cabling_rules[];
 extern const DiagRuleRow diag_link_rate_rules[];
 extern const DiagRuleRow diag_link_state_rules[];
+extern const DiagRuleRow diag_host_rules[];
 extern const DiagRuleRow diag_topo_rules[];
 extern const DiagRuleRow diag_counter_rules[];
 extern const DiagRuleRow diag_route_rules[];

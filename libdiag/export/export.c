@@ -4,7 +4,7 @@
 static const DiagWriter writers[] = {
 	{ "snapshot", diag_write_snapshot }, { "ibnetdiscover", diag_write_topology },
 	{ "ports", diag_write_ports },	     { "dot", diag_write_dot },
-	{ "plan", diag_write_plan },
+	{ "plan", diag_write_plan },	     { "slurm", diag_write_slurm, diag_slurm_unplaced },
 };
 
 const DiagWriter *diag_writer_nth(guint index)

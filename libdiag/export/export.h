@@ -11,6 +11,8 @@ typedef struct {
 	const char *name; /* "snapshot", "ibnetdiscover", "dot" */
 	/* Keys are never written. The caller checks the stream for errors. */
 	void (*write)(const DiagFabric *fabric, FILE *file);
+	/* What the format cannot hold and should, in words; may be NULL. Free with g_strfreev(). */
+	char **(*left_out)(const DiagFabric *fabric);
 } DiagWriter;
 
 /* Each writer in turn; NULL past the last. Static. */

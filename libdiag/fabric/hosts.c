@@ -4,10 +4,13 @@
 
 static void add_link(DiagHosts *hosts, DiagPort *port)
 {
-	if (g_hash_table_add(hosts->members, port))
-		g_ptr_array_add(hosts->ports, port);
-	if (port->peer && g_hash_table_add(hosts->members, port->peer))
-		g_ptr_array_add(hosts->ports, port->peer);
+	DiagPort *ends[] = { port, port->peer };
+
+	for (guint i = 0; i < G_N_ELEMENTS(ends) && ends[i]; i++) {
+		g_hash_table_add(hosts->members, ends[i]->node);
+		if (g_hash_table_add(hosts->members, ends[i]))
+			g_ptr_array_add(hosts->ports, ends[i]);
+	}
 }
 
 /* A port whose far end is unknown may be a trunk. */
@@ -32,7 +35,11 @@ DiagHosts *diag_hosts_find(const DiagFabric *fabric, char *const *names)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	DiagHosts *hosts = g_new(DiagHosts, 1);
 
-	*hosts = (DiagHosts){ fabric, g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+	*hosts = (DiagHosts){ fabric,
+			      g_ptr_array_new(),
+			      g_ptr_array_new(),
+			      g_ptr_array_new(),
+			      g_hash_table_new(NULL, NULL),
 			      g_hash_table_new(NULL, NULL) };
 	for (; *names; names++) {
 		const GPtrArray *adapters = diag_fabric_adapters_called(fabric, *names);
@@ -47,7 +54,7 @@ DiagHosts *diag_hosts_find(const DiagFabric *fabric, char *const *names)
 		const DiagPort *peer = diag_port_peer(hosts->adapter_ports->pdata[i]);
 
 		if (peer && peer->node->type == DIAG_NODE_SWITCH &&
-		    g_hash_table_add(seen, peer->node))
+		    g_hash_table_add(hosts->leaves, peer->node))
 			add_trunks(hosts, peer->node);
 	}
 	return hosts;
@@ -60,8 +67,41 @@ void diag_hosts_free(DiagHosts *hosts)
 	g_ptr_array_unref(hosts->adapter_ports);
 	g_ptr_array_unref(hosts->ports);
 	g_ptr_array_unref(hosts->absent);
+	g_hash_table_unref(hosts->leaves);
 	g_hash_table_unref(hosts->members);
 	g_free(hosts);
+}
+
+gboolean diag_hosts_use(const DiagHosts *hosts, const DiagNode *node)
+{
+	return g_hash_table_contains(hosts->members, node);
+}
+
+gboolean diag_hosts_cover(const DiagHosts *hosts, const DiagPort *port)
+{
+	return port->number ? g_hash_table_contains(hosts->members, port) :
+			      diag_hosts_use(hosts, port->node);
+}
+
+gboolean diag_node_is_nameless_adapter(const DiagNode *node)
+{
+	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) &&
+	       !diag_node_host(node) && !node->texts[DIAG_TEXT_ALIAS];
+}
+
+gboolean diag_fabric_lists_all(const DiagFabric *fabric)
+{
+	gboolean has_links = FALSE;
+
+	if (fabric->swept || fabric->of_some_hosts)
+		return fabric->swept;
+	DIAG_FOR_EACH_NODE(node, fabric) {
+		if (node->unrecorded)
+			return FALSE;
+		DIAG_FOR_EACH_PORT(port, node)
+			has_links |= port->peer != NULL;
+	}
+	return has_links;
 }
 
 char *diag_hosts_doubt(const DiagFabric *fabric)
@@ -69,13 +109,12 @@ char *diag_hosts_doubt(const DiagFabric *fabric)
 	g_autofree char *count = NULL;
 	guint nameless = 0;
 
-	if (!fabric->swept)
+	if (!diag_fabric_lists_all(fabric))
 		return g_strdup("the source does not list the whole fabric");
 	if (!diag_fabric_is_mapped(fabric))
 		return g_strdup("part of the fabric is silent");
 	DIAG_FOR_EACH_NODE(node, fabric)
-		nameless += node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) &&
-			    !diag_node_host(node) && !node->texts[DIAG_TEXT_ALIAS];
+		nameless += diag_node_is_nameless_adapter(node);
 	count = diag_text_count(nameless, "adapter");
 	return nameless ? g_strdup_printf("%s %s no host's name", count,
 					  nameless == 1 ? "has" : "have") :

@@ -9,7 +9,8 @@ typedef struct {
 	GPtrArray *adapter_ports; /* host by host, and rail by rail */
 	GPtrArray *ports;	  /* those, their far ends, and both ends of their leaves' trunks */
 	GPtrArray *absent;	  /* the names that fit no adapter */
-	GHashTable *members;	  /* `ports`, as a set */
+	GHashTable *leaves;	  /* the switches that the adapters are cabled to, as a set */
+	GHashTable *members;	  /* `ports` and their nodes, as a set */
 } DiagHosts;
 
 /* `names` ends with NULL, and must outlast the result. Free with diag_hosts_free(). */
@@ -18,6 +19,21 @@ DiagHosts *diag_hosts_find(const DiagFabric *fabric, char *const *names);
 /* Accepts NULL. */
 void diag_hosts_free(DiagHosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagHosts, diag_hosts_free)
+
+/* A copy of just their `ports`, with the nodes and links of those. Free with diag_fabric_free(). */
+DiagFabric *diag_hosts_excerpt(const DiagHosts *hosts);
+
+/* Whether the node has one of their `ports`. */
+gboolean diag_hosts_use(const DiagHosts *hosts, const DiagNode *node);
+
+/* Whether the port is one of them, or is port 0 of a switch that they use. */
+gboolean diag_hosts_cover(const DiagHosts *hosts, const DiagPort *port);
+
+/* Whether it is an adapter that could be any host's, for all that its name tells. */
+gboolean diag_node_is_nameless_adapter(const DiagNode *node);
+
+/* Whether the source sets out to list a whole subnet, or has links and no loose ends. */
+gboolean diag_fabric_lists_all(const DiagFabric *fabric);
 
 /* Why a host that was not found may be on the fabric all the same, or NULL. Free with g_free(). */
 char *diag_hosts_doubt(const DiagFabric *fabric);

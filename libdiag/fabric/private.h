@@ -25,11 +25,12 @@ struct DiagFabric {
 	DiagPort *origin;
 	char *source;
 	gint64 time;
-	gboolean swept;				 /* the source set out to list the whole subnet */
-	gboolean of_this_host;			 /* its own adapters, read just now */
-	GArray *noted;				 /* of DiagMissing */
+	gboolean swept;		/* the source set out to list the whole subnet */
+	gboolean of_some_hosts; /* an excerpt: only their links and their leaves' are there */
+	gboolean of_this_host;	/* its own adapters, read just now */
+	GArray *noted;		/* of DiagMissing */
 	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */
-	guint64 table_bytes; /* the size of all its ports' tables */
+	guint64 table_bytes;			 /* the size of all its ports' tables */
 	GStringChunk *strings;			 /* every text that it has handed out */
 };
 

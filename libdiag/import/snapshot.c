@@ -68,6 +68,7 @@ static gboolean read_header(DiagImport *import, json_object *header)
 			    json_object_get(header) };
 	fabric->time = diag_json_time(header, "time");
 	fabric->swept |= diag_json_flag(header, "swept");
+	fabric->of_some_hosts |= diag_json_flag(header, "excerpt");
 	g_free(fabric->source);
 	fabric->source = diag_json_text(header, "source");
 	return TRUE;
@@ -162,8 +163,9 @@ static gboolean read_trailer(DiagImport *import, json_object *trailer)
 				    "the snapshot is damaged: it lacks nodes or ports that "
 				    "its last line counts");
 	if (diag_json_number(trailer, "table_lines", G_MAXINT32) > snapshot->n_table_lines)
-		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
-				    "the snapshot is damaged: it lacks tables that its last line counts");
+		diag_import_missing(
+			import, DIAG_SCOPE_ATTRIBUTE,
+			"the snapshot is damaged: it lacks tables that its last line counts");
 	close_snapshot(import);
 	return TRUE;
 }
@@ -185,7 +187,8 @@ static gboolean read_tables(DiagImport *import)
 		return TRUE;
 	line = diag_json_parse(import->line);
 	if (!diag_snapshot_read_tables(line, kind, snapshot->nodes))
-		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "this line of %s is damaged", name);
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "this line of %s is damaged",
+				    name);
 	return TRUE;
 }
 

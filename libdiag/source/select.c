@@ -251,6 +251,17 @@ DiagSelection *diag_source_select_linked(DiagSource *source, gboolean active, GE
 	return all ? diag_selection_new(source, fabric, ports, TRUE) : NULL;
 }
 
+DiagSelection *diag_source_select_links_of(const DiagSource *source, const DiagHosts *hosts,
+					   gboolean active)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	for (guint i = 0; i < hosts->ports->len; i++)
+		if (is_linked(hosts->ports->pdata[i], active))
+			g_ptr_array_add(ports, hosts->ports->pdata[i]);
+	return diag_selection_new(source, hosts->fabric, ports, FALSE);
+}
+
 DiagSelection *diag_source_select_ends(DiagSource *source, GError **error)
 {
 	DiagFabric *fabric = diag_source_fabric(source, error);

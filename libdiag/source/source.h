@@ -41,6 +41,10 @@ DiagHosts *diag_source_find_hosts(DiagSource *source, char *const *names, GError
 DiagSelection *diag_source_select_hosts(const DiagSource *source, const DiagHosts *hosts,
 					gboolean ends_only);
 
+/* Those of their `ports` that diag_source_select_linked() would give. */
+DiagSelection *diag_source_select_links_of(const DiagSource *source, const DiagHosts *hosts,
+					   gboolean active);
+
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
 

@@ -206,6 +206,24 @@ static gboolean parse_gbps(const char *text, DiagRate *rate)
 								G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
+/* Products go by a speed and their Gb/s: NDR200 is NDR on two lanes, and HDR200 is HDR on four. */
+static gboolean parse_product(const char *word, DiagRate *rate)
+{
+	gsize letters = strcspn(word, "0123456789 -_");
+	g_autofree char *name = g_strndup(word, letters);
+	guint64 gbps;
+
+	if (!g_ascii_string_to_unsigned(word + letters + strspn(word + letters, " -_"), 10, 1,
+					G_MAXUINT16, &gbps, NULL))
+		return FALSE;
+	for (DiagWidth width = DIAG_WIDTH_UNKNOWN + 1; width < DIAG_N_WIDTHS; width++) {
+		*rate = diag_rate_make(width, diag_speed_from_name(name));
+		if (rate->gbps == (double)gbps)
+			return TRUE;
+	}
+	return FALSE;
+}
+
 gboolean diag_rate_parse(const char *text, DiagRate *rate, GError **error)
 {
 	g_autofree char *word = g_strstrip(g_strdup(text));
@@ -218,8 +236,8 @@ gboolean diag_rate_parse(const char *text, DiagRate *rate, GError **error)
 	if (*word && (!split || rate->width) && (!*speed || rate->speed) &&
 	    (rate->width || rate->speed))
 		return TRUE;
-	if (!split && parse_gbps(word, rate))
+	if (!split && (parse_product(word, rate) || parse_gbps(word, rate)))
 		return TRUE;
 	return diag_fail(error, DIAG_ERROR_INVALID,
-			 "'%s' is not a rate; write one like 4xNDR, NDR, 4x or 400", text);
+			 "'%s' is not a rate; write one like 4xNDR, NDR200, NDR, 4x or 400", text);
 }

@@ -11,6 +11,7 @@ void inputs_clear(Inputs *inputs)
 	diag_source_free(inputs->baseline);
 	g_free(inputs->thresholds);
 	diag_plan_free(inputs->plan);
+	diag_hosts_free(inputs->hosts);
 	diag_reading_free(inputs->earlier);
 }
 
@@ -88,6 +89,22 @@ static gboolean read_files(Inputs *inputs, Tool *tool, const Request *request, G
 	return TRUE;
 }
 
+/* Whether a host can talk to others shows only in their partitions, so all of those are read. */
+static DiagSelection *select_for_rules(const Inputs *inputs, Tool *tool, guint *groups,
+				       GError **error)
+{
+	g_autoptr(DiagSelection) all = NULL;
+
+	if (!inputs->hosts || *groups & DIAG_GROUP_PARTITIONS)
+		all = diag_source_select_linked(tool->source, TRUE, error);
+	if (!inputs->hosts)
+		return g_steal_pointer(&all);
+	if (all && !diag_source_read(tool->source, all, DIAG_GROUP_PARTITIONS, error))
+		return NULL;
+	*groups &= ~DIAG_GROUP_PARTITIONS;
+	return diag_source_select_links_of(tool->source, inputs->hosts, TRUE);
+}
+
 /* The rise is since the baseline if that has counters, and otherwise over the interval. */
 static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GError **error)
 {
@@ -98,7 +115,7 @@ static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GErr
 		groups &= ~DIAG_GROUP_COUNTERS;
 	if (!groups)
 		return TRUE;
-	selection = diag_source_select_linked(tool->source, TRUE, error);
+	selection = select_for_rules(inputs, tool, &groups, error);
 	if (!selection || !diag_source_read(tool->source, selection, groups, error))
 		return FALSE;
 	if (inputs->earlier || !(groups & DIAG_GROUP_COUNTERS) ||
@@ -112,7 +129,32 @@ static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GErr
 
 gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error)
 {
-	return parse_words(inputs, request, error) && read_files(inputs, tool, request, error);
+	if (!parse_words(inputs, request, error))
+		return FALSE;
+	inputs->options.hosts = (const char *const *)tool->host_names;
+	if (inputs->options.local && tool->host_names)
+		return usage_error(error,
+				   "the node check sees only this host, so it takes no --hosts");
+	return read_files(inputs, tool, request, error);
+}
+
+/* Hosts can be judged without a sweep, unless there is a file to compare with, or there are tables.
+ */
+static const DiagFabric *find_fabric(Inputs *inputs, Tool *tool, const Request *request,
+				     GError **error)
+{
+	const DiagAuditOptions *options = &inputs->options;
+
+	if (options->local)
+		return diag_source_adapters(tool->source, error);
+	if (!options->hosts)
+		return diag_source_fabric(tool->source, error);
+	if ((request->baseline || request->plan ||
+	     diag_audit_groups(options) & (DIAG_GROUP_ROUTES | DIAG_GROUP_PARTITIONS)) &&
+	    !diag_source_fabric(tool->source, error))
+		return NULL;
+	inputs->hosts = diag_source_find_hosts(tool->source, tool->host_names, error);
+	return inputs->hosts ? inputs->hosts->fabric : NULL;
 }
 
 gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GError **error)
@@ -126,8 +168,7 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 	if (!tool_source(tool, error))
 		return FALSE;
 	options->live = diag_source_is_live(tool->source);
-	inputs->fabric = options->local ? diag_source_adapters(tool->source, error) :
-					  diag_source_fabric(tool->source, error);
+	inputs->fabric = find_fabric(inputs, tool, request, error);
 	if (!inputs->fabric)
 		return FALSE;
 	if (request->plan && !(options->plan = inputs->plan = diag_plan_read(

@@ -22,6 +22,7 @@ typedef struct {
 	DiagJournal *journal;
 	DiagSource *baseline;
 	DiagPlan *plan;
+	DiagHosts *hosts;
 	DiagReading *earlier;
 } Inputs;
 

@@ -10,6 +10,7 @@ typedef struct {
 } Job;
 
 static const SaveFormat formats[] = {
+	{ "csv", report_write_csv },
 	{ "html", report_write_html },
 	{ "prometheus", report_write_prometheus },
 	{ 0 },
@@ -54,8 +55,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		report = diag_audit(inputs.fabric, &inputs.options);
 	if (report)
 		note_unused(inputs.ignore, report);
-	audited = (Audited){ inputs.fabric, report, *error, job->request.baseline,
-			     job->request.plan };
+	audited = (Audited){ inputs.fabric,	report,	    *error, job->request.baseline,
+			     job->request.plan, inputs.plan };
 	tool->incomplete = !report || !report->complete;
 	/* A failure is written too, or yesterday's file would go on saying that all is well. */
 	if (write && !save_file(job->output, write, &audited, report ? error : NULL))
@@ -93,7 +94,7 @@ int main(int argc, char **argv)
 		{ "ignore",     0, "FILE",    "accepted findings: rule, node, port, comment", .text = &request->ignore },
 		{ "list-rules", 0, NULL,      "list the rules", .flag = &job.list_rules },
 		{ "brief",      0, NULL,      "print one line", .flag = &job.brief },
-		{ "format",     0, "FORMAT",  "text, html or prometheus", .text = &job.format },
+		{ "format",     0, "FORMAT",  "text, csv, html or prometheus", .text = &job.format },
 		{ "output",     0, "FILE",    "replace this file with that format, atomically", .text = &job.output },
 		{ 0 },
 	};
@@ -108,6 +109,7 @@ int main(int argc, char **argv)
 		.options = options,
 		.print_more_help = tool_print_rates,
 		.describe_failure = describe_failure,
+		.takes_hosts = TRUE,
 		.run = run,
 	};
 

@@ -11,6 +11,7 @@ typedef struct {
 	const DiagReport *report;
 	const GError *error;
 	const char *baseline, *plan; /* the files, if any */
+	const DiagPlan *planned;
 } Audited;
 
 DiagSeverity report_severity(const Audited *audited);
@@ -34,5 +35,6 @@ void report_print_brief(Output *out, const Audited *audited);
 void report_print_rules(Output *out);
 
 /* These take an Audited. */
+void report_write_csv(FILE *file, gconstpointer audited);
 void report_write_html(FILE *file, gconstpointer audited);
 void report_write_prometheus(FILE *file, gconstpointer audited);

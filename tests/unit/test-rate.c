@@ -222,6 +222,10 @@ static void test_parse(void)
 		{ " 12x-fdr10", { DIAG_WIDTH_12X, DIAG_SPEED_FDR10, 120 } },
 		{ "xdr",        { .speed = DIAG_SPEED_XDR } },
 		{ "1xXDR",      { DIAG_WIDTH_1X,  DIAG_SPEED_XDR,   200 } },
+		{ "NDR200",     { DIAG_WIDTH_2X,  DIAG_SPEED_NDR,   200 } },
+		{ "hdr100",     { DIAG_WIDTH_2X,  DIAG_SPEED_HDR,   100 } },
+		{ "NDR400",     { DIAG_WIDTH_4X,  DIAG_SPEED_NDR,   400 } },
+		{ "FDR10",      { .speed = DIAG_SPEED_FDR10 } },
 		{ "2x",         { DIAG_WIDTH_2X } },
 		{ "400",        { .gbps = 400 } },
 		{ "2.5 Gb/s",   { .gbps = 2.5 } },
@@ -241,7 +245,7 @@ static void test_parse(void)
 
 static void test_parse_refuses(void)
 {
-	g_auto(GStrv) texts = g_strsplit("|-|foo|4|0|-400|3x|3xNDR|4xGDR|4xNDRx|4x400|NDR4x|"
+	g_auto(GStrv) texts = g_strsplit("|-|foo|4|0|-400|3x|3xNDR|4xGDR|4xNDRx|4x400|NDR4x|NDR300|"
 					 "400M|0x190|nan|inf|400 \xff",
 					 "|", -1);
 
