@@ -1,11 +1,11 @@
 /*
- * Claims that the other side did not confirm. There are three causes: the other side was silent,
- * a cable moved during the sweep, or two nodes share a GUID. Everything involved is asked a
- * second time, and the last is believed only if two sweeps find it.
+ * Claims that the other side did not confirm. There are four causes: the other side was silent,
+ * a cable moved during the sweep, an agent gives wrong answers, or two nodes share a GUID.
+ * Everything involved is asked a second time, and the last is believed only if two sweeps find it.
  */
 #include <libdiag/collect/sweep.h>
 
-static DiagNode *claimed_node(const DiagSweep *sweep, const DiagClaim *claim)
+DiagNode *diag_sweep_claimed(const DiagSweep *sweep, const DiagClaim *claim)
 {
 	return diag_fabric_lookup(sweep->fabric,
 				  diag_record_get(claim->info, DIAG_FIELD_NODE_GUID));
@@ -14,7 +14,7 @@ static DiagNode *claimed_node(const DiagSweep *sweep, const DiagClaim *claim)
 /* A port that could not say what it leads to does not contradict the claim. */
 static gboolean accept_one_sided(DiagSweep *sweep, DiagPort *from, const DiagClaim *claim)
 {
-	for (DiagNode *node = claimed_node(sweep, claim); node; node = node->twin) {
+	for (DiagNode *node = diag_sweep_claimed(sweep, claim); node; node = node->twin) {
 		DiagPort *port = diag_sweep_candidate(node, claim->info);
 
 		if (port && !port->peer && !diag_port_is_down(port) &&
@@ -35,16 +35,30 @@ static void on_route_check(const DiagRequest *request, const DiagReply *reply)
 		diag_sweep_note_change(request->owner, port);
 }
 
+static guint entered_by(const DiagPort *port)
+{
+	return diag_record_get(diag_port_record(port, DIAG_ATTR_PORT_INFO), DIAG_FIELD_LOCAL_PORT);
+}
+
+static void on_entry_check(const DiagRequest *request, const DiagReply *reply)
+{
+	g_autoptr(DiagRecord) info = diag_node_info_new(reply);
+	DiagPort *port = request->subject;
+
+	on_route_check(request, reply);
+	if (info && diag_record_get(info, DIAG_FIELD_NODE_GUID) == port->node->guid &&
+	    diag_record_get(info, DIAG_FIELD_ENTRY_PORT) != entered_by(port))
+		diag_sweep_doubt(request->owner, port->node, DIAG_DOUBT_ENTRY_PORT);
+}
+
 void diag_sweep_check_route(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 {
 	guint entry = port->node->type == DIAG_NODE_SWITCH ?
 			      diag_port_get(port, DIAG_FIELD_ENTRY_PORT) :
 			      port->number;
 
-	if (diag_record_get(diag_port_record(port, DIAG_ATTR_PORT_INFO), DIAG_FIELD_LOCAL_PORT) !=
-		    entry &&
-	    g_hash_table_add(sweep->checked, port->node))
-		diag_sweep_ask(sweep, port, DIAG_ATTR_NODE_INFO, route, on_route_check);
+	if (entered_by(port) != entry && g_hash_table_add(sweep->checked, port->node))
+		diag_sweep_ask(sweep, port, DIAG_ATTR_NODE_INFO, route, on_entry_check);
 }
 
 void diag_sweep_check_switches(DiagSweep *sweep)
@@ -123,8 +137,9 @@ static void test_loop(DiagSweep *sweep, DiagPort *from)
 
 static void look_again(DiagSweep *sweep, DiagPort *from, const DiagClaim *claim)
 {
+	diag_sweep_examine(sweep, from, diag_sweep_claimed(sweep, claim));
 	recheck(sweep, from);
-	for (DiagNode *node = claimed_node(sweep, claim); node; node = node->twin)
+	for (DiagNode *node = diag_sweep_claimed(sweep, claim); node; node = node->twin)
 		recheck(sweep, diag_sweep_candidate(node, claim->info));
 	if (loop_end(sweep, from))
 		test_loop(sweep, from);
@@ -145,16 +160,44 @@ static void add_twin(DiagSweep *sweep, DiagPort *from, DiagClaim *claim)
 	diag_sweep_add_node(sweep, from, g_steal_pointer(&claim->info), &route);
 }
 
+/*
+ * A switch that gives a wrong LocalPortNum is still told the truth by its neighbours, so its own
+ * probes make its links. The one that it was found by rests on its word, and is probed afresh.
+ */
+static gboolean accept_from_doubted(DiagSweep *sweep, DiagPort *from, const DiagClaim *claim)
+{
+	DiagPort *port = diag_sweep_candidate(diag_sweep_claimed(sweep, claim), claim->info);
+	const DiagClaim *back = g_hash_table_lookup(sweep->claims, port);
+	DiagPort *taken = port ? port->peer : NULL;
+
+	if (!port || !diag_sweep_doubts_entry(sweep, from->node) ||
+	    diag_sweep_doubts_entry(sweep, port->node) ||
+	    (taken ? taken->node :
+	     back  ? diag_sweep_claimed(sweep, back) :
+		     NULL) != from->node)
+		return FALSE;
+	diag_sweep_link(sweep, from, port);
+	if (taken)
+		diag_sweep_probe(sweep, taken, diag_port_route(taken));
+	return TRUE;
+}
+
 /* `split` holds the switches given a twin in this round; their other claims may be the twin's. */
 static void resolve_claim(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GHashTable *split)
 {
-	DiagNode *claimed = claimed_node(sweep, claim);
+	DiagNode *claimed = diag_sweep_claimed(sweep, claim);
 
-	if (g_hash_table_contains(split, claimed) || accept_one_sided(sweep, from, claim))
+	if (g_hash_table_contains(split, claimed) ||
+	    (!diag_sweep_doubts_entry(sweep, claimed) && accept_one_sided(sweep, from, claim)))
 		return;
+	sweep->wary = TRUE;
 	if (!claim->rechecked) {
 		claim->rechecked = TRUE;
 		look_again(sweep, from, claim);
+	} else if (accept_from_doubted(sweep, from, claim)) {
+		sweep->refuted = TRUE;
+	} else if (!diag_sweep_is_twin(sweep, claim, claimed)) {
+		sweep->refuted = claim->refuted = TRUE;
 	} else if (!may_be_shared(sweep, claimed->guid)) {
 		diag_sweep_note_change(sweep, from);
 		g_hash_table_remove(sweep->claims, from);
@@ -168,17 +211,18 @@ static void resolve_claim(DiagSweep *sweep, DiagPort *from, DiagClaim *claim, GH
 gboolean diag_sweep_resolve_claims(DiagSweep *sweep)
 {
 	g_autoptr(GHashTable) split = g_hash_table_new(NULL, NULL);
-	guint n_nodes = sweep->fabric->nodes->len;
+	guint n_nodes = g_hash_table_size(sweep->claims) ? sweep->fabric->nodes->len : 0;
+	gboolean any = FALSE;
 
-	if (!g_hash_table_size(sweep->claims))
-		return FALSE;
 	for (guint i = 0; i < n_nodes; i++) {
 		DIAG_FOR_EACH_PORT(port, diag_fabric_node(sweep->fabric, i)) {
 			DiagClaim *claim = g_hash_table_lookup(sweep->claims, port);
 
-			if (claim)
+			if (claim && !claim->refuted) {
 				resolve_claim(sweep, port, claim, split);
+				any = TRUE;
+			}
 		}
 	}
-	return TRUE;
+	return any;
 }

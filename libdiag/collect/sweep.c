@@ -22,9 +22,16 @@ void diag_sweep_note_change(DiagSweep *sweep, const DiagPort *port)
 {
 	g_autofree char *label = diag_port_label(port);
 
-	if (!sweep->changed)
-		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
-					 "the fabric changed during the sweep, at %s", label);
+	sweep->wary = TRUE;
+	if (sweep->changed)
+		return;
+	sweep->changed_at = port->node->guid;
+	diag_fabric_note_missing(
+		sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+		"the fabric changed during the sweep, at %s%s", label,
+		sweep->earlier && sweep->changed_at == sweep->changed_earlier_at ?
+			"; it did so twice, so a link there flaps or a node contradicts itself" :
+			"");
 	sweep->changed = TRUE;
 }
 
@@ -131,6 +138,10 @@ void diag_sweep_add_node(DiagSweep *sweep, DiagPort *from, DiagRecord *info, con
 		from->far_silent = TRUE;
 		return;
 	}
+	if (diag_record_get(info, DIAG_FIELD_NODE_TYPE) == DIAG_NODE_SWITCH)
+		++*(diag_fabric_lookup(sweep->fabric, diag_record_get(info, DIAG_FIELD_NODE_GUID)) ?
+			    &sweep->n_twins :
+			    &sweep->n_switches);
 	entry = diag_fabric_add_from_info(sweep->fabric, info, route);
 	diag_sweep_link(sweep, from, entry);
 	explore(sweep, entry, route);
@@ -178,6 +189,7 @@ static void meet(DiagSweep *sweep, DiagPort *from, DiagRecord *info, const DiagR
 {
 	DiagNode *known =
 		diag_fabric_lookup(sweep->fabric, diag_record_get(info, DIAG_FIELD_NODE_GUID));
+	const DiagPort *claimed;
 	DiagClaim *claim;
 
 	if (!known) {
@@ -190,6 +202,9 @@ static void meet(DiagSweep *sweep, DiagPort *from, DiagRecord *info, const DiagR
 			return;
 		}
 	}
+	/* A port has one cable, so somebody is mistaken. */
+	claimed = diag_sweep_candidate(known, info);
+	sweep->wary |= !claimed || claimed->peer;
 	claim = g_new0(DiagClaim, 1);
 	claim->info = info;
 	g_hash_table_insert(sweep->claims, from, claim);
@@ -197,11 +212,12 @@ static void meet(DiagSweep *sweep, DiagPort *from, DiagRecord *info, const DiagR
 
 static gboolean is_as_before(const DiagSweep *sweep, const DiagPort *from, const DiagRecord *info)
 {
-	const DiagClaim *claim = g_hash_table_lookup(sweep->claims, from);
+	DiagClaim *claim = g_hash_table_lookup(sweep->claims, from);
 
-	if (from->peer)
-		return diag_sweep_describes(info, from->peer);
-	return claim && !memcmp(claim->info->data, info->data, diag_attr_row(info->attr)->size);
+	if (from->peer || !claim)
+		return from->peer && diag_sweep_describes(info, from->peer);
+	claim->repeated = !memcmp(claim->info->data, info->data, diag_attr_row(info->attr)->size);
+	return claim->repeated;
 }
 
 static void on_probe(const DiagRequest *request, const DiagReply *reply)
@@ -222,7 +238,9 @@ static void on_probe(const DiagRequest *request, const DiagReply *reply)
 	if (known_before)
 		diag_sweep_note_change(sweep, from);
 	diag_port_unlink(from);
-	meet(sweep, from, g_steal_pointer(&info), reply->route);
+	g_hash_table_remove(sweep->claims, from);
+	if (diag_sweep_believes(sweep, from, info, reply->route))
+		meet(sweep, from, g_steal_pointer(&info), reply->route);
 }
 
 void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
@@ -292,9 +310,8 @@ static void run(DiagSweep *sweep)
 	else if (sweep->found)
 		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
 					 "the sweep stopped at its target");
-	else if (g_hash_table_size(sweep->claims))
-		diag_fabric_note_missing(sweep->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
-					 "the two ends of some links do not agree");
+	else
+		diag_sweep_note_doubts(sweep);
 }
 
 static void free_claim(gpointer data)
@@ -310,6 +327,8 @@ static DiagFabric *make_pass(DiagSweep *sweep, GError **error)
 	g_autoptr(GHashTable) claims = g_hash_table_new_full(NULL, NULL, NULL, free_claim);
 	g_autoptr(GHashTable) blame = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) doubts = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) sightings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autoptr(DiagFabric) fabric = diag_fabric_new();
 
 	fabric->swept = TRUE;
@@ -318,6 +337,8 @@ static DiagFabric *make_pass(DiagSweep *sweep, GError **error)
 	sweep->claims = claims;
 	sweep->blame = blame;
 	sweep->checked = checked;
+	sweep->doubts = doubts;
+	sweep->sightings = sightings;
 	if (!start_at_local_port(sweep, error))
 		return NULL;
 	run(sweep);
@@ -328,14 +349,20 @@ static DiagFabric *make_pass(DiagSweep *sweep, GError **error)
 /* A cable that moves can make one node look like two. */
 static gboolean is_doubtful(const DiagSweep *sweep)
 {
-	return !sweep->stopped && (sweep->changed || g_hash_table_size(sweep->fabric->by_guid) <
-							     sweep->fabric->nodes->len);
+	return !sweep->stopped &&
+	       (sweep->changed || sweep->refuted ||
+		g_hash_table_size(sweep->fabric->by_guid) < sweep->fabric->nodes->len);
 }
 
 /* Takes the first pass's result, and returns the better one. */
 static DiagFabric *repeat(const DiagSweep *first)
 {
-	DiagSweep sweep = { first->engine, first->settings, first->until, first->fabric };
+	DiagSweep sweep = { first->engine,
+			    first->settings,
+			    first->until,
+			    first->fabric,
+			    .changed_earlier_at = first->changed_at,
+			    .wary = TRUE };
 	DiagFabric *fabric = make_pass(&sweep, NULL);
 
 	if (fabric && (!sweep.stopped || sweep.found)) {

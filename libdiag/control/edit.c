@@ -47,7 +47,7 @@ void diag_edit_put(DiagEdit *edit, DiagField field, guint64 value)
 
 gboolean diag_edit_sets(const DiagEdit *edit, DiagField field)
 {
-	for (guint i = 0; i < G_N_ELEMENTS(unchanged_if_zero); i++)
+	for (guint i = 0; edit->has[field] && i < G_N_ELEMENTS(unchanged_if_zero); i++)
 		if (field == unchanged_if_zero[i] && !edit->values[field])
 			return FALSE;
 	return edit->has[field];

@@ -58,7 +58,7 @@ static void check_task(const DiagControl *control, DiagTask *task, const DiagFab
 
 void diag_control_guard_lids(DiagControl *control)
 {
-	const gboolean *has = control->change->numbers.has;
+	const guint8 *has = control->change->numbers.has;
 	const DiagFabric *fabric;
 	gboolean is_sure;
 	DiagTask *task;

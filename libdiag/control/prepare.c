@@ -84,14 +84,15 @@ static void prepare_action(const DiagControl *control, DiagTask *task)
 static void list_fields(DiagTask *task)
 {
 	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
-		DiagFieldChange change = { field, diag_port_has(task->port, field),
-					   diag_port_get(task->port, field),
-					   task->edit.values[field] };
+		DiagFieldChange change = { field, .to = task->edit.values[field] };
 
 		task->sends |= task->edit.has[field];
-		if (diag_edit_sets(&task->edit, field) &&
-		    !diag_port_holds(task->port, field, change.to))
-			g_array_append_val(task->result.fields, change);
+		if (!diag_edit_sets(&task->edit, field) ||
+		    diag_port_holds(task->port, field, change.to))
+			continue;
+		change.from_known = diag_port_has(task->port, field);
+		change.from = diag_port_get(task->port, field);
+		g_array_append_val(task->result.fields, change);
 	}
 }
 
@@ -150,6 +151,16 @@ static void note_faster_speeds(const DiagControl *control, DiagTask *task)
 			diag_speed_name(best));
 }
 
+static DiagPort *copy_as_planned(DiagControl *control, const DiagTask *task)
+{
+	DiagPort *planned = diag_fabric_copy_port(control->copies, task->port);
+
+	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+		if (diag_edit_sets(&task->edit, field))
+			diag_port_set(planned, field, task->edit.values[field]);
+	return planned;
+}
+
 static void prepare_edit(DiagControl *control, DiagTask *task)
 {
 	GError *error = NULL;
@@ -158,10 +169,8 @@ static void prepare_edit(DiagControl *control, DiagTask *task)
 		diag_task_fail_unsent(task, error);
 		return;
 	}
-	task->planned = diag_fabric_copy_port(control->copies, task->port);
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
-		if (diag_edit_sets(&task->edit, field))
-			diag_port_set(task->planned, field, task->edit.values[field]);
+	task->planned = control->change->has_settings ? copy_as_planned(control, task) :
+							task->result.before;
 	note_faster_speeds(control, task);
 	prepare_action(control, task);
 	share_retraining(control, task);

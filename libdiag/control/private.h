@@ -18,7 +18,7 @@ typedef enum {
 
 /* Values for some fields, as they go on the wire. */
 typedef struct {
-	gboolean has[DIAG_N_FIELDS];
+	guint8 has[DIAG_N_FIELDS];
 	guint64 values[DIAG_N_FIELDS];
 } DiagEdit;
 
@@ -41,8 +41,8 @@ typedef struct {
 
 typedef struct {
 	DiagResult result;
-	DiagPort *port;	   /* in the source's model, where each read updates it */
-	DiagPort *planned; /* a copy, with the settings as they will be */
+	DiagPort *port;		 /* in the source's model, where each read updates it */
+	const DiagPort *planned; /* a copy, with the settings as they will be */
 	DiagEdit edit;
 	gboolean listed;
 	gboolean sends;	     /* it is to be changed */

@@ -49,6 +49,8 @@ static void describe_cut_off(Output *out, const GPtrArray *ports, gboolean in_te
 
 static void describe_state(Output *out, const char *key, const DiagPort *port)
 {
+	if (!out_has_keys(out))
+		return;
 	out_object(out, key);
 	describe_port(out, port, DETAIL_NONE);
 	out_end(out);
@@ -75,7 +77,8 @@ void result_describe(Output *out, const DiagResult *result, ResultStyle style)
 
 	out_text(out, NULL, row ? "Link" : NULL, label);
 	out_text(out, "outcome", row ? "Outcome" : NULL, outcome);
-	out_take(out, NULL, row ? "Now" : NULL, standing_of(result->after));
+	if (row)
+		out_take(out, NULL, "Now", standing_of(result->after));
 	if (result->outcome == DIAG_OUTCOME_UNKNOWN && !result->changed)
 		out_null(out, "changed", NULL);
 	else
@@ -94,12 +97,18 @@ void result_describe(Output *out, const DiagResult *result, ResultStyle style)
 		out_text(out, "error", NULL, result->error->message);
 }
 
-Status result_explain(const DiagResult *result, gboolean verdict)
+static void note_standing(const DiagResult *result)
 {
-	g_autofree char *label = diag_port_label(result->before);
 	g_autofree char *link =
 		diag_link_label(diag_port_peer(result->after) ? result->after : result->before);
 	g_autofree char *standing = standing_of(result->after);
+
+	tool_note("%s: %s", link, standing);
+}
+
+Status result_explain(const DiagResult *result, gboolean verdict)
+{
+	g_autofree char *label = diag_port_label(result->before);
 
 	for (guint i = 0; i < result->notes->len; i++)
 		tool_note("%s: %s", label, (const char *)result->notes->pdata[i]);
@@ -110,7 +119,7 @@ Status result_explain(const DiagResult *result, gboolean verdict)
 		return status_of_error(result->error);
 	}
 	if (verdict)
-		tool_note("%s: %s", link, standing);
+		note_standing(result);
 	return STATUS_OK;
 }
 
