@@ -20,9 +20,10 @@ struct DiagInput {
 
 	/* The bytes come from one of these three. */
 	int fd;
-	GString *piped;
+	const GString *bytes;
 	DiagInput *parent;
 
+	GString *piped;
 	off_t start;  /* in `fd` */
 	guint64 size; /* before decompression */
 	char *block;  /* of `parent` */
@@ -97,9 +98,9 @@ gboolean diag_input_rewind(DiagInput *input, GError **error)
 	input->reader = reader_new(input->may_be_archive);
 	if (input->parent)
 		status = archive_read_open(input->reader, input, NULL, read_parent, NULL);
-	else if (input->piped)
-		status = archive_read_open_memory2(input->reader, input->piped->str,
-						   input->piped->len, BLOCK);
+	else if (input->bytes)
+		status = archive_read_open_memory2(input->reader, input->bytes->str,
+						   input->bytes->len, BLOCK);
 	else if (lseek(input->fd, input->start, SEEK_SET) < 0)
 		return fail_system(input, error);
 	else
@@ -113,7 +114,7 @@ static gboolean keep_pipe(DiagInput *input, GError **error)
 	char block[BLOCK];
 	gssize count;
 
-	input->piped = g_string_new(NULL);
+	input->bytes = input->piped = g_string_new(NULL);
 	while ((count = read(input->fd, block, sizeof(block))) != 0) {
 		if (count < 0 && errno != EINTR)
 			return fail_system(input, error);
@@ -148,6 +149,14 @@ static DiagInput *open_path(const char *path, gboolean may_be_archive, GError **
 DiagInput *diag_input_open(const char *path, GError **error)
 {
 	return open_path(path, TRUE, error);
+}
+
+DiagInput *diag_input_open_bytes(const char *name, const GString *bytes, GError **error)
+{
+	g_autoptr(DiagInput) input = g_new(DiagInput, 1);
+
+	*input = (DiagInput){ g_strdup(name), .fd = -1, .bytes = bytes, .size = bytes->len };
+	return diag_input_rewind(input, error) ? g_steal_pointer(&input) : NULL;
 }
 
 DiagInput *diag_input_open_member(DiagInput *archive, const char *name, GError **error)
@@ -220,7 +229,8 @@ gboolean diag_input_is_archive(const DiagInput *input)
 {
 	int format = archive_format(input->reader) & ARCHIVE_FORMAT_BASE_MASK;
 
-	return format == ARCHIVE_FORMAT_TAR || format == ARCHIVE_FORMAT_ZIP;
+	/* Any run of zeros passes for an empty tar archive. */
+	return input->entry && (format == ARCHIVE_FORMAT_TAR || format == ARCHIVE_FORMAT_ZIP);
 }
 
 gboolean diag_input_next_member(DiagInput *archive, DiagMember *member, GError **error)
@@ -231,6 +241,7 @@ gboolean diag_input_next_member(DiagInput *archive, DiagMember *member, GError *
 	member->path = archive_entry_pathname(archive->entry)		   ?:
 			       archive_entry_pathname_utf8(archive->entry) ?:
 									     "(unnamed)";
+	member->is_folder = archive_entry_filetype(archive->entry) == AE_IFDIR;
 	member->is_file = archive_entry_filetype(archive->entry) == AE_IFREG &&
 			  !archive_entry_hardlink(archive->entry);
 	member->size = MAX(archive_entry_size(archive->entry), 0);

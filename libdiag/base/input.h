@@ -22,6 +22,9 @@ GString *diag_input_read(const char *path, GError **error);
 
 /* A file or "-", which may be a tar or zip archive. A pipe is kept in memory, as it came. */
 DiagInput *diag_input_open(const char *path, GError **error);
+
+/* Bytes that the caller keeps. */
+DiagInput *diag_input_open_bytes(const char *name, const GString *bytes, GError **error);
 void diag_input_free(DiagInput *input);
 
 /* Starts again what diag_input_open() returned. */
@@ -40,7 +43,8 @@ gboolean diag_input_is_archive(const DiagInput *input);
 
 typedef struct {
 	const char *path; /* valid until the next member */
-	gboolean is_file; /* as against a folder, a link or a device */
+	gboolean is_folder;
+	gboolean is_file; /* as against a link or a device */
 	guint64 size;	  /* 0 if the archive does not say */
 } DiagMember;
 

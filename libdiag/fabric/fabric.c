@@ -8,6 +8,8 @@ DiagFabric *diag_fabric_new(void)
 	fabric->by_guid = g_hash_table_new(diag_guid_hash, g_int64_equal);
 	fabric->index = g_new0(DiagIndex, 1);
 	fabric->noted = g_array_new(FALSE, FALSE, sizeof(DiagMissing));
+	fabric->source_notes = g_array_new(FALSE, FALSE, sizeof(DiagSourceNote));
+	fabric->remarks = g_array_new(FALSE, FALSE, sizeof(DiagRemark));
 	fabric->strings = g_string_chunk_new(4096);
 	return fabric;
 }
@@ -21,6 +23,8 @@ void diag_fabric_free(DiagFabric *fabric)
 	g_hash_table_unref(fabric->by_guid);
 	g_ptr_array_unref(fabric->nodes);
 	g_array_unref(fabric->noted);
+	g_array_unref(fabric->source_notes);
+	g_array_unref(fabric->remarks);
 	g_string_chunk_free(fabric->strings);
 	g_free(fabric->source);
 	g_free(fabric);

@@ -3,6 +3,7 @@
 
 #include <libdiag/fabric/index.h>
 #include <libdiag/fabric/missing.h>
+#include <libdiag/fabric/sources.h>
 #include <libdiag/fabric/table.h>
 #include <libdiag/wire/private.h>
 
@@ -28,7 +29,9 @@ struct DiagFabric {
 	gboolean swept;		/* the source set out to list the whole subnet */
 	gboolean of_some_hosts; /* an excerpt: only their links and their leaves' are there */
 	gboolean of_this_host;	/* its own adapters, read just now */
-	GArray *noted;		/* of DiagMissing */
+	gboolean is_fleet;
+	GArray *source_notes, *remarks;		 /* of DiagSourceNote and DiagRemark */
+	GArray *noted;				 /* of DiagMissing */
 	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */
 	guint64 table_bytes;			 /* the size of all its ports' tables */
 	GStringChunk *strings;			 /* every text that it has handed out */

@@ -172,6 +172,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibdiagnet_db_importer = {
 	.name = "ibdiagnet2.db_csv",
+	.rank = DIAG_RANK_ATTRIBUTES,
 	.rules = rules,
 	.resembles = "^END_(?:NODES|PORTS|LINKS)$",
 	.state_size = sizeof(DiagDatabase),

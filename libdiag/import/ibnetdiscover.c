@@ -128,8 +128,7 @@ static gboolean apply_preamble(Topology *topology)
 	g_autoptr(DiagRecord) info = g_steal_pointer(&topology->info);
 	guint64 guid = diag_record_get(info, DIAG_FIELD_NODE_GUID);
 
-	/* For a chip of a director, ibdiagnet gives the chassis's GUID, and the chip's in brackets.
-	 */
+	/* For a director, ibdiagnet gives the chassis's GUID, and the chip's in brackets. */
 	if (guid && guid == diag_record_get(info, DIAG_FIELD_SYSTEM_GUID) && topology->port_guid &&
 	    topology->port_guid == topology->mention.guid) {
 		guid = topology->port_guid;
@@ -285,7 +284,8 @@ static const DiagLineRule rules[] = {
 };
 
 const DiagImporter diag_ibnetdiscover_importer = {
-	.name = "ibnetdiscover (also -p and --cache)",
+	.name = "ibnetdiscover",
+	.rank = DIAG_RANK_NODES_AND_LINKS,
 	.rules = rules,
 	.resembles = "^(?:\\[\\d+\\](?:\\s*\"|\\([[:xdigit:]]|\\[ext|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
 		     "(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$)|(?:\\S+ )?\\d+x[A-Z]DR\\d*$)|"

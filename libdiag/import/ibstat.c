@@ -19,6 +19,8 @@ typedef struct {
 	DiagFabric *scratch;
 	DiagNode *node;
 	DiagPort *port;
+	const char *tool;
+	guint n_values;
 	guint64 device_rows, port_rows; /* a bit for each Row that has come */
 	guint parts;			/* those that the port has had */
 	guint needed;			/* those that a whole record has; 0 if it was grepped */
@@ -313,38 +315,6 @@ static void end_port(DiagImport *import)
 	listing->last_needed = listing->needed;
 }
 
-/* Several tools may list one device. Virtual functions share a GUID, and hosts a device's name. */
-static DiagNode *node_for(DiagImport *import, const DiagNode *read)
-{
-	const DiagPort *first = diag_node_port_from(read, 0);
-	DiagMention mention = { .type = read->type,
-				.guid = read->guid,
-				.port_guid = first ? first->guid : 0 };
-	const DiagNode *known = diag_import_lookup(import, &mention);
-	const char *device = known ? known->texts[DIAG_TEXT_DEVICE] : NULL;
-	g_autofree char *id = g_strdup_printf("%s " DIAG_GUID_FORMAT, read->texts[DIAG_TEXT_DEVICE],
-					      mention.port_guid);
-	const DiagPort *same = known && first ? diag_node_port(known, first->number) : NULL;
-
-	if ((device && strcmp(device, read->texts[DIAG_TEXT_DEVICE]) != 0) ||
-	    (same && same->guid && first->guid && same->guid != first->guid))
-		mention.id = id;
-	return diag_import_node(import, &mention);
-}
-
-static void merge_port(DiagImport *import, DiagPort *port, const DiagPort *read)
-{
-	diag_port_merge(port, read->records);
-	port->guid = read->guid ?: port->guid;
-	port->unnumbered = read->unnumbered;
-	if (read->link_layer != DIAG_LAYER_UNKNOWN || !port->peer)
-		port->link_layer = read->link_layer;
-	/* ibstat's figure adds nothing to a width and a speed that make it. */
-	if (read->rate_in_words &&
-	    (read->rate_in_words->speed || read->rate_in_words->gbps != diag_port_rate(port).gbps))
-		diag_import_state_rate(import, port, *read->rate_in_words);
-}
-
 /* A whole record lists every port, unless the tool was asked for a later one alone. */
 static gboolean lacks_a_port(const Listing *listing)
 {
@@ -362,7 +332,6 @@ static void end_device(DiagImport *import)
 {
 	Listing *listing = import->state;
 	const DiagNode *read = listing->node;
-	DiagNode *node;
 
 	if (!read)
 		return;
@@ -370,26 +339,61 @@ static void end_device(DiagImport *import)
 	if (lacks_a_port(listing))
 		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "the record of %s lacks a port",
 				    diag_node_label(read));
-	node = node_for(import, read);
-	for (DiagNodeText which = 0; which < DIAG_N_TEXTS; which++)
-		diag_node_set_text(node, which, read->texts[which] ?: node->texts[which]);
-	diag_records_merge(&node->records, read->records);
-	DIAG_FOR_EACH_PORT(port, read)
-		merge_port(import, diag_node_add_port(node, port->number), port);
+	diag_import_adapter(import, read, listing->tool);
 	diag_fabric_free(listing->scratch);
 	*listing =
 		(Listing){ .last_parts = listing->last_parts, .last_needed = listing->last_needed };
+}
+
+static void begin_device(DiagImport *import, DiagNodeType type, const char *name, const char *tool)
+{
+	Listing *listing = import->state;
+
+	end_device(import);
+	listing->scratch = diag_fabric_new();
+	listing->node = diag_fabric_add_node(listing->scratch, 0, type ?: DIAG_NODE_CA);
+	listing->tool = tool;
+	diag_node_set_text(listing->node, DIAG_TEXT_DEVICE, name);
+}
+
+static gboolean is_nameless(const Listing *listing)
+{
+	return listing->node && !listing->node->texts[DIAG_TEXT_DEVICE];
+}
+
+/* A ticket may well have a line "State: Active" of its own. */
+static void drop_lone_state(Listing *listing)
+{
+	if (is_nameless(listing) && !listing->last_parts && listing->n_values == 1 &&
+	    diag_port_get(listing->port, DIAG_FIELD_STATE) == DIAG_STATE_ACTIVE) {
+		diag_fabric_free(listing->scratch);
+		*listing = (Listing){ 0 };
+	}
+}
+
+static void leave(DiagImport *import)
+{
+	drop_lone_state(import->state);
+	end_device(import);
+}
+
+static const char *tool_of(const char *heading)
+{
+	if (g_str_has_prefix(heading, "hca_id"))
+		return "ibv_devinfo";
+	return g_str_has_prefix(heading, "Infiniband") ? "ibstatus" : "ibstat";
 }
 
 static gboolean read_device(DiagImport *import)
 {
 	Listing *listing = import->state;
 
-	end_device(import);
-	listing->scratch = diag_fabric_new();
-	listing->node = diag_fabric_add_node(listing->scratch, 0,
-					     diag_import_type(import, "type") ?: DIAG_NODE_CA);
-	diag_node_set_text(listing->node, DIAG_TEXT_DEVICE, diag_import_capture(import, "device"));
+	drop_lone_state(listing);
+	if (is_nameless(listing))
+		diag_import_missing(import, DIAG_SCOPE_TOPOLOGY,
+				    "the record before this line lacks its first line");
+	begin_device(import, diag_import_type(import, "type"),
+		     diag_import_capture(import, "device"), tool_of(import->line));
 	if (diag_import_capture(import, "one_port"))
 		listing->needed = PARTS_OF_IBSTAT;
 	return TRUE;
@@ -410,6 +414,8 @@ static gboolean read_port(DiagImport *import)
 	guint number = diag_import_number(import, "port", 10, DIAG_MAX_PORT);
 	const Listing *listing = import->state;
 
+	if (is_nameless(listing))
+		return TRUE;
 	import->declined = number && diag_node_port(listing->node, number);
 	if (!import->bad && !import->declined)
 		begin_port(import, number);
@@ -423,7 +429,7 @@ static gboolean read_device_port(DiagImport *import)
 	const Listing *listing = import->state;
 
 	if (!listing->node || listing->device_rows || diag_node_port(listing->node, number) ||
-	    strcmp(diag_node_name(listing->node), diag_import_capture(import, "device")) != 0)
+	    g_strcmp0(diag_node_name(listing->node), diag_import_capture(import, "device")) != 0)
 		read_device(import);
 	if (!import->bad)
 		begin_port(import, number);
@@ -462,6 +468,12 @@ static gboolean make_room(DiagImport *import, const Row *row)
 {
 	Listing *listing = import->state;
 
+	/* Without the devices' names, each port stands alone. */
+	if (!listing->node || (is_nameless(listing) && row->of_port && has_had(listing, row)))
+		begin_device(import, DIAG_NODE_CA, NULL,
+			     "lines of ibstat, ibstatus or ibv_devinfo");
+	if (is_nameless(listing) && !row->of_port)
+		return FALSE;
 	if (!has_had(listing, row) && (listing->port || !row->of_port))
 		return TRUE;
 	if (!row->of_port || listing->needed || listing->node->n_slots >= DIAG_MAX_PORT ||
@@ -483,6 +495,7 @@ static gboolean read_value(DiagImport *import)
 	if (import->declined || !make_room(import, row))
 		return FALSE;
 	*(row->of_port ? &listing->port_rows : &listing->device_rows) |= bit_of(row);
+	listing->n_values++;
 	listing->parts |= row->parts;
 	listing->needed |= row->promises;
 	return !row->read || row->read(listing, row, value);
@@ -491,12 +504,19 @@ static gboolean read_value(DiagImport *import)
 /* clang-format off */
 #define DEVICE "(?<device>[\\w.:-]{1,64})"
 
+/* The lines that show their tool even where grep has dropped the device's name. */
+#define TELLING \
+	"State:\\s*(?:Active|Down|Initializing|Armed)$|Rate:\\s*[\\d.]+(?: \\(FDR10\\))?$|" \
+	"state:\\s*(?:PORT_[A-Z]|\\d: [A-Z])|rate:\\s*[\\d.]+ Gb/sec|(?:Link layer|link_layer):\\s*(?:Inf|Eth)|" \
+	"(?:Physical state|phys[ _]state|Base lid|SM lid|(?:port|sm)_lid|active_(?:width|speed|mtu)|max_mtu):\\s*[A-Z\\d]"
+
 static const DiagLineRule rules[] = {
 	{ TRUE, "^(?<type>CA|Switch|Router|iWARP RNIC)(?<one_port>:)?\\s*'" DEVICE "'$", read_device },
 	{ TRUE, "^hca_id:\\s*" DEVICE "$", read_device },
 	{ TRUE, "^Infiniband device '" DEVICE "' port (?<port>\\d+) status:$", read_device_port },
 	{ FALSE, "^(?:Port\\s*(?=\\d+:$)|port:\\s*)(?<port>\\d+):?$", read_port },
 	{ FALSE, "^(?:(?<label>\\w[\\w ]{0,30})|GID\\[\\s*0\\]):\\s*+(?<value>[^.].*|)$", read_value },
+	{ TRUE, "^(?=" TELLING ")(?<label>[\\w ]+):\\s*+(?<value>.*)$", read_value },
 	{ FALSE, "^GID\\[\\s*\\d+\\]:" },
 	{ 0 },
 };
@@ -504,10 +524,10 @@ static const DiagLineRule rules[] = {
 const DiagImporter diag_ibstat_importer = {
 	.name = "ibstat, ibstatus, ibv_devinfo",
 	.rules = rules,
+	.rank = DIAG_RANK_ADAPTERS,
 	.resembles = "\\bCA:? '[\\w.-]*'?$|\\bhca_id:|\\bInfiniband device '|' port \\d+ status:|"
-		     "\\b(?:Physical state|Base lid|phys_state|Capability mask|default gid|node_guid):\\s*[A-Z\\d]|"
-		     "^State:\\s*(?:Down|Initializing|Armed)$|^Rate:\\s*[\\d.]+$",
+		     "\\b(?:Physical state|Base lid|phys_state|Capability mask|default gid|node_guid|Node GUID):\\s*[A-Z\\d]",
 	.state_size = sizeof(Listing),
-	.leave = end_device,
+	.leave = leave,
 };
 /* clang-format on */

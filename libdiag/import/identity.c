@@ -23,6 +23,18 @@ static void remember(DiagImport *import, const char *key, DiagNode *node)
 		g_hash_table_insert(import->nodes, g_strdup(key), node);
 }
 
+/* Routes and devices' names mean something else on each host. */
+static const char *own_key(DiagImport *import, const char *id)
+{
+	char *key;
+
+	if (!id || !diag_import_host(import))
+		return id;
+	key = g_strjoin("\n", diag_import_host(import), id, NULL);
+	g_ptr_array_add(import->captures, key);
+	return key;
+}
+
 DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention)
 {
 	char key[KEY_SIZE];
@@ -31,7 +43,7 @@ DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention)
 	if (mention->node)
 		return mention->node;
 	if (mention->id)
-		return lookup(import, mention->id);
+		return lookup(import, own_key(import, mention->id));
 	node = lookup(import, guid_key(key, "node", mention->guid));
 	if (node)
 		return node;
@@ -39,7 +51,7 @@ DiagNode *diag_import_lookup(DiagImport *import, const DiagMention *mention)
 	node = lookup(import, guid_key(key, "port", mention->port_guid));
 	if (node && (!node->guid || !mention->guid))
 		return node;
-	node = lookup(import, mention->weak_id);
+	node = lookup(import, own_key(import, mention->weak_id));
 	return node && (node->unrecorded || mention->hearsay) ? node : NULL;
 }
 
@@ -49,9 +61,13 @@ DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 	char key[KEY_SIZE];
 
 	import->found = TRUE;
+	if (import->kind && !g_ptr_array_find(import->kinds, import->kind, NULL))
+		g_ptr_array_add(import->kinds, (gpointer)import->kind);
 	if (!node) {
 		node = diag_fabric_add_node(import->fabric, mention->guid, mention->type);
 		node->unrecorded = TRUE;
+		if (diag_import_host(import) && !mention->hearsay && !mention->description)
+			diag_import_own_node(import, node);
 	}
 	if (mention->type && (!node->type || (node->unrecorded && !mention->hearsay)))
 		diag_node_set_type(node, mention->type);
@@ -60,8 +76,8 @@ DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 	if (mention->description && (!mention->hearsay || !node->texts[DIAG_TEXT_DESCRIPTION]))
 		diag_node_set_description(node, mention->description);
 	node->unrecorded &= mention->hearsay;
-	remember(import, mention->id, node);
-	remember(import, mention->weak_id, node);
+	remember(import, own_key(import, mention->id), node);
+	remember(import, own_key(import, mention->weak_id), node);
 	remember(import, guid_key(key, "node", mention->guid), node);
 	remember(import, guid_key(key, "port", mention->port_guid), node);
 	return node;

@@ -19,6 +19,10 @@ static const DiagImporter *const importers[] = {
 	&diag_mlxlink_json_importer,
 	&diag_forwarding_tables_importer,
 	&diag_subnet_list_importer,
+	&diag_ibdiagnet_net_dump_importer,
+	&diag_ibqueryerrors_importer,
+	&diag_rdma_link_importer,
+	&diag_sysfs_grep_importer,
 };
 
 /* What infiniband-diags prints when it has missed something. */
@@ -32,6 +36,11 @@ static const char other_trouble[] = "\\bConnection timed out";
 /* What our own writers and tools say of it. */
 static const char own_trouble[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
 
+const DiagImporter *diag_importer_nth(guint index)
+{
+	return index < G_N_ELEMENTS(importers) ? importers[index] : NULL;
+}
+
 DiagImport *diag_import_new(void)
 {
 	DiagImport *import = g_new0(DiagImport, 1);
@@ -41,12 +50,29 @@ DiagImport *diag_import_new(void)
 	import->listed = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	import->regexes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref);
 	import->captures = g_ptr_array_new_with_free_func(g_free);
+	import->hosts = diag_host_book_new();
+	import->kinds = g_ptr_array_new();
+	import->unread.tools = g_ptr_array_new();
+	diag_import_set_unnamed_host(import, "");
+	return import;
+}
+
+DiagImport *diag_import_new_beside(const DiagImport *other)
+{
+	DiagImport *import = diag_import_new();
+
+	g_hash_table_unref(import->regexes);
+	import->regexes = g_hash_table_ref(other->regexes);
+	import->skip_groups = other->skip_groups;
 	return import;
 }
 
 void diag_import_free(DiagImport *import)
 {
 	g_match_info_free(import->match);
+	diag_host_book_free(import->hosts);
+	g_ptr_array_unref(import->kinds);
+	g_ptr_array_unref(import->unread.tools);
 	g_ptr_array_unref(import->captures);
 	g_hash_table_unref(import->regexes);
 	g_hash_table_unref(import->listed);
@@ -58,8 +84,10 @@ void diag_import_free(DiagImport *import)
 
 static void note_at_line(DiagImport *import, DiagScope scope, DiagNode *node, const char *text)
 {
-	diag_fabric_note_missing(import->fabric, scope, node, "%s:%u: %s", import->lines->name,
-				 import->number, text);
+	const char *host = diag_import_host(import);
+
+	diag_fabric_note_missing(import->fabric, scope, node, "%s:%u: %s%s%s", import->lines->name,
+				 import->number, host ?: "", host ? ": " : "", text);
 }
 
 void diag_import_missing(DiagImport *import, DiagScope scope, const char *format, ...)
@@ -94,7 +122,79 @@ static void change_importer(DiagImport *import, const DiagImporter *importer)
 	import->number = number;
 	g_free(import->state);
 	import->importer = importer;
+	import->kind = importer ? importer->name : NULL;
 	import->state = importer ? g_malloc0(importer->state_size) : NULL;
+}
+
+void diag_import_end_format(DiagImport *import)
+{
+	change_importer(import, NULL);
+	*import->heading = '\0';
+}
+
+/*
+ * Most lines of a ticket or a log are nobody's, and each match costs several allocations, so such
+ * lines meet all patterns in one. Its groups have no names, which would clash.
+ */
+static char *without_groups(GString *pattern)
+{
+	g_autoptr(GRegex) name = g_regex_new("\\(\\?<\\w+>", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GString) named = pattern;
+
+	return g_regex_replace_literal(name, named->str, -1, 0, "(?:", 0, NULL);
+}
+
+static char *any_opening_after(const char *start)
+{
+	GString *pattern = g_string_new(start);
+
+	g_string_append(pattern, "(?=(?!)");
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		for (const DiagLineRule *rule = importers[i]->rules; rule->pattern; rule++)
+			if (rule->opens)
+				g_string_append_printf(pattern, "|(?:%s)",
+						       rule->pattern + (*rule->pattern == '^'));
+	return without_groups(g_string_append_c(pattern, ')'));
+}
+
+static char *any_opening(void)
+{
+	return any_opening_after("^");
+}
+
+static char *any_opening_within(void)
+{
+	return any_opening_after("^.{1,120}?(?<![[:alnum:]])(?=\\S)");
+}
+
+static char *any_trouble(void)
+{
+	GString *pattern = g_string_new(NULL);
+
+	g_string_printf(pattern, "%s|%s|%s", own_trouble, trouble, other_trouble);
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		g_string_append_printf(pattern, "|(?:%s)", importers[i]->resembles);
+	return without_groups(pattern);
+}
+
+const DiagImporter *diag_import_opened(DiagImport *import)
+{
+	if (!diag_import_matches_made(import, any_opening))
+		return NULL;
+	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
+		for (const DiagLineRule *rule = importers[i]->rules; rule->pattern; rule++)
+			if (rule->opens && diag_import_matches(import, rule->pattern))
+				return importers[i];
+	return NULL;
+}
+
+gsize diag_import_opening_at(DiagImport *import)
+{
+	int end = 0;
+
+	if (diag_import_matches_made(import, any_opening_within))
+		g_match_info_fetch_pos(import->match, 0, NULL, &end);
+	return end;
 }
 
 /* Whether one of the format's rules took the line. */
@@ -121,6 +221,8 @@ static gboolean recognise(DiagImport *import)
 	import->bad = FALSE;
 	if (current && ((current->take && current->take(import)) || offer(import, current)))
 		return TRUE;
+	if (!diag_import_matches_made(import, any_opening))
+		return FALSE;
 	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
 		if (importers[i] != current && offer(import, importers[i]))
 			return TRUE;
@@ -135,23 +237,27 @@ static const DiagImporter *resembled(DiagImport *import)
 	return NULL;
 }
 
-/* In a line that cannot be read, any long number may be a key. */
-static void report_line(DiagImport *import, DiagScope scope, DiagNode *node, const char *problem)
+char *diag_import_quote(const char *line)
 {
-	g_autoptr(GString) quote = g_string_new(NULL);
-	const char *rest = import->line;
-	g_autofree char *text = NULL;
+	GString *quote = g_string_new(NULL);
 
-	while (*rest && quote->len < MAX_QUOTED) {
-		gsize digits = strspn(rest, "0123456789abcdefABCDEF");
+	while (*line && quote->len < MAX_QUOTED) {
+		gsize digits = strspn(line, "0123456789abcdefABCDEF");
 
 		if (digits > MAX_QUOTED_DIGITS)
 			g_string_append(quote, "...");
 		else
-			g_string_append_len(quote, rest, MAX(digits, 1));
-		rest += MAX(digits, 1);
+			g_string_append_len(quote, line, MAX(digits, 1));
+		line += MAX(digits, 1);
 	}
-	text = g_strdup_printf("%s: %s%s", problem, quote->str, *rest ? "..." : "");
+	return g_string_free(g_string_append(quote, *line ? "..." : ""), FALSE);
+}
+
+static void report_line(DiagImport *import, DiagScope scope, DiagNode *node, const char *problem)
+{
+	g_autofree char *quote = diag_import_quote(import->line);
+	g_autofree char *text = g_strdup_printf("%s: %s", problem, quote);
+
 	note_at_line(import, scope, node, text);
 }
 
@@ -163,10 +269,12 @@ static void report_unreadable(DiagImport *import, const DiagImporter *importer)
 		    "cannot read this line");
 }
 
-static void read_other_line(DiagImport *import)
+gboolean diag_import_note_trouble(DiagImport *import)
 {
 	const DiagImporter *importer;
 
+	if (!diag_import_matches_made(import, any_trouble))
+		return FALSE;
 	if (diag_import_matches(import, own_trouble))
 		diag_fabric_note_missing(import->fabric, DIAG_SCOPE_TOPOLOGY, NULL, "%s",
 					 diag_import_text_of(import, "what"));
@@ -176,120 +284,31 @@ static void read_other_line(DiagImport *import)
 		report_line(import, DIAG_SCOPE_INPUT, NULL, "the tool reported a failure");
 	else if ((importer = resembled(import)))
 		report_unreadable(import, importer);
+	return TRUE;
 }
 
-static void read_line(DiagImport *import, guint64 size)
+gboolean diag_import_try_line(DiagImport *import)
 {
-	gboolean known = recognise(import);
+	gboolean known;
 
-	if (!known)
-		read_other_line(import);
-	else if (import->bad)
-		report_unreadable(import, import->importer);
 	g_ptr_array_set_size(import->captures, 0);
+	known = recognise(import);
 	/* A lone brace opens JSON, whose heading came before it. */
 	if (strcmp(import->line, "{") != 0)
 		g_strlcpy(import->heading, known ? "" : import->line, sizeof(import->heading));
-	if (!known || !import->importer->unlimited)
-		import->size += size;
-}
-
-static gboolean fail_unknown(const char *name, const char *cause, GError **error)
-{
-	g_autoptr(GString) kinds = g_string_new(NULL);
-
-	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		if (importers[i]->name)
-			g_string_append_printf(kinds, "%s, ", importers[i]->name);
-	return diag_fail(
-		error, DIAG_ERROR_FORMAT,
-		"%s: no fabric data found; the known kinds are %sand a copied sysfs tree%s%s", name,
-		kinds->str, cause ? ". " : "", cause ? cause : "");
-}
-
-static gboolean fail_not_text(const char *name, const GError *cause, GError **error)
-{
-	if (cause->code != DIAG_ERROR_FORMAT)
-		return diag_fail(error, cause->code, "%s", cause->message);
-	fail_unknown(name, cause->message, error);
-	if (error)
-		diag_advise(error,
-			    "unpack an archive first, and give a capture to ibcapdump --capture");
-	return FALSE;
-}
-
-static gboolean read_lines(DiagImport *import, DiagLines *lines, GError **error)
-{
-	guint n_noted = import->fabric->noted->len;
-	const DiagMissing *first;
-	guint64 offset = 0;
-
-	import->lines = lines;
-	import->found = FALSE;
-	*import->heading = '\0';
-	import->size = 0;
-	while (diag_import_check_size(import) && import->size <= DIAG_MAX_INPUT &&
-	       (import->line = diag_lines_next(lines))) {
-		import->number = lines->number;
-		read_line(import, lines->offset - offset);
-		offset = lines->offset;
-	}
-	change_importer(import, NULL);
-	import->lines = NULL;
-	if (!diag_import_check_size(import)) {
-		g_propagate_error(error, g_steal_pointer(&import->fatal));
-		return diag_lines_locate(lines, error);
-	}
-	if (import->size > DIAG_MAX_INPUT)
-		return diag_input_fail_size(lines->name, error);
-	if (lines->error)
-		return fail_not_text(lines->name, lines->error, error);
-	first = diag_fabric_noted(import->fabric, n_noted);
-	return import->found || fail_unknown(lines->name, first ? first->text : NULL, error);
-}
-
-gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)
-{
-	g_auto(DiagLines) lines = { 0 };
-	g_autoptr(GError) not_text = NULL;
-
-	if (!diag_lines_init(&lines, name, bytes, &not_text))
-		return fail_not_text(name, not_text, error);
-	return read_lines(import, &lines, error);
-}
-
-gboolean diag_import_path(DiagImport *import, const char *path, GError **error)
-{
-	const char *name = diag_input_name(path);
-	g_autoptr(DiagInput) input = NULL;
-	g_auto(DiagLines) lines = { 0 };
-	GString *snapshot;
-
-	if (strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_DIR))
-		return diag_sysfs_read_copy(import->fabric, path, error);
-	input = diag_input_open(path, error);
-	if (!input)
+	if (!known)
 		return FALSE;
-	if (diag_input_is_archive(input))
-		return diag_input_size(input) > DIAG_MAX_INPUT ?
-			       diag_input_fail_size(name, error) :
-			       fail_unknown(name, "unpack an archive first", error);
-	diag_lines_stream(&lines, name, input);
-	if (!diag_is_cache(lines.text))
-		return read_lines(import, &lines, error);
-	if (lines.input && !diag_input_append_rest(input, lines.text, error))
-		return FALSE;
-	snapshot = diag_cache_convert(name, lines.text, error);
-	return snapshot && diag_import_text(import, name, snapshot, error);
+	if (import->bad)
+		report_unreadable(import, import->importer);
+	if (import->importer->unlimited)
+		import->unlimited_size += import->line_size;
+	import->unread.command = NULL;
+	return TRUE;
 }
 
 DiagFabric *diag_import_finish(DiagImport *import)
 {
 	diag_import_check_links(import);
-	/* Among other nodes, an adapter is better known by its description than as "mlx5_0". */
-	DIAG_FOR_EACH_NODE(node, import->fabric)
-		DIAG_FOR_EACH_PORT(port, node)
-			if (port->peer && node->texts[DIAG_TEXT_DESCRIPTION])
-				diag_node_set_text(node, DIAG_TEXT_DEVICE, NULL);
+	diag_import_name_adapters(import);
 	return g_steal_pointer(&import->fabric);
 }

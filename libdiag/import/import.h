@@ -11,17 +11,35 @@
 #include <libdiag/host/private.h>
 
 typedef struct DiagImporter DiagImporter;
+typedef struct DiagHostBook DiagHostBook;
+
+/* The lines of a file that no format has taken. */
+typedef struct {
+	guint count, first_line;
+	GPtrArray *tools;    /* those that have been noted */
+	const char *command; /* after the last prompt, while none of its output has been read */
+	guint command_line;
+	gboolean has_output;
+} DiagUnread;
 
 typedef struct {
 	DiagFabric *fabric;
 	GHashTable *nodes;  /* by each key that the input has named them by */
 	GHashTable *listed; /* "FILE:LINE", by each linked port that had a line of its own */
 	GHashTable *regexes;
-	char *restated;	   /* tells of the first port whose rate a later line has changed */
-	GError *fatal;	   /* set by a format to refuse the whole file */
-	guint skip_groups; /* as in DiagSettings */
-	gboolean found;	   /* the file has named a node */
-	guint64 size;	   /* of the file's lines that count towards the limit */
+	char *restated;	       /* tells of the first port whose rate a later line has changed */
+	GError *fatal;	       /* set by a format to refuse the whole file */
+	guint skip_groups;     /* as in DiagSettings */
+	gboolean among_others; /* several paths were given, so members are named with theirs */
+	DiagHostBook *hosts;
+
+	/* The file being read. */
+	gboolean found;	  /* it has named a node */
+	const char *kind; /* of the lines being read */
+	GPtrArray *kinds; /* those that have named a node */
+	guint64 size,
+		unlimited_size; /* of the lines that count towards the limit, and the others */
+	DiagUnread unread;
 
 	/* The line being read. It is valid only until the next one. */
 	const DiagLines *lines;
@@ -30,6 +48,7 @@ typedef struct {
 	const char *line;
 	guint number;	   /* a format that holds lines back sets it again for each */
 	char heading[256]; /* the line before it, if no format took that one */
+	guint64 line_size;
 	GMatchInfo *match;
 	GPtrArray *captures;
 	gboolean bad;	   /* something that was captured makes no sense */
@@ -43,8 +62,20 @@ typedef struct {
 	gboolean (*read)(DiagImport *import);
 } DiagLineRule;
 
+/* Of the files in a folder or an archive, those that tell more are read first. */
+typedef enum {
+	DIAG_RANK_DETAILS, /* of nodes that other files may list */
+	DIAG_RANK_ADAPTERS,
+	DIAG_RANK_SYSFS,
+	DIAG_RANK_LINKS, /* from here on it lists the fabric, and only the first is read in full */
+	DIAG_RANK_LINKS_AND_STATES,
+	DIAG_RANK_NODES_AND_LINKS,
+	DIAG_RANK_ATTRIBUTES,
+	DIAG_RANK_SNAPSHOT,
+} DiagRank;
+
 struct DiagImporter {
-	const char *name;	   /* in the list of known kinds; NULL if another name covers it */
+	const char *name;	   /* in the report, and in the list of known kinds */
 	const DiagLineRule *rules; /* the first that matches is used; the last has no pattern */
 	const char *resembles;	   /* matches a line that is its own, but that no rule can read */
 	gsize state_size;
@@ -53,6 +84,7 @@ struct DiagImporter {
 	/* The node that a line of its own which cannot be read is about, or NULL. May be NULL. */
 	DiagNode *(*subject)(const DiagImport *import);
 	gboolean unlimited; /* forwarding tables: its lines do not count towards DIAG_MAX_INPUT */
+	DiagRank rank;
 };
 
 extern const DiagImporter diag_snapshot_importer;
@@ -67,17 +99,49 @@ extern const DiagImporter diag_mlxlink_importer;
 extern const DiagImporter diag_mlxlink_json_importer;
 extern const DiagImporter diag_forwarding_tables_importer;
 extern const DiagImporter diag_subnet_list_importer;
+extern const DiagImporter diag_ibdiagnet_net_dump_importer;
+extern const DiagImporter diag_ibqueryerrors_importer;
+extern const DiagImporter diag_rdma_link_importer;
+extern const DiagImporter diag_sysfs_grep_importer;
+
+/* container.c */
+
+/* A file of any known kind, an archive, a folder, or "-". */
+gboolean diag_import_path(DiagImport *import, const char *path, GError **error);
+
+/* paste.c */
+
+/* Takes `bytes`. */
+gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error);
 
 /* import.c */
 
 DiagImport *diag_import_new(void);
 void diag_import_free(DiagImport *import);
 
-/* A file of any known kind, a sysfs tree, or "-". */
-gboolean diag_import_path(DiagImport *import, const char *path, GError **error);
+/* For a model of its own, with the other's settings and compiled patterns. */
+DiagImport *diag_import_new_beside(const DiagImport *other);
 
-/* Takes `bytes`. */
-gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error);
+/* Each format in turn; NULL past the last. */
+const DiagImporter *diag_importer_nth(guint index);
+
+/* The format that the line would open, or NULL. */
+const DiagImporter *diag_import_opened(DiagImport *import);
+
+/* How much of the line's start must go for it to open a format; 0 if nothing will do. */
+gsize diag_import_opening_at(DiagImport *import);
+
+/* Offers the line to the formats, and returns whether one took it. */
+gboolean diag_import_try_line(DiagImport *import);
+
+/* Notes it if a line that none took tells of trouble, or looks like data. FALSE if neither. */
+gboolean diag_import_note_trouble(DiagImport *import);
+
+/* Lets the current format finish what it holds. */
+void diag_import_end_format(DiagImport *import);
+
+/* The start of a line, without anything that may be a key. Free with g_free(). */
+char *diag_import_quote(const char *line);
 
 /* Notes what the files left open, and hands over the model. It still needs diag_fabric_finish(). */
 DiagFabric *diag_import_finish(DiagImport *import);
@@ -93,6 +157,9 @@ gboolean diag_import_check_size(DiagImport *import);
 
 /* `pattern` must be static: it is compiled once. */
 gboolean diag_import_matches(DiagImport *import, const char *pattern);
+
+/* The same for a pattern that a function makes, when it is first needed. */
+gboolean diag_import_matches_made(DiagImport *import, char *(*make)(void));
 
 /* A named group of the pattern that matched last. NULL if it took no part. */
 char *diag_import_capture(DiagImport *import, const char *group);
@@ -114,6 +181,9 @@ void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate);
 
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);
+
+/* The same for a width such as "4x" and a lane's speed, such as "50" or "53.125 Gbps". */
+void diag_import_lane_rate(DiagImport *import, DiagPort *port, const char *width, const char *lane);
 
 /* identity.c: which node a line is about, since each format names nodes in its own way. */
 
@@ -143,6 +213,38 @@ void diag_import_link(DiagImport *import, DiagPort *port, DiagPort *far);
 
 /* Notes peers that have no record, and for links that only one end lists. */
 void diag_import_check_links(DiagImport *import);
+
+/* adapters.c: a host's own adapters, and which host's lines are being read. */
+
+DiagHostBook *diag_host_book_new(void);
+void diag_host_book_free(DiagHostBook *book);
+
+void diag_import_set_host(DiagImport *import, const char *host);
+void diag_import_set_unnamed_host(DiagImport *import, const char *file);
+
+/* NULL unless the input has named the host. */
+const char *diag_import_host(const DiagImport *import);
+
+/* For a host that has listed nothing. */
+void diag_import_count_host(DiagImport *import, const char *host);
+
+/* Records that the node is the current host's. */
+void diag_import_own_node(DiagImport *import, DiagNode *node);
+
+/* Adds an adapter that was read into a fabric of its own. `tool` is static. */
+DiagNode *diag_import_adapter(DiagImport *import, const DiagNode *read, const char *tool);
+
+/* The same for all of that fabric's nodes, with what is missing of them. */
+void diag_import_adapters(DiagImport *import, const DiagFabric *read, const char *tool);
+
+/* Once all is read, gives adapters their hosts. Among several, "mlx5_0" becomes "gpu01 mlx5_0". */
+void diag_import_name_adapters(DiagImport *import);
+
+/* fill.c */
+
+/* Adds what only the file `name`, which `lesser` has read, tells of the fabric. */
+void diag_import_fill(DiagImport *import, const DiagImport *lesser, const char *name,
+		      const char *fullest);
 
 /* ibnetdiscover-cache.c */
 

@@ -1,16 +1,32 @@
 /* Matches a line against a pattern, and reads what it captured. */
 #include <libdiag/import/import.h>
 
-gboolean diag_import_matches(DiagImport *import, const char *pattern)
+static GRegex *compile(DiagImport *import, gconstpointer key, const char *pattern)
 {
-	GRegex *regex = g_hash_table_lookup(import->regexes, pattern);
+	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 
-	if (!regex) {
-		regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-		g_hash_table_insert(import->regexes, (gpointer)pattern, regex);
-	}
+	g_hash_table_insert(import->regexes, (gpointer)key, regex);
+	return regex;
+}
+
+static gboolean match(DiagImport *import, const GRegex *regex)
+{
 	g_clear_pointer(&import->match, g_match_info_free);
 	return g_regex_match(regex, import->line, 0, &import->match);
+}
+
+gboolean diag_import_matches(DiagImport *import, const char *pattern)
+{
+	return match(import, g_hash_table_lookup(import->regexes, pattern) ?:
+				     compile(import, pattern, pattern));
+}
+
+gboolean diag_import_matches_made(DiagImport *import, char *(*make)(void))
+{
+	const GRegex *regex = g_hash_table_lookup(import->regexes, make);
+	g_autofree char *pattern = regex ? NULL : make();
+
+	return match(import, regex ?: compile(import, make, pattern));
 }
 
 char *diag_import_capture(DiagImport *import, const char *group)
@@ -97,4 +113,28 @@ void diag_import_rate(DiagImport *import, DiagPort *port)
 	rate = diag_rate_make(diag_width_from_name(width), diag_speed_from_name(speed));
 	diag_import_state_rate(import, port, rate);
 	import->bad |= (!rate.width && *width != '?') || (!rate.speed && *speed != '?');
+}
+
+static DiagSpeed speed_of_lane(const char *text)
+{
+	double gbps = g_ascii_strtod(text, NULL);
+
+	if (strstr(text, "FDR10"))
+		return DIAG_SPEED_FDR10;
+	for (DiagSpeed speed = 1; speed < DIAG_N_SPEEDS && gbps > 0; speed++)
+		if (gbps == diag_speed_row(speed)->lane_gbps ||
+		    gbps == g_ascii_strtod(diag_speed_row(speed)->label, NULL))
+			return speed;
+	return DIAG_SPEED_UNKNOWN;
+}
+
+void diag_import_lane_rate(DiagImport *import, DiagPort *port, const char *width, const char *lane)
+{
+	DiagRate rate;
+
+	if (!width)
+		return;
+	rate = diag_rate_make(diag_width_from_name(width), speed_of_lane(lane));
+	diag_import_state_rate(import, port, rate);
+	import->bad |= !rate.width || !rate.speed;
 }

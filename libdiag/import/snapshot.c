@@ -67,6 +67,7 @@ static gboolean read_header(DiagImport *import, json_object *header)
 		(Snapshot){ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
 			    json_object_get(header) };
 	fabric->time = diag_json_time(header, "time");
+	fabric->is_fleet |= diag_json_flag(header, "fleet");
 	fabric->swept |= diag_json_flag(header, "swept");
 	fabric->of_some_hosts |= diag_json_flag(header, "excerpt");
 	g_free(fabric->source);
@@ -212,5 +213,11 @@ static const DiagLineRule rules[] = {
 	{ 0 },
 };
 
-const DiagImporter diag_snapshot_importer = { "a snapshot", rules,
-					      "^\\{\"node\":", sizeof(Snapshot), leave };
+const DiagImporter diag_snapshot_importer = {
+	.name = "a snapshot",
+	.rank = DIAG_RANK_SNAPSHOT,
+	.rules = rules,
+	.resembles = "^\\{\"node\":",
+	.state_size = sizeof(Snapshot),
+	.leave = leave,
+};

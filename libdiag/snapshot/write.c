@@ -39,6 +39,7 @@ static json_object *header(const DiagFabric *fabric)
 	diag_json_add_time(object, "time", fabric->time);
 	diag_json_add_text(object, "source", fabric->source);
 	diag_json_add_flag(object, "swept", fabric->swept);
+	diag_json_add_flag(object, "fleet", fabric->is_fleet);
 	diag_json_add_flag(object, "excerpt", fabric->of_some_hosts);
 	add_missing(object, fabric);
 	return object;

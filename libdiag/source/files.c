@@ -8,6 +8,7 @@ gboolean diag_files_open(DiagSource *source, const char *const *paths, GError **
 	g_autoptr(GString) names = g_string_new(NULL);
 
 	import->skip_groups = source->settings.skip_groups;
+	import->among_others = paths[1] != NULL;
 	for (; *paths; paths++) {
 		if (!diag_import_path(import, *paths, error))
 			return FALSE;
