@@ -12,6 +12,7 @@
 #include <libdiag/export/export.h>
 #include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/fabric.h>
+#include <libdiag/fabric/index.h>
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
 #include <libdiag/phy/verdict.h>

@@ -61,7 +61,8 @@ gboolean diag_read_attr(DiagEngine *engine, DiagPort *port, DiagAttr attr, GErro
 /* Reads the ports' states and rates afresh. Fails only if stopped. */
 gboolean diag_read_ports(DiagEngine *engine, GPtrArray *ports, GError **error);
 
-/* Finds and reads the far ends of ports that have just been read. */
+/* Find the far ends of ports that have just been read. The second also reads those ports. */
+gboolean diag_find_peers(DiagEngine *engine, const GPtrArray *ports, GError **error);
 gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error);
 
 /* counters.c: ports that have a PortCounters record which says why not are passed over. */
@@ -76,6 +77,11 @@ gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 c
  */
 gboolean diag_counters_read_errors(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
 				   GError **error);
+
+/* PortCounters, and the wide twins only where an error or PortXmitWait has stopped at its maximum. */
+gboolean diag_counters_read_narrow(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+				   GError **error);
+
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
 			    GError **error);
 

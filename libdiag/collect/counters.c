@@ -275,6 +275,35 @@ gboolean diag_counters_read_errors(DiagEngine *engine, const GPtrArray *ports, g
 	return diag_engine_run(engine, error);
 }
 
+static gboolean has_stopped(const DiagPort *port)
+{
+	const DiagCounter *counter;
+
+	for (guint i = 0; (counter = diag_counter_nth(i)); i++)
+		if (counter->kind <= DIAG_COUNTS_CONGESTION &&
+		    diag_port_get(port, counter->narrow) == diag_field_max(counter->narrow))
+			return TRUE;
+	return FALSE;
+}
+
+gboolean diag_counters_read_narrow(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
+				   GError **error)
+{
+	Counting counting = { engine, clock_offset };
+
+	if (!read_classes(&counting, ports, error))
+		return FALSE;
+	for (guint i = 0; i < ports->len; i++)
+		if (check_agent(&counting, ports->pdata[i]))
+			ask(&counting, ports->pdata[i], DIAG_ATTR_COUNTERS, on_counters);
+	if (!diag_engine_run(engine, error))
+		return FALSE;
+	for (guint i = 0; i < ports->len; i++)
+		if (has_stopped(ports->pdata[i]) && has_wide_errors(ports->pdata[i]))
+			ask(&counting, ports->pdata[i], DIAG_ATTR_WIDE_COUNTERS, on_counters);
+	return diag_engine_run(engine, error);
+}
+
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
 			    GError **error)
 {

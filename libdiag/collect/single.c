@@ -109,10 +109,8 @@ gboolean diag_read_ports(DiagEngine *engine, GPtrArray *ports, GError **error)
 	return diag_engine_run(engine, error);
 }
 
-gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error)
+gboolean diag_find_peers(DiagEngine *engine, const GPtrArray *ports, GError **error)
 {
-	g_autoptr(GPtrArray) far_ends = g_ptr_array_new();
-
 	for (guint i = 0; i < ports->len; i++) {
 		DiagPort *port = ports->pdata[i];
 
@@ -123,7 +121,14 @@ gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error)
 			ask_peer(engine, port);
 		}
 	}
-	if (!diag_engine_run(engine, error))
+	return diag_engine_run(engine, error);
+}
+
+gboolean diag_read_peers(DiagEngine *engine, GPtrArray *ports, GError **error)
+{
+	g_autoptr(GPtrArray) far_ends = g_ptr_array_new();
+
+	if (!diag_find_peers(engine, ports, error))
 		return FALSE;
 	for (guint i = 0; i < ports->len; i++)
 		if (((DiagPort *)ports->pdata[i])->peer)

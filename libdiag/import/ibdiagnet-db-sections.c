@@ -32,6 +32,7 @@ static const Column ports[] = {
 	COLUMN("MSMSL", SM_SL),                 COLUMN("NMTU", NEIGHBOR_MTU),
 	COLUMN("OpVLs", OPERATIONAL_VLS),       COLUMN("VLStallCnt", VL_STALL_COUNT),
 	COLUMN("SubnTmo", SUBNET_TIMEOUT),      COLUMN("FECActv", FEC_ACTIVE),
+	COLUMN("PartEnfInb", PARTITION_ENF_IN), COLUMN("PartEnfOutb", PARTITION_ENF_OUT),
 	{ 0 },
 };
 
@@ -43,6 +44,8 @@ static const Column fec[] = {
 	COLUMN("NDRFECSup", NDR_FEC_SUPPORTED), COLUMN("NDRFECEn", NDR_FEC_ENABLED),
 	{ 0 },
 };
+
+static const Column adaptive[] = { COLUMN("e", ADAPTIVE_ENABLED), COLUMN("by_sl_hbf_en", HASH_BY_SL), { 0 } };
 
 static const Column old_counters[] = {
 	COLUMN("link_down_counter", LINK_DOWNS), COLUMN("port_xmit_discard", XMIT_DISCARDS),
@@ -61,6 +64,7 @@ static const struct {
 	{ "PORT_INFO_EXTENDED", DIAG_ATTR_PORT_EXT,    none },
 	{ "FEC_MODE",           DIAG_ATTR_PORT_EXT,    fec },
 	{ "SM_INFO",            DIAG_ATTR_SM_INFO,     none },
+	{ "AR_INFO",            DIAG_ATTR_ADAPTIVE,    adaptive },
 };
 
 /* One number holds all the speed fields, a byte for each family. */
@@ -332,6 +336,28 @@ static gboolean read_link(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRe
 	return TRUE;
 }
 
+/* There is a row for each key that is set, and its bit 15 has a column of its own. */
+static gboolean read_pkey(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRecord *records)
+{
+	const DiagTableRow *row = diag_table_row(DIAG_TABLE_PKEYS);
+	DiagPort *port = port_in(import, db, "NodeGUID", "LocalPortNum");
+	guint64 block, index, pkey, full;
+	DiagTable *table;
+	guint offset;
+
+	if (!port || !number(db, "BlockNum", row->max_blocks - 1, &block) ||
+	    !number(db, "Index", G_MAXUINT16, &index) || !number(db, "PKey", G_MAXUINT16, &pkey) ||
+	    !number(db, "Membership", 1, &full))
+		return FALSE;
+	offset = block * row->block_size + 2 * index % row->block_size;
+	table = diag_port_table(port, DIAG_TABLE_PKEYS);
+	if (!table || table->size < offset + 2)
+		table = diag_port_size_table(port, DIAG_TABLE_PKEYS, offset + 2);
+	diag_bits_set(table->data, 8 * offset, 16, full << 15 | (pkey & G_MAXINT16));
+	memset(table->states, DIAG_RECORD_READ, table->n_blocks);
+	return TRUE;
+}
+
 static gboolean read_error(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRecord *records)
 {
 	diag_import_missing(import, DIAG_SCOPE_TOPOLOGY, "ibdiagnet reported a failure: %.300s",
@@ -352,6 +378,8 @@ const DiagSection diag_dbcsv_sections[] = {
 	{ "FEC_MODE",                    read_of_port },
 	{ "PORT_HIERARCHY_INFO",         read_of_port },
 	{ "SM_INFO",                     read_of_port },
+	{ "PKEY",                        read_pkey },
+	{ "AR_INFO",                     read_switch },
 	{ "PM_INFO",                     read_of_port },
 	{ "PM_DELTA",                    read_rises },
 	{ "ERRORS_*DISCOVER*",           read_error, .free_text = TRUE },

@@ -2,6 +2,12 @@
 #include <libdiag/import/import.h>
 #include <libdiag/import/patterns.h>
 
+typedef struct {
+	GPtrArray *far_ends;
+	gboolean both_ways; /* some link has had a line for each direction */
+	DiagSpeed speed;    /* of the line before */
+} List;
+
 /* `end` is "near" or "far". */
 static guint64 number_of(DiagImport *import, const char *end, const char *what, guint64 max)
 {
@@ -43,7 +49,7 @@ static DiagPort *add_end(DiagImport *import, const DiagMention *mention, const c
 	return port;
 }
 
-/* The file gives a lane's Gb/s. FDR10 shows as QDR in OpenSM's. */
+/* The file gives a lane's Gb/s. */
 static DiagRate rate_of(DiagImport *import)
 {
 	static const char *const speeds[][2] = { { "2.5", "SDR" }, { "5", "DDR" },
@@ -70,21 +76,32 @@ static guint state_of(DiagImport *import)
 	return 0;
 }
 
-/* ibdiagnet lists a link once, so a line counts for both ends. */
+/* "SPD=5" is what a cut leaves of "SPD=50". */
+static gboolean may_be_cut(const DiagImport *import, DiagRate rate)
+{
+	const List *list = import->state;
+
+	return import->lines->unended && list->speed && rate.speed != list->speed &&
+	       rate.speed <= DIAG_SPEED_QDR;
+}
+
 static gboolean read_link(DiagImport *import)
 {
 	DiagMention near = read_end(import, "near"), far = read_end(import, "far");
 	DiagRate rate = rate_of(import);
 	guint state = state_of(import);
+	List *list = import->state;
 	DiagPort *ends[2];
 
-	if (import->bad)
+	if (import->bad || may_be_cut(import, rate))
 		return FALSE;
+	list->speed = rate.speed;
 	ends[0] = add_end(import, &near, "near");
 	ends[1] = add_end(import, &far, "far");
 	diag_import_link(import, ends[0], ends[1]);
-	if (ends[0]->peer == ends[1])
-		diag_import_link(import, ends[1], ends[0]);
+	list->both_ways |= g_hash_table_contains(import->listed, ends[1]);
+	list->far_ends = list->far_ends ?: g_ptr_array_new();
+	g_ptr_array_add(list->far_ends, ends[1]);
 	for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
 		if (state)
 			diag_port_set(ends[i], DIAG_FIELD_STATE, state);
@@ -93,6 +110,17 @@ static gboolean read_link(DiagImport *import)
 	}
 	import->fabric->swept = TRUE;
 	return TRUE;
+}
+
+/* ibdiagnet lists a link once. OpenSM lists both directions, so there a lone one shows a cut. */
+static void leave(DiagImport *import)
+{
+	const List *list = import->state;
+	g_autoptr(GPtrArray) far_ends = list->far_ends;
+
+	for (guint i = 0; far_ends && !list->both_ways && i < far_ends->len; i++)
+		if (diag_port_peer(far_ends->pdata[i]))
+			diag_import_link(import, far_ends->pdata[i], diag_port_peer(far_ends->pdata[i]));
 }
 
 /* clang-format off */
@@ -112,5 +140,7 @@ const DiagImporter diag_subnet_list_importer = {
 	.name = "a .lst file",
 	.rules = rules,
 	.resembles = "^\\{\\s*(?:CA|SW|RT|Rt)(?:-SM)?\\s+Ports:",
+	.state_size = sizeof(List),
+	.leave = leave,
 };
 /* clang-format on */

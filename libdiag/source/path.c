@@ -19,14 +19,36 @@ static GPtrArray *switches_on(const DiagPath *path)
 /* The port that the path would leave by next, if that is what is not known; or NULL. */
 static DiagPort *unknown_exit(const DiagPath *path)
 {
+	DiagPort *last = path->hops->len ? path->hops->pdata[path->hops->len - 1] : NULL;
 	guint entry;
 
+	/* It may have been found from its far end. Its state and its partitions still matter. */
+	if (last && !diag_port_is_external(last->peer) && !diag_port_record(last, DIAG_ATTR_PORT_INFO))
+		return last;
 	if (path->outcome != DIAG_PATH_UNKNOWN || !path->lid)
 		return NULL;
 	if (path->stop->number)
 		return path->stop;
 	entry = diag_switch_entry(path->stop->node, path->lid);
 	return entry < DIAG_ENTRY_NONE ? diag_node_add_port(path->stop->node, entry) : NULL;
+}
+
+/* One end tells a link's state and rate. The vendor's attribute only tells FDR10 from QDR. */
+static gboolean read_exit(DiagSource *source, DiagPort *port, GError **error)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+	gboolean ok;
+
+	g_ptr_array_add(ports, port);
+	if (!diag_port_record(port, DIAG_ATTR_PORT_INFO))
+		diag_attr_ask(source->engine, port, DIAG_ATTR_PORT_INFO);
+	if (!diag_engine_run(source->engine, error))
+		return FALSE;
+	if (diag_port_rate(port).could_also_be && diag_attr_is_offered(port, DIAG_ATTR_VENDOR_PORT))
+		diag_attr_ask(source->engine, port, DIAG_ATTR_VENDOR_PORT);
+	ok = diag_find_peers(source->engine, ports, error);
+	diag_fabric_finish(source->unswept, source->aliases);
+	return ok;
 }
 
 /* Reads the first thing on the path that is not in `fresh`. `more` says whether there was one. */
@@ -49,7 +71,7 @@ static gboolean read_next(DiagSource *source, const DiagPath *path, GHashTable *
 	}
 	exit = unknown_exit(path);
 	*more = exit && exit->node->fabric != source->whole && g_hash_table_add(fresh, exit);
-	return !*more || diag_source_refresh_port(source, exit, error);
+	return !*more || read_exit(source, exit, error);
 }
 
 static DiagPath *walk(DiagSource *source, DiagPort *from, DiagPort *to, guint lid, GError **error)
@@ -146,7 +168,7 @@ static gboolean read_counters(DiagSource *source, DiagSelection *selection, gboo
 		all_arrive &= diag_lid_is_assigned(
 			diag_port_get(selection->ports->pdata[i], DIAG_FIELD_LID));
 	if (all_arrive && selection->fabric != source->whole)
-		return diag_counters_read(source->engine, selection->ports, source->clock_offset,
+		return diag_counters_read_narrow(source->engine, selection->ports, source->clock_offset,
 					  error);
 	return diag_source_read(source, selection, DIAG_GROUP_COUNTERS, error);
 }

@@ -64,8 +64,7 @@ DiagPort *diag_source_aim(DiagSource *source, const DiagTarget *target, int port
 /* The fabric knows this host's other adapters by GUID, not by their devices' names. */
 DiagTarget diag_source_as_seen(DiagSource *source, const DiagTarget *target, guint number);
 
-/* The end port that the target leads to. */
-DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error);
+/* The live method behind diag_source_find(). */
 DiagPort *diag_live_find(DiagSource *source, const DiagTarget *target, GError **error);
 
 /* The same for a LID, by the forwarding tables alone. */

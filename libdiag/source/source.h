@@ -7,6 +7,9 @@
 /* From now on a target is looked for in a sweep, and refused if it may mean two nodes. */
 void diag_source_prepare_for_change(DiagSource *source);
 
+/* The end port that the target leads to. Fails as diag_source_select() does. */
+DiagPort *diag_source_find(DiagSource *source, const DiagTarget *target, GError **error);
+
 /* As diag_source_select(), without far ends; of a switch as a whole it gives port 0 alone. */
 DiagSelection *diag_source_select_end(DiagSource *source, const DiagTarget *target, int port,
 				      GError **error);

@@ -178,12 +178,12 @@
 	X(FIRMWARE_MINOR,       FIRMWARE,    320, 32, DECIMAL,    ANY, "Minor",            "Minor") \
 	X(FIRMWARE_SUBMINOR,    FIRMWARE,    352, 32, DECIMAL,    ANY, "SubMinor",         "SubMinor") \
 	\
-	DIAG_REGISTER_FIELDS(X) \
-	\
 	X(ADAPTIVE_ENABLED,     ADAPTIVE,    31,  1,  DECIMAL,    ANY, "Enabled",          "Enabled") \
 	X(HASH_BY_SL,           ADAPTIVE,    176, 1,  DECIMAL,    ANY, "HashBySLEnabled",  "HashBySLEnabled") \
 	\
 	X(PRIVATE_MODE,         PRIVATE_TABLES, 24, 8, DECIMAL,   ANY, "ActiveMode",       "ActiveMode") \
+	\
+	DIAG_REGISTER_FIELDS(X) \
 	\
 	X(VERBS_DEVICE_FLAGS,   VERBS,       0,   64, HEX,        ANY, "device_cap_flags", "device_cap_flags") \
 	X(VERBS_PORT_FLAGS,     VERBS,       64,  32, HEX,        ANY, "port_cap_flags",   "port_cap_flags") \

@@ -6,36 +6,54 @@ static gboolean is_cabled_adapter(const DiagPort *port)
 	return diag_node_type(diag_port_node(port)) != DIAG_NODE_SWITCH && diag_port_is_up(port);
 }
 
-/* The operand is a target as the other tools take it. Ports that are down are spare. */
-static GArray *find_ends(Tool *tool, const char *operand, DiagTargetKind kind, GError **error)
+static gboolean add_host(const Tool *tool, const char *name, GArray *ends)
+{
+	const DiagFabric *fabric = diag_source_fabric(tool->source, NULL);
+	const GPtrArray *adapters = fabric ? diag_fabric_adapters_called(fabric, name) : NULL;
+
+	for (guint i = 0; adapters && i < adapters->len; i++)
+		DIAG_FOR_EACH_PORT(port, adapters->pdata[i])
+			if (is_cabled_adapter(port))
+				g_array_append_vals(ends, &(End){ port }, 1);
+	return ends->len > 0;
+}
+
+/* A name is taken as the other tools take it. Of several ports, those that are down are spare. */
+static gboolean add_named(const Tool *tool, const char *operand, GArray *ends, GError **error)
 {
 	g_autofree char *name = g_strdup(operand);
 	g_autoptr(DiagSelection) selection = NULL;
 	Tool asking = *tool;
+
+	asking.operands = (char *[]){ name, NULL };
+	asking.n_operands = 1;
+	asking.ends_only = TRUE;
+	selection = tool_select(&asking, error);
+	if (g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_AMBIGUOUS) && add_host(tool, operand, ends)) {
+		g_clear_error(error);
+		return TRUE;
+	}
+	for (guint i = 0; selection && i < selection->ports->len; i++)
+		if (is_cabled_adapter(selection->ports->pdata[i]))
+			g_array_append_vals(ends, &(End){ selection->ports->pdata[i] }, 1);
+	if (selection && !ends->len)
+		g_array_append_vals(ends, &(End){ diag_port_end_port(selection->ports->pdata[0]) }, 1);
+	return selection != NULL;
+}
+
+static GArray *find_ends(const Tool *tool, const char *operand, DiagTargetKind kind, GError **error)
+{
+	g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(End));
 	DiagTarget target;
-	GArray *ends;
+	End end;
 
 	if (!diag_target_parse(operand, kind, &target, error))
 		return NULL;
-	asking.operands = (char *[]){ name, NULL };
-	asking.n_operands = 1;
-	asking.kind = kind;
-	asking.ends_only = TRUE;
-	selection = target.kind == DIAG_TARGET_NAME ?
-			    tool_select(&asking, error) :
-			    diag_source_select_end(tool->source, &target, 0, error);
-	if (!selection)
-		return NULL;
-	ends = g_array_new(FALSE, FALSE, sizeof(End));
-	for (guint i = 0; selection->ports->len > 1 && i < selection->ports->len; i++)
-		if (is_cabled_adapter(selection->ports->pdata[i]))
-			g_array_append_vals(ends, &(End){ selection->ports->pdata[i] }, 1);
-	if (!ends->len)
-		g_array_append_vals(ends,
-				    &(End){ diag_port_end_port(selection->ports->pdata[0]),
-					    target.kind == DIAG_TARGET_LID ? target.route.lid : 0 },
-				    1);
-	return ends;
+	if (target.kind == DIAG_TARGET_NAME)
+		return add_named(tool, operand, ends, error) ? g_steal_pointer(&ends) : NULL;
+	end = (End){ diag_source_find(tool->source, &target, error),
+		     target.kind == DIAG_TARGET_LID ? target.route.lid : 0 };
+	return end.port ? g_array_append_val(g_steal_pointer(&ends), end) : NULL;
 }
 
 static GArray *find_here(Tool *tool, GError **error)

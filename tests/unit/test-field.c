@@ -30,7 +30,6 @@ static const struct {
 	guint byte;
 	guint16 mask; /* of that byte and the next */
 } literals[] = {
-	{ DIAG_FIELD_ADAPTIVE_ENABLED, 3, 0x0100 }, { DIAG_FIELD_HASH_BY_SL, 22, 0x8000 }, { DIAG_FIELD_PRIVATE_MODE, 3, 0xff00 },
 	{ DIAG_FIELD_SPEED_EXT2_ACTIVE,    55, 0x0060 },
 	{ DIAG_FIELD_SPEED_EXT2_SUPPORTED, 55, 0x0018 },
 	{ DIAG_FIELD_SPEED_EXT2_ENABLED,   55, 0x0007 },
@@ -39,6 +38,10 @@ static const struct {
 	{ DIAG_FIELD_NDR_FEC_SUPPORTED,    18, 0xffff },
 	{ DIAG_FIELD_NDR_FEC_ENABLED,      20, 0xffff },
 	{ DIAG_FIELD_QP1_DROPPED,          20, 0xffff },
+	/* It has none of NVIDIA's attributes for routing. */
+	{ DIAG_FIELD_ADAPTIVE_ENABLED,      3, 0x0100 },
+	{ DIAG_FIELD_HASH_BY_SL,           22, 0x8000 },
+	{ DIAG_FIELD_PRIVATE_MODE,          3, 0xff00 },
 };
 /* clang-format on */
 

@@ -62,15 +62,19 @@ static GHashTable *find_talkers(const GPtrArray *ports)
 	return talkers;
 }
 
-/* A table that is unknown, or that a cut file gives in part, may hold the partner. */
+/* A file that is cut or damaged may give a table in part. */
+static gboolean has_all_keys(const DiagPort *port)
+{
+	return diag_table_is_whole(diag_port_table(port, DIAG_TABLE_PKEYS)) &&
+	       !diag_node_lacks(port->node, DIAG_SCOPE_ATTRIBUTE);
+}
+
+/* A table that is not known may hold the partner. */
 static gboolean all_are_known(const GPtrArray *ports)
 {
-	for (guint i = 0; i < ports->len; i++) {
-		const DiagPort *port = ports->pdata[i];
-
-		if (!diag_table_is_whole(diag_port_table(port, DIAG_TABLE_PKEYS)))
+	for (guint i = 0; i < ports->len; i++)
+		if (!has_all_keys(ports->pdata[i]))
 			return FALSE;
-	}
 	return TRUE;
 }
 
@@ -132,7 +136,7 @@ static gboolean check_mismatch(DiagAudit *audit)
 
 	for (guint i = 0; i < ports->len; i++) {
 		const DiagPort *port = ports->pdata[i];
-		g_autoptr(GArray) dropped = diag_pkeys_dropped(port);
+		g_autoptr(GArray) dropped = has_all_keys(port->peer) ? diag_pkeys_dropped(port) : NULL;
 
 		judged |= dropped || (diag_port_table(port, DIAG_TABLE_PKEYS) &&
 				      diag_port_has(port->peer, DIAG_FIELD_PARTITION_ENF_IN) &&

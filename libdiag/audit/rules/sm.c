@@ -1,5 +1,6 @@
-/* The sm.* rule: exactly one subnet manager is master. */
+/* The rules about subnet managers: exactly one is master, and it is the same as before. */
 #include <libdiag/audit/rules.h>
+#include <libdiag/routing/managers.h>
 
 enum {
 	SM_MASTER = 3,
@@ -131,11 +132,41 @@ static gboolean check_master(DiagAudit *audit)
 	return TRUE;
 }
 
+static gboolean applies_to_failover(const DiagAuditOptions *options)
+{
+	return diag_applies_with_baseline(options) && diag_applies_on_fabric(options);
+}
+
+/* Without a master now, sm.master has the finding. */
+static gboolean check_failover(DiagAudit *audit)
+{
+	const DiagPort *before = diag_fabric_master(audit->options->baseline);
+	const DiagPort *now = diag_fabric_master(audit->fabric);
+	g_autofree char *old = NULL, *new = NULL;
+	DiagFinding *finding;
+
+	if (!before || !now || !audit->changes || diag_diff_is_unrelated(audit->changes))
+		return FALSE;
+	if (before->node->guid == now->node->guid && before->number == now->number)
+		return TRUE;
+	old = diag_port_label(before);
+	new = diag_port_label(now);
+	finding = diag_audit_add(audit, NULL,
+				 "%s: its subnet manager is master; in the baseline that was the one on %s",
+				 new, old);
+	g_ptr_array_add(finding->ports, (gpointer)now);
+	diag_finding_advise(finding, NULL,
+			    "find out from the old master's log why it gave up; see them all: ibinfo --managers");
+	return TRUE;
+}
+
 /* clang-format off */
 const DiagRuleRow diag_sm_rules[] = {
 	{ { "sm.master", DIAG_SEVERITY_CRITICAL, "several subnet managers are master; or none is, in a complete sweep" },
 	  .check_fabric = check_master, .applies = diag_applies_on_fabric,
 	  .rank = DIAG_RANK_CAUSE },
+	{ { "change.manager", DIAG_SEVERITY_WARNING, "--baseline: another subnet manager is master" },
+	  .check_fabric = check_failover, .applies = applies_to_failover },
 	{ { 0 } },
 };
 /* clang-format on */
