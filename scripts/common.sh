@@ -92,6 +92,12 @@ provide_promtool() {
 	! command -v apt-get >/dev/null || unpack_program promtool prometheus
 }
 
+# Its packages start a controller when installed. Without them, the tests on Slurm are skipped.
+provide_slurm() {
+	! command -v apt-get >/dev/null ||
+		unpack_program slurmctld slurmctld slurm-client slurm-wlm-basic-plugins
+}
+
 # configure_build [OPTION...]: a folder that is already configured changes only if given options.
 # shellcheck disable=SC2120
 configure_build() {

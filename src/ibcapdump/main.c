@@ -18,7 +18,7 @@ static gboolean any_known(const GArray *masks, GError **error)
 
 static gboolean is_local(const Tool *tool)
 {
-	return !tool->n_operands && !tool->from;
+	return !tool->n_operands && !tool->from && !tool->host_names;
 }
 
 static Status show_ports(Tool *tool, GError **error)
@@ -45,6 +45,8 @@ static DiagSelection *select_fabric(Tool *tool, GError **error)
 {
 	if (!tool_no_operands(tool, error) || !tool_source(tool, error))
 		return NULL;
+	if (tool->host_names)
+		return tool_select(tool, error);
 	return diag_source_select_ends(tool->source, error);
 }
 
@@ -114,6 +116,10 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 		return usage_error(error,
 				   "give only one of --decode, --capture, --list, --explain, "
 				   "--diff, and --all, --has or --lacks");
+	if (tool->host_names &&
+	    (job->decode || job->capture || job->explain || job->list || job->diff))
+		return usage_error(error,
+				   "--hosts goes only with --all, --has or --lacks, or alone");
 	if (job->has && job->lacks)
 		return usage_error(error, "give only one of --has and --lacks");
 	if (job->lacks && tool->n_operands)
@@ -173,6 +179,7 @@ int main(int argc, char **argv)
 			"Explains each capability bit of the local adapters, of any port, or of a value.",
 		.examples = "-D 0,1\n--decode capmask2=0x1c32\n--all --lacks ndr",
 		.options = options,
+		.takes_hosts = TRUE,
 		.run = run,
 	};
 

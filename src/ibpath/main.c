@@ -35,11 +35,35 @@ static gboolean check_usage(const Tool *tool, const Job *job, gboolean surveys, 
 		return usage_error(error, "--interval is for one path on the live fabric");
 	if (surveys)
 		return tool->n_operands <= (job->through != NULL) ||
-		       usage_error(error, "give targets, or --all, --hosts or --through, but not both");
+		       usage_error(error,
+				   "give targets, or --all, --hosts or --through, but not both");
 	if (!tool->n_operands)
 		return usage_error(error, "name where the path goes, or give --all");
 	return tool->n_operands <= 2 ||
 	       usage_error(error, "too many operands; put a name with spaces in quotes");
+}
+
+/* "gpu12 mlx5_2" may come as two words. Only a name that drivers give is taken for a device. */
+static void join_devices(Tool *tool)
+{
+	char **operands = tool->operands;
+	guint count = 0;
+
+	for (char **word = operands; *word; word++) {
+		g_autofree char *name = NULL;
+
+		if (count &&
+		    g_regex_match_simple("^(mlx\\d_\\d+|HCA-\\d+|ib[pP]\\d+[ps]\\d\\w*)(/\\d+)?$",
+					 *word, G_REGEX_RAW, 0) &&
+		    !g_str_has_prefix(operands[count - 1], "mlx")) {
+			name = g_strjoin(" ", operands[count - 1], *word, NULL);
+			operands[count - 1] = g_string_chunk_insert(tool->strings, name);
+		} else {
+			operands[count++] = *word;
+		}
+	}
+	operands[count] = NULL;
+	tool->n_operands = count;
 }
 
 static Status run(Tool *tool, gpointer data, GError **error)
@@ -48,6 +72,7 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	gboolean surveys = job->all || job->through || tool->host_names;
 
 	tool->settings.skip_groups = 0;
+	join_devices(tool);
 	if (!check_usage(tool, job, surveys, error) || !tool_source(tool, error) ||
 	    (!diag_source_is_live(tool->source) && !check_files(tool, error)))
 		return STATUS_UNKNOWN;
@@ -69,7 +94,8 @@ int main(int argc, char **argv)
 	/* clang-format on */
 	const ToolInfo info = {
 		.name = "ibpath",
-		.usage = "[OPTION...] [TARGET] TARGET\n[OPTION...] --all\n[OPTION...] --through PORT",
+		.usage =
+			"[OPTION...] [TARGET] TARGET\n[OPTION...] --all\n[OPTION...] --through PORT",
 		.purpose =
 			"Shows which way traffic goes between two nodes, cable by cable, or checks all routes.",
 		.examples = "gpu01 gpu12\n--all\n--through leaf-03/14",
