@@ -47,14 +47,45 @@ UPDATE='<update><NodeName=gpu01>'
 	assert_equal "$updates" ""
 }
 
+@test "health: drains a node that Slurm itself has marked down, or has powered down" {
+	local state reason
+	sysfs_device mlx5_0 'rate=200 Gb/sec (2X NDR)'
+	while IFS=/ read -r state reason; do
+		health 2 "$state" "$reason"
+		assert_equal "$state $updates" "$state $UPDATE<State=DRAIN><Reason=ibdiagkit: $SLOW>"
+	done <<-END
+		DOWN+NOT_RESPONDING/Not responding
+		DOWN*/Not responding
+		DOWN/Node unexpectedly rebooted
+		DOWN+CLOUD+POWERED_DOWN/ResumeTimeout reached
+		DOWN+REBOOT_ISSUED/new kernel : reboot issued
+		IDLE+POWERED_DOWN
+		MIXED+POWER_DOWN
+	END
+	while IFS=/ read -r state reason; do
+		health 2 "$state" "$reason"
+		assert_equal "$state $updates" "$state "
+	done <<-END
+		DOWN+NOT_RESPONDING/bad DIMM
+		DOWN/Not responding to ssh; ask Sam
+		DOWN+DRAIN+NOT_RESPONDING/Not responding
+		DOWN+DRAIN+REBOOT_ISSUED/bad DIMM : reboot issued
+		MIXED+DRAIN+REBOOT_REQUESTED/Reboot ASAP
+	END
+	health 2 DOWN+DRAIN+REBOOT_ISSUED "Reboot ASAP : reboot issued"
+	assert_equal "$updates" "$UPDATE<State=FAIL><Reason=ibdiagkit: $SLOW>"
+}
+
 @test "health: resumes only a node that it drained itself" {
 	local state
 	sysfs_device mlx5_0
 	health 0 IDLE+DRAIN "ibdiagkit: $SLOW"
 	assert_equal "$updates" "$UPDATE<State=RESUME>"
+	health 0 IDLE+FAIL "ibdiagkit: $SLOW"
+	assert_equal "$updates" "$UPDATE<State=RESUME>"
 	health 0 IDLE+DRAIN "ask Sam; was ibdiagkit: $SLOW"
 	assert_equal "$updates" ""
-	for state in IDLE DOWN+DRAIN IDLE+DRAIN+REBOOT_REQUESTED; do
+	for state in IDLE DOWN+DRAIN IDLE+DRAIN+REBOOT_REQUESTED IDLE+DRAIN+POWERING_DOWN; do
 		health 0 "$state" "ibdiagkit: $SLOW"
 		assert_equal "$updates" ""
 	done

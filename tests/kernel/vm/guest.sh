@@ -61,6 +61,9 @@ fabric_unmanage() {
 	managers=()
 }
 
+# fabric_signal_bridge SIGNAL: to the last adapter's. While it is stopped, that adapter hangs.
+fabric_signal_bridge() { kill "-$1" "${daemons[0]}"; }
+
 # fabric_console WORD...: returns when ibsim has carried the command out.
 fabric_console() {
 	local before
