@@ -10,6 +10,7 @@ typedef enum {
 	DIAG_LAYER_ETHERNET,
 	DIAG_LAYER_OTHER, /* the driver says that it is neither */
 	DIAG_LAYER_UNKNOWN,
+	DIAG_LAYER_NVSWITCH, /* InfiniBand inside one host, to manage its NVSwitches */
 } DiagLinkLayer;
 
 DiagNode *diag_port_node(const DiagPort *port);
@@ -34,7 +35,7 @@ guint64 diag_port_guid(const DiagPort *port);
 
 DiagLinkLayer diag_port_link_layer(const DiagPort *port);
 
-/* "InfiniBand" or "Ethernet"; NULL for the others. Static. */
+/* "InfiniBand", "Ethernet" or "NVSwitch"; NULL for the others. Static. */
 const char *diag_link_layer_name(DiagLinkLayer layer);
 
 /*

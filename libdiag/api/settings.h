@@ -28,9 +28,10 @@ typedef struct {
 	guint window;	    /* SMPs in flight */
 	guint64 m_key;
 	guint64 sa_key;
-	guint pkey_index; /* for MADs other than SMPs */
+	guint pkey_index; /* for MADs other than SMPs, or 0 to find the default partition's */
 	guint sm_lid;	  /* where the subnet administrator is, or 0 to ask the local port */
 	gboolean skip_vendor_info; /* sweeps do not ask for the attribute that reveals FDR10 */
+	gboolean force_pkey_index; /* take `pkey_index` even if it is 0 */
 	const char *name_map;	   /* a node name map's path, or NULL */
 
 	/* Once this is not 0, reading stops and what is known is marked incomplete. May be NULL. */

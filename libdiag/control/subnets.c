@@ -30,7 +30,7 @@ static gboolean is_elsewhere(DiagSource *source, const DiagPort *other)
 		return FALSE;
 	/* No sweep finds a virtual function, but neither can one send SMPs. */
 	there = diag_source_new_on(source, other);
-	return diag_source_engine(there, NULL) != NULL;
+	return !diag_source_refuses_smps(there);
 }
 
 static GPtrArray *list_elsewhere(DiagSource *source)

@@ -62,7 +62,7 @@ DiagLinkLayer diag_port_link_layer(const DiagPort *port)
 
 const char *diag_link_layer_name(DiagLinkLayer layer)
 {
-	static const char *const names[] = { "InfiniBand", "Ethernet", NULL, NULL };
+	static const char *const names[] = { "InfiniBand", "Ethernet", NULL, NULL, "NVSwitch" };
 
 	return names[layer];
 }
@@ -79,13 +79,24 @@ static gboolean is_other_fabric(const DiagNode *node)
 	       (diag_node_get(node, DIAG_FIELD_DEVICE_ID) & ~1U) == DEVICE_OMNI_PATH;
 }
 
+/* The boards of HGX B200 and B300 hosts. host/nvswitch.c finds others. */
+static gboolean manages_nvswitches(const DiagNode *node)
+{
+	static const char *const boards[] = { "MT_0000001121", "NVD0000000079", NULL };
+
+	return node->texts[DIAG_TEXT_DEVICE] && node->texts[DIAG_TEXT_BOARD] &&
+	       g_strv_contains(boards, node->texts[DIAG_TEXT_BOARD]);
+}
+
 void diag_port_set_link_layer(DiagPort *port, const char *name)
 {
 	if (is_other_fabric(port->node))
 		name = "other";
+	if (manages_nvswitches(port->node) || !g_strcmp0(name, "NVSwitch"))
+		port->link_layer = DIAG_LAYER_NVSWITCH;
 	/* Only InfiniBand has the traps and tables of the mask's low half. */
-	if (name ? !g_ascii_strcasecmp(name, "InfiniBand") || !strcmp(name, "IB") :
-		   (diag_port_get(port, DIAG_FIELD_CAP_MASK) & G_MAXUINT16) != 0)
+	else if (name ? !g_ascii_strcasecmp(name, "InfiniBand") || !strcmp(name, "IB") :
+			(diag_port_get(port, DIAG_FIELD_CAP_MASK) & G_MAXUINT16) != 0)
 		port->link_layer = DIAG_LAYER_INFINIBAND;
 	else if (name && !g_ascii_strcasecmp(name, "Ethernet"))
 		port->link_layer = DIAG_LAYER_ETHERNET;

@@ -75,16 +75,18 @@ static gboolean explain_none(const DiagFabric *adapters, const DiagSettings *set
 {
 	g_autoptr(GString) usable = g_string_new(NULL);
 	g_autoptr(GString) wanted = g_string_new(settings->device);
-	gboolean ethernet = FALSE;
+	gboolean ethernet = FALSE, other = FALSE;
 
 	DIAG_FOR_EACH_NODE(node, adapters) {
 		DIAG_FOR_EACH_PORT(port, node) {
 			if (is_infiniband(port))
 				diag_text_add(usable, ", ", "%s/%u", node->texts[DIAG_TEXT_DEVICE],
 					      port->number);
-			ethernet |= port->link_layer == DIAG_LAYER_ETHERNET &&
-				    is_on_device(port, settings->device) &&
-				    (!settings->port || settings->port == port->number);
+			if (!is_on_device(port, settings->device) ||
+			    (settings->port && settings->port != port->number))
+				continue;
+			ethernet |= port->link_layer == DIAG_LAYER_ETHERNET;
+			other |= port->link_layer == DIAG_LAYER_OTHER;
 		}
 	}
 	if (!usable->len)
@@ -94,7 +96,10 @@ static gboolean explain_none(const DiagFabric *adapters, const DiagSettings *set
 	if (settings->port)
 		diag_text_add(wanted, " ", "port %u", settings->port);
 	return diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s %s; the InfiniBand ports are %s",
-			 wanted->str, ethernet ? "is Ethernet" : "is not on this host",
+			 wanted->str,
+			 ethernet ? "is Ethernet" :
+			 other	  ? "is not InfiniBand" :
+				    "is not on this host",
 			 usable->str);
 }
 
@@ -107,7 +112,8 @@ gboolean diag_local_port_choose(const DiagFabric *adapters, const DiagSettings *
 		DIAG_FOR_EACH_PORT(port, node) {
 			DiagLocalPort pair;
 
-			if (!is_infiniband(port))
+			if (!is_infiniband(port) &&
+			    !(port->link_layer == DIAG_LAYER_NVSWITCH && settings->device))
 				continue;
 			pair = pair_up(port, settings->port);
 			if (fits(&pair, settings) && merit(&pair) > best) {
@@ -131,5 +137,8 @@ DiagTransport *diag_local_port_open(const DiagLocalPort *local, const DiagSettin
 			(DiagUmadPort){ port->node->texts[DIAG_TEXT_DEVICE], port->number };
 	}
 	ports[DIAG_GSI].sl = diag_port_get(local->ports[DIAG_GSI], DIAG_FIELD_SM_SL);
-	return diag_umad_open(ports, settings, error);
+	ports[DIAG_GSI].pkey_index = settings->pkey_index || settings->force_pkey_index ?
+					     settings->pkey_index :
+					     diag_sysfs_default_pkey_index(local->ports[DIAG_GSI]);
+	return diag_umad_open(ports, error);
 }

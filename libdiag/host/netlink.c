@@ -59,3 +59,17 @@ char *diag_device_protocol(const char *device)
 	close(fd);
 	return protocol;
 }
+
+void diag_find_omni_path_ports(DiagFabric *adapters)
+{
+	DIAG_FOR_EACH_NODE(node, adapters) {
+		g_autofree char *protocol = NULL;
+
+		/* sysfs has a device ID for NVIDIA's, of which a host may have hundreds. */
+		if (!diag_node_get(node, DIAG_FIELD_DEVICE_ID))
+			protocol = diag_device_protocol(node->texts[DIAG_TEXT_DEVICE]);
+		if (!g_strcmp0(protocol, "opa"))
+			DIAG_FOR_EACH_PORT(port, node)
+				port->link_layer = DIAG_LAYER_OTHER;
+	}
+}

@@ -1,6 +1,43 @@
 /* A local port's P_Keys, as the kernel has them. */
 #include <libdiag/host/private.h>
 
+enum {
+	FULL_DEFAULT_KEY = 0xffff,
+	LIMITED_DEFAULT_KEY = 0x7fff
+};
+
+static char *key_path(const DiagPort *port, guint index)
+{
+	return g_strdup_printf(DIAG_SYSFS_CLASS "/%s/ports/%u/pkeys/%u",
+			       port->node->texts[DIAG_TEXT_DEVICE], port->number, index);
+}
+
+static gboolean read_key(const char *path, guint64 *key)
+{
+	g_autofree char *text = NULL;
+
+	return g_file_get_contents(path, &text, NULL, NULL) &&
+	       diag_number_parse(g_strstrip(text), "", 0, G_MAXUINT16, key, NULL);
+}
+
+guint diag_sysfs_default_pkey_index(const DiagPort *port)
+{
+	int limited = -1;
+
+	for (guint index = 0; index <= G_MAXUINT16; index++) {
+		g_autofree char *path = key_path(port, index);
+		guint64 key;
+
+		if (!read_key(path, &key))
+			break;
+		if (key == FULL_DEFAULT_KEY)
+			return index;
+		if (key == LIMITED_DEFAULT_KEY && limited < 0)
+			limited = index;
+	}
+	return MAX(limited, 0);
+}
+
 void diag_sysfs_read_pkeys(DiagPort *port)
 {
 	const DiagTableRow *row = diag_table_row(DIAG_TABLE_PKEYS);
@@ -8,16 +45,12 @@ void diag_sysfs_read_pkeys(DiagPort *port)
 	DiagTable *table;
 
 	while (keys->len < row->max_blocks * row->block_size) {
-		g_autofree char *path = g_strdup_printf(DIAG_SYSFS_CLASS "/%s/ports/%u/pkeys/%u",
-							port->node->texts[DIAG_TEXT_DEVICE],
-							port->number, keys->len / 2);
-		g_autofree char *text = NULL;
+		g_autofree char *path = key_path(port, keys->len / 2);
 		guint64 key;
 
 		if (!g_file_test(path, G_FILE_TEST_EXISTS))
 			break;
-		if (!g_file_get_contents(path, &text, NULL, NULL) ||
-		    !diag_number_parse(g_strstrip(text), "", 0, G_MAXUINT16, &key, NULL))
+		if (!read_key(path, &key))
 			return;
 		g_byte_array_append(keys, (guint8[]){ key >> 8, key }, 2);
 	}

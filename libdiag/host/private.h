@@ -57,5 +57,13 @@ gboolean diag_local_port_choose(const DiagFabric *adapters, const DiagSettings *
 DiagTransport *diag_local_port_open(const DiagLocalPort *local, const DiagSettings *settings,
 				    GError **error);
 
-/* pkeys.c: gives a port of this host its table of P_Keys, if sysfs has all of it. */
+/* nvswitch.c: among the nodes from `first` on, which came from that class/infiniband folder. */
+void diag_sysfs_find_nvswitch_ports(DiagFabric *fabric, guint first, const char *folder);
+
+/* pkeys.c */
+
+/* Gives a port of this host its table of P_Keys, if sysfs has all of it. */
 void diag_sysfs_read_pkeys(DiagPort *port);
+
+/* Where the full default key is in that table; failing that, the limited one; failing that, 0. */
+guint diag_sysfs_default_pkey_index(const DiagPort *port);

@@ -271,7 +271,12 @@ static gboolean read_devices(const DiagSysfsCopy *copy, DiagFabric *fabric, cons
 
 gboolean diag_sysfs_read(DiagFabric *fabric, const char *folder)
 {
-	return read_devices(NULL, fabric, folder);
+	guint first = fabric->nodes->len;
+
+	if (!read_devices(NULL, fabric, folder))
+		return FALSE;
+	diag_sysfs_find_nvswitch_ports(fabric, first, folder);
+	return TRUE;
 }
 
 void diag_sysfs_read_held(DiagFabric *fabric, const DiagSysfsCopy *copy)

@@ -202,6 +202,8 @@ DiagReply diag_engine_call(DiagEngine *engine, DiagRequest request, const DiagRo
 			diag_fail(error, DIAG_ERROR_INVALID,
 				  "%s could not be sent; a route must leave by the local port (-P)",
 				  text);
+		else if (engine->send_error == EINVAL && !route->lid)
+			diag_fail(error, DIAG_ERROR_IO, "the local port refuses %s", text);
 		else if (engine->send_error)
 			diag_fail(error, DIAG_ERROR_SILENT, "%s could not be sent: %s", text,
 				  g_strerror(engine->send_error));

@@ -31,9 +31,8 @@ struct DiagTransport {
 /* The local port that a channel's MADs leave by. `device` must outlast the transport. */
 typedef struct {
 	const char *device;
-	guint port, sl;
+	guint port, sl, pkey_index;
 } DiagUmadPort;
 
 /* `ports` has one for each channel. */
-DiagTransport *diag_umad_open(const DiagUmadPort *ports, const DiagSettings *settings,
-			      GError **error);
+DiagTransport *diag_umad_open(const DiagUmadPort *ports, GError **error);

@@ -11,7 +11,6 @@ typedef struct {
 	DiagUmadPort ports[DIAG_N_CHANNELS];
 	int fds[DIAG_N_CHANNELS];
 	int agents[G_MAXUINT8 + 1]; /* by class; negative until it is first used */
-	guint pkey_index;
 	void *buffer;
 	int capacity; /* of the MAD in the buffer */
 } Umad;
@@ -61,7 +60,7 @@ static int send_packet(DiagTransport *self, DiagChannel channel, const DiagPacke
 		      packet->q_key ?:
 			      gsi   ? UMAD_QKEY :
 				      0);
-	umad_set_pkey(umad->buffer, gsi ? umad->pkey_index : 0);
+	umad_set_pkey(umad->buffer, umad->ports[channel].pkey_index);
 	errno = 0;
 	/* The kernel's own retries would repeat a Set, and hide the loss from the engine. */
 	return cause(
@@ -113,12 +112,11 @@ static const char *remedy(const Umad *umad, int code)
 	if (code == EACCES || (code == EPERM && umad->fds[DIAG_SMI] < 0))
 		return "run as root";
 	if (umad->fds[DIAG_SMI] >= 0)
-		return "it cannot send SMPs, as virtual functions cannot; try another with -C";
+		return "it takes no SMPs, so it may be a virtual function; try another with -C";
 	return "is the ib_umad module loaded?";
 }
 
-DiagTransport *diag_umad_open(const DiagUmadPort *ports, const DiagSettings *settings,
-			      GError **error)
+DiagTransport *diag_umad_open(const DiagUmadPort *ports, GError **error)
 {
 	Umad *umad = g_new0(Umad, 1);
 	int result;
@@ -126,7 +124,6 @@ DiagTransport *diag_umad_open(const DiagUmadPort *ports, const DiagSettings *set
 	umad->transport = (DiagTransport){ send_packet, receive_packet, now, close_ports };
 	memcpy(umad->ports, ports, sizeof(umad->ports));
 	umad->capacity = DIAG_MAD_SIZE;
-	umad->pkey_index = settings->pkey_index;
 	memset(umad->fds, -1, sizeof(umad->fds));
 	memset(umad->agents, -1, sizeof(umad->agents));
 	umad_init();

@@ -104,7 +104,9 @@ static guint ask_administrator(DiagSource *source, guint64 guid)
 {
 	guint sm_lid = diag_live_sm_lid(source);
 
-	return sm_lid ? diag_locate_guid(source->engine, source->local.ports[DIAG_GSI], sm_lid, guid) : 0;
+	return sm_lid ? diag_locate_guid(source->engine, source->local.ports[DIAG_GSI], sm_lid,
+					 guid) :
+			0;
 }
 
 static DiagPort *find_by_sweeping(DiagSource *source, const DiagTarget *target, GError **error)
@@ -201,10 +203,9 @@ DiagPort *diag_live_find(DiagSource *source, const DiagTarget *target, GError **
 		diag_fail(&failure, DIAG_ERROR_INTERRUPTED, "interrupted");
 	}
 	/* A node that wants another M_Key says nothing, just as a dead one does. */
-	if (failure->code == DIAG_ERROR_SILENT)
+	if (!diag_source_blame_local_port(source, &failure) && failure->code == DIAG_ERROR_SILENT)
 		diag_advise(&failure, "a node that is silent may be down, or %s",
-			    source->settings.m_key ? "have another M_Key than the one given" :
-						     "need an M_Key (-y)");
+			    diag_source_key_advice(source));
 	g_propagate_error(error, failure);
 	return NULL;
 }

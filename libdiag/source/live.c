@@ -3,6 +3,7 @@
 
 #include <libdiag/collect/registers.h>
 #include <libdiag/collect/tables.h>
+#include <libdiag/host/drivers.h>
 #include <libdiag/source/private.h>
 
 DiagSource *diag_source_new_on(const DiagSource *source, const DiagPort *local)
@@ -30,6 +31,7 @@ static DiagFabric *read_adapters(DiagSource *source, GError **error)
 		diag_fail(error, DIAG_ERROR_IO, "%s: %s", DIAG_SYSFS_CLASS, g_strerror(errno));
 		return NULL;
 	}
+	diag_find_omni_path_ports(adapters);
 	adapters->source = g_strdup(g_get_host_name());
 	adapters->of_this_host = TRUE;
 	adapters->time = g_get_real_time();
@@ -61,12 +63,16 @@ DiagEngine *diag_source_engine(DiagSource *source, GError **error)
 static DiagFabric *sweep(DiagSource *source, GError **error)
 {
 	g_autofree char *local = NULL;
+	GError *failure = NULL;
 
 	if (source->whole || !diag_source_engine(source, error))
 		return source->whole;
-	source->whole = diag_sweep(source->engine, &source->settings, NULL, error);
-	if (!source->whole)
+	source->whole = diag_sweep(source->engine, &source->settings, NULL, &failure);
+	if (!source->whole) {
+		diag_source_blame_local_port(source, &failure);
+		g_propagate_error(error, failure);
 		return NULL;
+	}
 	local = diag_port_label(source->local.ports[DIAG_SMI]);
 	source->whole->source = g_strjoin(" ", g_get_host_name(), local, NULL);
 	diag_fabric_finish(source->whole, source->aliases);
@@ -81,7 +87,7 @@ void diag_live_complete_local(const DiagSource *source, DiagPort *port, guint gr
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	DiagPort *read;
 
-	if (source->engine || port->link_layer != DIAG_LAYER_INFINIBAND ||
+	if (source->engine || source->takes_no_smps || port->link_layer != DIAG_LAYER_INFINIBAND ||
 	    !diag_source_engine(own, NULL))
 		return;
 	/* What a split adapter's SMI half answers is about one plane, not about the whole port. */
@@ -137,8 +143,10 @@ static gboolean read_groups(DiagSource *source, DiagSelection *selection, guint 
 			read_adapter(source, selection->ports->pdata[i], by_rows);
 	} else if (!diag_read_groups(source->engine, selection->ports, by_rows,
 				     diag_source_can_send_by_lid(source), error) ||
-		   !diag_read_tables(source->engine, selection->ports, by_rows, selection->whole, error) ||
-		   (groups & DIAG_GROUP_ROUTES && !diag_live_read_routes(source, selection, error)) ||
+		   !diag_read_tables(source->engine, selection->ports, by_rows, selection->whole,
+				     error) ||
+		   (groups & DIAG_GROUP_ROUTES &&
+		    !diag_live_read_routes(source, selection, error)) ||
 		   !read_registers(source, selection->ports, groups, error)) {
 		return FALSE;
 	}

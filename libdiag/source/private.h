@@ -20,7 +20,7 @@ struct DiagSource {
 	const DiagSourceMethods *methods;
 	DiagSettings settings;
 	GHashTable *aliases;
-	gboolean live, for_change;
+	gboolean live, for_change, takes_no_smps;
 	DiagFabric *whole;    /* the files, or the sweep once there has been one */
 	DiagFabric *adapters; /* sysfs, once it has been read */
 	DiagFabric *unswept;  /* the nodes that were read without a sweep */
@@ -52,6 +52,23 @@ DiagEngine *diag_source_engine(DiagSource *source, GError **error);
 
 /* A second live source, on another of this host's ports. */
 DiagSource *diag_source_new_on(const DiagSource *source, const DiagPort *local);
+
+/* no-smps.c */
+
+/*
+ * After a request has failed and no node has answered, asks the local port itself. If that fails
+ * too, it replaces the error and returns TRUE.
+ */
+gboolean diag_source_blame_local_port(DiagSource *source, GError **error);
+
+/* If the local port was to blame, makes the error a warning, and goes on with sysfs alone. */
+gboolean diag_source_fall_back(DiagSource *source, GError **error);
+
+/* Whether the kernel refuses them. A port that is only silent may just want an M_Key. */
+gboolean diag_source_refuses_smps(DiagSource *source);
+
+/* What ends the sentence "it may ...", for a silent node. */
+const char *diag_source_key_advice(const DiagSource *source);
 
 /* find.c: from a target to a port. */
 

@@ -131,6 +131,7 @@ enum {
 /* The product name behind NodeInfo's DeviceID, or NULL. */
 const char *diag_product_name(guint device);
 gboolean diag_product_has_vendor_port_info(guint vendor, guint device);
+gboolean diag_product_is_virtual(guint device);
 gboolean diag_product_is_aggregation_node(guint device);
 
 /* The chip's limit, if it is known. Boards are sold below it, so it proves no fault. */

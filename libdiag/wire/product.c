@@ -99,6 +99,13 @@ gboolean diag_product_has_vendor_port_info(guint vendor, guint device)
 		in_ranges(device, bull_with_vendor_info, G_N_ELEMENTS(bull_with_vendor_info)));
 }
 
+/* Until ConnectX-6, a virtual function had its adapter's ID plus one. */
+gboolean diag_product_is_virtual(guint device)
+{
+	return device == 0x1004 || device == 0xa2d3 ||
+	       (device >= 0x1012 && device <= 0x101e && device % 2 == 0);
+}
+
 gboolean diag_product_is_aggregation_node(guint device)
 {
 	return device == DEVICE_AGGREGATION_NODE;

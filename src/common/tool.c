@@ -181,7 +181,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 		{ "window",        0,   "N",    "SMPs in flight (8)", .number = &settings->window, 1, G_MAXUINT16 },
 		{ "sm_port",       's', "LID",  "where the subnet administrator is", .number = &settings->sm_lid, 1, DIAG_MAX_LID },
 		{ "m_key",         'y', "KEY",  "the M_Key; a word in its place prompts for it", .text = &shared.m_key, .overridable = TRUE },
-		{ "pkey-idx",      'Y', "N",    "the P_Key index for MADs other than SMPs", .number = &settings->pkey_index, 0, G_MAXUINT16 },
+		{ "pkey-idx",      'Y', "N",    "the P_Key index for MADs other than SMPs", .number = &settings->pkey_index, 0, G_MAXUINT16, .flag = &settings->force_pkey_index },
 		{ "show_keys",     'K', NULL,   "show keys", .flag = &tool->show_keys },
 		{ "config",        'z', "FILE", "the ibdiag.conf to read", .text = &shared.config, .overridable = TRUE },
 		{ "errors",        'e', NULL,   "show each try that fails", .flag = &shared.errors },

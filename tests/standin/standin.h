@@ -61,7 +61,8 @@ enum {
 /* What libibumad reads and writes. Byte arrays are big-endian; the MAD is laid out as an SMP. */
 typedef struct {
 	uint32_t agent, error, timeout_ms, retries, length;
-	uint8_t qpn[4], qkey[4], lid[2], address_rest[34];
+	uint8_t qpn[4], qkey[4], lid[2], address_rest[26];
+	uint16_t pkey_index, reserved[3];
 	struct {
 		uint8_t base_version, class, class_version, method;
 		uint8_t status[2], hop_pointer, hops;
@@ -80,7 +81,10 @@ typedef struct {
 	const char *name;
 	bool smps, gmps; /* which agents it accepts */
 	bool ethernet, other_subnet, denied, portless;
+	bool is_virtual; /* it accepts an agent for SMPs, and then no SMP */
 	uint32_t capabilities_on, capabilities_off;
+	uint16_t pkeys[4]; /* ends with 0; if empty, it has just the full default key */
+	const char *board;
 } DeviceKind;
 
 /* One /dev/infiniband/umadN. */

@@ -33,10 +33,12 @@ static char *colons(uint64_t value)
 			       (uint16_t)(value >> 32), (uint16_t)(value >> 16), (uint16_t)value);
 }
 
-/* An Ethernet function is a node of its own. */
+/* An Ethernet function and a virtual one are nodes of their own. */
 static uint64_t node_guid(const Device *device)
 {
-	return port_node(device->port)->guid ^ (device->kind->ethernet ? UINT64_C(0xe) << 20 : 0);
+	uint64_t mark = device->kind->ethernet ? 0xe : device->kind->is_virtual ? 0xf : 0;
+
+	return port_node(device->port)->guid ^ mark << 20;
 }
 
 static void read_port_info(const Device *device, uint8_t *info)
@@ -111,7 +113,12 @@ static void write_port(const char *adapter, const Device *device)
 	    (get_be(info + INFO_CAPABILITIES, 4) | kind->capabilities_on) &
 		    ~kind->capabilities_off);
 	put(folder, "gids/0", "%s:%s", prefix, guid);
-	put(folder, "pkeys/0", "0xffff");
+	put(folder, "pkeys/0", "0x%04x", kind->pkeys[0] ?: 0xffff);
+	for (unsigned i = 1; kind->pkeys[i]; i++) {
+		g_autofree char *name = g_strdup_printf("pkeys/%u", i);
+
+		put(folder, name, "0x%04x", kind->pkeys[i]);
+	}
 }
 
 static void write_device(const char *root, const Device *device, unsigned index)
@@ -126,8 +133,8 @@ static void write_device(const char *root, const Device *device, unsigned index)
 	put(adapter, "node_guid", "%s", guid);
 	put(adapter, "sys_image_guid", "%s", guid);
 	put(adapter, "node_desc", "%s", node->description);
-	put(adapter, "hca_type", "simulator");
-	put(adapter, "board_id", "SIM_0000000001");
+	put(adapter, "hca_type", device->kind->is_virtual ? "MT4126" : "simulator");
+	put(adapter, "board_id", "%s", device->kind->board ?: "SIM_0000000001");
 	put(adapter, "fw_ver", "1.0.0");
 	put(adapter, "hw_rev", "0x0");
 	if (device->kind->portless)

@@ -183,6 +183,19 @@ static void queue_smp_outcome(int fd, const Packet *request, const Faults *fault
 	wire_now = now;
 }
 
+/*
+ * Agents are in the default partition. A port that holds both of its keys is taken to be among
+ * limited members, who cannot talk to each other. So only the last key of a table gets through.
+ */
+static bool has_wrong_pkey(const DeviceKind *kind, const Packet *request)
+{
+	unsigned last = 0;
+
+	while (kind->pkeys[last + 1])
+		last++;
+	return !is_smp(request) && request->pkey_index != last;
+}
+
 static void send_request(int fd, Packet *request, size_t size)
 {
 	Route route = route_find(files[fd]->device->port, request);
@@ -191,6 +204,7 @@ static void send_request(int fd, Packet *request, size_t size)
 	bool awaited = request->timeout_ms && !faults.vanish;
 	Packet reply = *request;
 
+	faults.drop |= has_wrong_pkey(files[fd]->device->kind, request);
 	wire_count(request, queue_length() + awaited);
 	size = answer(&route, &faults, &reply, size);
 	PUT(request->mad.tid_high, TID_HIGH + request->agent);
@@ -211,6 +225,8 @@ ssize_t umad_file_write(int fd, const void *bytes, size_t size)
 
 	memcpy(&packet, bytes, kept);
 	if (size < UMAD_HEADER + MAD_HEADER || !find_agent(files[fd], packet.agent))
+		return -EINVAL;
+	if (files[fd]->device->kind->is_virtual && is_smp(&packet))
 		return -EINVAL;
 	if (packet.mad.method & RESPONSE_BIT ||
 	    (!packet.timeout_ms && packet.mad.method > METHOD_SET)) {

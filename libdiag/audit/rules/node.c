@@ -132,25 +132,39 @@ static void report_firmware(DiagAudit *audit, GPtrArray *ports)
 	g_ptr_array_extend(finding->ports, ports, NULL, NULL);
 }
 
+/*
+ * ibstat gives no board. One model on another subnet is often another board, such as the one that
+ * manages the NVSwitches.
+ */
+static char *firmware_group(const DiagPort *port)
+{
+	const DiagNode *node = diag_port_node(port);
+	guint subnet = node->texts[DIAG_TEXT_BOARD] ? 0 : diag_port_get(port, DIAG_FIELD_SM_LID);
+
+	return g_strdup_printf("%s/%u", board_of(node), subnet);
+}
+
 static gboolean check_firmware(DiagAudit *audit)
 {
 	g_autoptr(GPtrArray) groups =
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GHashTable) by_board = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) by_board =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	const DiagNode *last = NULL;
 
 	for (guint i = 0; i < audit->ports->len; i++) {
 		const DiagNode *node = diag_port_node(audit->ports->pdata[i]);
+		g_autofree char *group = NULL;
 
 		if (node == last || !board_of(node) || !node->texts[DIAG_TEXT_FIRMWARE])
 			continue;
-		if (!g_hash_table_contains(by_board, board_of(node))) {
+		group = firmware_group(audit->ports->pdata[i]);
+		if (!g_hash_table_contains(by_board, group)) {
 			g_ptr_array_add(groups, g_ptr_array_new());
-			g_hash_table_insert(by_board, (gpointer)board_of(node),
+			g_hash_table_insert(by_board, g_strdup(group),
 					    groups->pdata[groups->len - 1]);
 		}
-		g_ptr_array_add(g_hash_table_lookup(by_board, board_of(node)),
-				audit->ports->pdata[i]);
+		g_ptr_array_add(g_hash_table_lookup(by_board, group), audit->ports->pdata[i]);
 		last = node;
 	}
 	for (guint i = 0; i < groups->len; i++)

@@ -1,0 +1,60 @@
+/* When a request fails because the local port itself takes no SMPs. */
+#include <libdiag/source/private.h>
+
+static gboolean ask_local_port(DiagSource *source, GError **error)
+{
+	DiagRecord *info = diag_read_node_info(source->engine, &(DiagRoute){ 0 }, error);
+
+	if (info)
+		diag_record_free(info);
+	return info != NULL;
+}
+
+gboolean diag_source_refuses_smps(DiagSource *source)
+{
+	g_autoptr(GError) error = NULL;
+
+	return !diag_source_engine(source, NULL) ||
+	       (!ask_local_port(source, &error) && error->code == DIAG_ERROR_IO);
+}
+
+gboolean diag_source_blame_local_port(DiagSource *source, GError **error)
+{
+	g_autofree char *label = diag_port_label(source->local.ports[DIAG_SMI]);
+	g_autoptr(GError) cause = NULL;
+	DiagError code = (*error)->code;
+
+	if ((code != DIAG_ERROR_SILENT && code != DIAG_ERROR_INVALID && code != DIAG_ERROR_IO) ||
+	    source->whole || source->unswept->nodes->len || ask_local_port(source, &cause) ||
+	    cause->code == DIAG_ERROR_INTERRUPTED)
+		return FALSE;
+	g_clear_error(error);
+	source->takes_no_smps = TRUE;
+	if (cause->code == DIAG_ERROR_IO)
+		diag_fail(
+			error, DIAG_ERROR_IO,
+			"%s takes no SMPs, so it may be a virtual function; to reach the fabric, name a physical function with -C, or use another host",
+			label);
+	else
+		diag_fail(error, DIAG_ERROR_SILENT,
+			  "%s itself is silent: %s; it may be a virtual function, or %s", label,
+			  cause->message, diag_source_key_advice(source));
+	return TRUE;
+}
+
+const char *diag_source_key_advice(const DiagSource *source)
+{
+	return source->settings.m_key ? "have another M_Key than the one given" :
+					"need an M_Key (-y)";
+}
+
+gboolean diag_source_fall_back(DiagSource *source, GError **error)
+{
+	if (!source->takes_no_smps || source->for_change)
+		return FALSE;
+	diag_log(&source->settings, DIAG_LOG_WARNING, "%s; this is what sysfs tells",
+		 (*error)->message);
+	g_clear_error(error);
+	g_clear_pointer(&source->engine, diag_engine_free);
+	return TRUE;
+}
