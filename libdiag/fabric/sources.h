@@ -23,8 +23,8 @@ const DiagSourceNote *diag_fabric_source_note(const DiagFabric *fabric, guint in
 
 /* An error or a warning of ibdiagnet. */
 typedef struct {
-	const DiagNode *node; /* NULL if it names none */
-	guint port;	      /* 0 if it is about the whole node */
+	guint64 guid; /* of its node; 0 if it names none */
+	guint port;   /* 0 if it is about the whole node */
 	gboolean is_error;
 	const char *event, *text;
 } DiagRemark;

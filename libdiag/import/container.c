@@ -209,9 +209,9 @@ static int rank_of(const Source *source)
 	const DiagImporter *importer = source->survey.importer;
 
 	if (source->is_cache)
-		return DIAG_RANK_ATTRIBUTES;
+		return DIAG_TELLS_ATTRIBUTES;
 	if (!importer)
-		return is_sysfs(source) ? DIAG_RANK_SYSFS : -2;
+		return is_sysfs(source) ? DIAG_TELLS_ADAPTERS_IN_FULL : -2;
 	return importer->unlimited ? -1 : (int)importer->rank;
 }
 
@@ -221,7 +221,7 @@ static int fullest_first(gconstpointer a_slot, gconstpointer b_slot)
 
 	if (rank_of(a) != rank_of(b))
 		return rank_of(b) - rank_of(a);
-	if (rank_of(a) >= DIAG_RANK_LINKS && a->entry->size != b->entry->size)
+	if (rank_of(a) >= DIAG_TELLS_LINKS && a->entry->size != b->entry->size)
 		return a->entry->size > b->entry->size ? -1 : 1;
 	return strverscmp(a->name, b->name);
 }
@@ -271,7 +271,7 @@ static void set_host(DiagImport *import, const Source *source)
 /* After the fullest listing of the fabric, the others only add what it lacks. */
 static gboolean read_source(Container *container, const Source *source, GError **error)
 {
-	gboolean lists_links = rank_of(source) >= DIAG_RANK_LINKS;
+	gboolean lists_links = rank_of(source) >= DIAG_TELLS_LINKS;
 	g_autoptr(DiagImport) lesser = NULL;
 	DiagImport *import = container->import;
 

@@ -186,12 +186,8 @@ static void take_notes(Fill *fill)
 		diag_fabric_note_missing(fabric, missing->scope,
 					 missing->node ? fill->same[missing->node->index] : NULL,
 					 "%s", missing->text);
-	for (guint i = 0; (remark = diag_fabric_remark(lesser, i)); i++) {
-		DiagRemark copy = *remark;
-
-		copy.node = remark->node ? fill->same[remark->node->index] : NULL;
-		diag_fabric_add_remark(fabric, copy);
-	}
+	for (guint i = 0; (remark = diag_fabric_remark(lesser, i)); i++)
+		diag_fabric_add_remark(fabric, *remark);
 	for (guint i = 0; (note = diag_fabric_source_note(lesser, i)); i++)
 		if (note->use != DIAG_SOURCE_READ || fill->adds_facts || fill->adds_topology)
 			diag_fabric_note_source(fabric, note->name, note->use, "%s", note->text);

@@ -197,6 +197,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibdiagnet_cables_importer = {
 	.name = "ibdiagnet2.cables",
+	.wordy = TRUE,
 	.rules = rules,
 	.resembles = "^Port=\\d+ Lid=0x(?!.* Device=)|^[RT]X\\d Power: .* mW, ",
 	.state_size = sizeof(Block),

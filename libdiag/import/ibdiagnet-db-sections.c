@@ -6,6 +6,10 @@
 #define NO_COUNTER (G_MAXUINT64 - 1)
 #define NO_FEC G_MAXUINT8
 
+enum {
+	MAX_REMARK = 400
+};
+
 typedef struct {
 	const char *name;
 	DiagField field;
@@ -365,6 +369,23 @@ static gboolean read_error(DiagImport *import, Database *db, G_GNUC_UNUSED DiagR
 	return TRUE;
 }
 
+/* A row that names no node of the file is kept all the same. */
+static gboolean read_remark(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRecord *records)
+{
+	DiagRemark remark = { .is_error = g_str_has_prefix(db->name, "ERRORS") };
+	g_autofree char *text = g_strndup(cell(db, "Summary") ?: "", MAX_REMARK);
+	guint64 guid = 0, port = 0;
+
+	number(db, "NodeGUID", G_MAXUINT64, &guid);
+	number(db, "PortNumber", DIAG_MAX_PORT, &port);
+	remark.guid = guid;
+	remark.port = port;
+	remark.event = cell(db, "EventName") ?: db->name;
+	remark.text = *text ? text : remark.event;
+	diag_fabric_add_remark(import->fabric, remark);
+	return TRUE;
+}
+
 /* clang-format off */
 const DiagSection diag_dbcsv_sections[] = {
 	{ "RUN_INFO",                    read_run },
@@ -384,6 +405,8 @@ const DiagSection diag_dbcsv_sections[] = {
 	{ "PM_DELTA",                    read_rises },
 	{ "ERRORS_*DISCOVER*",           read_error, .free_text = TRUE },
 	{ "ERRORS_*DUPLICATED*GUID*",    read_error, .free_text = TRUE },
+	{ "ERRORS_*",                    read_remark, .remarks = TRUE },
+	{ "WARNINGS_*",                  read_remark, .remarks = TRUE },
 	{ 0 },
 };
 /* clang-format on */

@@ -38,6 +38,7 @@ static gboolean read_start(DiagImport *import)
 		if (g_pattern_match_simple(diag_dbcsv_sections[i].name, db->name)) {
 			db->section = &diag_dbcsv_sections[i];
 			db->seen |= 1U << i;
+			break;
 		}
 	}
 	return TRUE;
@@ -85,8 +86,9 @@ static GPtrArray *split_row(const DiagDatabase *db, const char *line)
 static void read_row(DiagImport *import, DiagDatabase *db)
 {
 	g_autoptr(GPtrArray) cells = db->cells = split_row(db, import->line);
-	gboolean ok = cells->len == db->columns->len ||
-		      (cells->len > db->columns->len && db->section->free_text);
+	gboolean ok =
+		cells->len == db->columns->len ||
+		(cells->len > db->columns->len && (db->section->free_text || db->section->remarks));
 	DiagRecord *records = NULL;
 
 	for (guint i = 0; ok && i < db->fields->len; i++)
@@ -172,7 +174,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibdiagnet_db_importer = {
 	.name = "ibdiagnet2.db_csv",
-	.rank = DIAG_RANK_ATTRIBUTES,
+	.rank = DIAG_TELLS_ATTRIBUTES,
 	.rules = rules,
 	.resembles = "^END_(?:NODES|PORTS|LINKS)$",
 	.state_size = sizeof(DiagDatabase),

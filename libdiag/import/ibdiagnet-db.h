@@ -12,6 +12,7 @@ typedef struct {
 	gboolean required;
 	gboolean quoted_first; /* a row starts with a description */
 	gboolean free_text;    /* a row ends with a message, which may hold commas */
+	gboolean remarks;      /* the same, but nothing in it is needed for the topology */
 } DiagSection;
 
 struct DiagDatabase {

@@ -190,7 +190,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibdiagnet_net_dump_importer = {
 	.name = "ibdiagnet2.net_dump",
-	.rank = DIAG_RANK_LINKS_AND_STATES,
+	.rank = DIAG_TELLS_LINKS_AND_STATES,
 	.rules = rules,
 	.resembles = "^[\\d/]+\\s*:\\s*\\d+\\s*:\\s*(?:ACT|DOWN|INI|ARM)|^\".*\", \\w+, 0x",
 	.state_size = sizeof(Dump),

@@ -427,7 +427,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_iblinkinfo_importer = {
 	.name = "iblinkinfo",
-	.rank = DIAG_RANK_LINKS_AND_STATES,
+	.rank = DIAG_TELLS_LINKS_AND_STATES,
 	.rules = rules,
 	.resembles = "==\\(\\s*(?:\\d+X|Down)|\\)==>|\\d\\[  ?\\]|^\\(?\\s*Could be \\d|"
 		     "^Switch:\\s*0x[[:xdigit:]]{16}(?!\\s+ports )",

@@ -95,7 +95,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibnetdiscover_ports_importer = {
 	.name = "ibnetdiscover -p",
-	.rank = DIAG_RANK_LINKS,
+	.rank = DIAG_TELLS_LINKS,
 	.rules = rules,
 	.resembles = "^(?:CA|SW|RT)\\s+\\d+(?:\\s+\\d+(?:\\s+0|$)|$)|\\b(?:CA|SW|RT)\\s+\\d+\\s+\\d+\\s+0x|"
 		     "\\b0x[[:xdigit:]]{16} \\d+x [A-Z?]{3}|' - '" DIAG_RE_TEXT "' \\)$",

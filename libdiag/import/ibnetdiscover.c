@@ -285,7 +285,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_ibnetdiscover_importer = {
 	.name = "ibnetdiscover",
-	.rank = DIAG_RANK_NODES_AND_LINKS,
+	.rank = DIAG_TELLS_NODES_AND_LINKS,
 	.rules = rules,
 	.resembles = "^(?:\\[\\d+\\](?:\\s*\"|\\([[:xdigit:]]|\\[ext|$)|\\[\\d*$|(?:vendid|devid|\\w{2,6}guid)=|"
 		     "(?:Switch|Ca|Rt)\\s*\\d+\\s*(?:\"|$)|(?:\\S+ )?\\d+x[A-Z]DR\\d*$)|"

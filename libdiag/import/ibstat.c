@@ -353,6 +353,7 @@ static void begin_device(DiagImport *import, DiagNodeType type, const char *name
 	listing->scratch = diag_fabric_new();
 	listing->node = diag_fabric_add_node(listing->scratch, 0, type ?: DIAG_NODE_CA);
 	listing->tool = tool;
+	import->wordy = !strcmp(tool, "ibv_devinfo");
 	diag_node_set_text(listing->node, DIAG_TEXT_DEVICE, name);
 }
 
@@ -524,7 +525,7 @@ static const DiagLineRule rules[] = {
 const DiagImporter diag_ibstat_importer = {
 	.name = "ibstat, ibstatus, ibv_devinfo",
 	.rules = rules,
-	.rank = DIAG_RANK_ADAPTERS,
+	.rank = DIAG_TELLS_ADAPTERS,
 	.resembles = "\\bCA:? '[\\w.-]*'?$|\\bhca_id:|\\bInfiniband device '|' port \\d+ status:|"
 		     "\\b(?:Physical state|Base lid|phys_state|Capability mask|default gid|node_guid|Node GUID):\\s*[A-Z\\d]",
 	.state_size = sizeof(Listing),

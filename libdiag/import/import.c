@@ -123,6 +123,7 @@ static void change_importer(DiagImport *import, const DiagImporter *importer)
 	g_free(import->state);
 	import->importer = importer;
 	import->kind = importer ? importer->name : NULL;
+	import->wordy = importer && importer->wordy;
 	import->state = importer ? g_malloc0(importer->state_size) : NULL;
 }
 

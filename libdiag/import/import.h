@@ -36,6 +36,7 @@ typedef struct {
 	/* The file being read. */
 	gboolean found;	  /* it has named a node */
 	const char *kind; /* of the lines being read */
+	gboolean wordy;	  /* as its importer is, unless that says otherwise */
 	GPtrArray *kinds; /* those that have named a node */
 	guint64 size,
 		unlimited_size; /* of the lines that count towards the limit, and the others */
@@ -64,15 +65,15 @@ typedef struct {
 
 /* Of the files in a folder or an archive, those that tell more are read first. */
 typedef enum {
-	DIAG_RANK_DETAILS, /* of nodes that other files may list */
-	DIAG_RANK_ADAPTERS,
-	DIAG_RANK_SYSFS,
-	DIAG_RANK_LINKS, /* from here on it lists the fabric, and only the first is read in full */
-	DIAG_RANK_LINKS_AND_STATES,
-	DIAG_RANK_NODES_AND_LINKS,
-	DIAG_RANK_ATTRIBUTES,
-	DIAG_RANK_SNAPSHOT,
-} DiagRank;
+	DIAG_TELLS_DETAILS, /* of nodes that other files may list */
+	DIAG_TELLS_ADAPTERS,
+	DIAG_TELLS_ADAPTERS_IN_FULL,
+	DIAG_TELLS_LINKS, /* from here on it lists the fabric, and only the first is read in full */
+	DIAG_TELLS_LINKS_AND_STATES,
+	DIAG_TELLS_NODES_AND_LINKS,
+	DIAG_TELLS_ATTRIBUTES,
+	DIAG_TELLS_ALL,
+} DiagFullness;
 
 struct DiagImporter {
 	const char *name;	   /* in the report, and in the list of known kinds */
@@ -84,7 +85,8 @@ struct DiagImporter {
 	/* The node that a line of its own which cannot be read is about, or NULL. May be NULL. */
 	DiagNode *(*subject)(const DiagImport *import);
 	gboolean unlimited; /* forwarding tables: its lines do not count towards DIAG_MAX_INPUT */
-	DiagRank rank;
+	gboolean wordy;	    /* it prints many lines of no use, which are not told as passed over */
+	DiagFullness rank;
 };
 
 extern const DiagImporter diag_snapshot_importer;

@@ -36,6 +36,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_mlxlink_importer = {
 	.name = "mlxlink",
+	.wordy = TRUE,
 	.rules = rules,
 	.resembles = "^(?:Symbol BER|(?:Effective|Raw) Physical BER|[RT]x Power Current \\[dBm\\])\\s*$",
 	.state_size = sizeof(DiagMlxlinkPort),

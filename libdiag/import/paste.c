@@ -1,6 +1,8 @@
 /* Takes the margin off each line of a file, passes the line on, and notes what the file was. */
 #include <libdiag/import/paste.h>
 
+#define ASK_FOR_DATA "give ibdiagnet's folder, a sosreport, or the output of iblinkinfo or ibstat. "
+
 static void read_line(DiagImport *import, DiagFleet *fleet, const DiagSurvey *survey, char *line)
 {
 	char *text;
@@ -72,10 +74,22 @@ gboolean diag_import_paste(DiagImport *import, DiagLines *lines, const DiagSurve
 	return TRUE;
 }
 
+/* The last output that no importer reads, unless a file was read after it. */
+static const DiagSourceNote *last_unread(const DiagFabric *fabric)
+{
+	const DiagSourceNote *note, *unread = NULL;
+
+	for (guint i = 0; (note = diag_fabric_source_note(fabric, i)); i++)
+		if (note->use != DIAG_SOURCE_NO_DATA)
+			unread = note->use == DIAG_SOURCE_UNREAD ? note : NULL;
+	return unread;
+}
+
 gboolean diag_import_fail_file(DiagImport *import, const char *name, guint n_noted,
 			       const GError *not_text, GError **error)
 {
 	const DiagMissing *first = diag_fabric_noted(import->fabric, n_noted);
+	const DiagSourceNote *unread = last_unread(import->fabric);
 	g_autoptr(GString) kinds = g_string_new(NULL);
 
 	if (not_text)
@@ -88,12 +102,16 @@ gboolean diag_import_fail_file(DiagImport *import, const char *name, guint n_not
 			error, DIAG_ERROR_FORMAT,
 			"run the tool again, and give its whole output unchanged. %s: no fabric data found: %s",
 			name, first->text);
+	if (unread)
+		return diag_fail(error, DIAG_ERROR_FORMAT,
+				 ASK_FOR_DATA "%s: no fabric data found, only %s", name,
+				 unread->text);
 	for (guint i = 0; diag_importer_nth(i); i++)
 		g_string_append_printf(kinds, "%s, ", diag_importer_nth(i)->name);
-	return diag_fail(
-		error, DIAG_ERROR_FORMAT,
-		"give ibdiagnet's folder, a sosreport, or the output of iblinkinfo or ibstat. %s: no fabric data found; the known kinds are %sand a copied sysfs tree",
-		name, kinds->str);
+	return diag_fail(error, DIAG_ERROR_FORMAT,
+			 ASK_FOR_DATA
+			 "%s: no fabric data found; the known kinds are %sand a copied sysfs tree",
+			 name, kinds->str);
 }
 
 gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error)

@@ -469,6 +469,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_smpquery_importer = {
 	.name = "smpquery, ibportstate or perfquery",
+	.wordy = TRUE,
 	.rules = rules,
 	.resembles = "\\bLink(?:Width|Speed|State)\\w{0,15}:\\.{4}|^\\w{3,40}:\\.{4}|^#\\s*(?:MLNX ext )?Port info:",
 	.state_size = sizeof(Blocks),

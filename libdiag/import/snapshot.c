@@ -215,7 +215,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_snapshot_importer = {
 	.name = "a snapshot",
-	.rank = DIAG_RANK_SNAPSHOT,
+	.rank = DIAG_TELLS_ALL,
 	.rules = rules,
 	.resembles = "^\\{\"node\":",
 	.state_size = sizeof(Snapshot),

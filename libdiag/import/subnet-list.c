@@ -39,7 +39,8 @@ static DiagPort *add_end(DiagImport *import, const DiagMention *mention, const c
 	guint64 device = number_of(import, end, "device", G_MAXUINT32);
 	guint64 system = number_of(import, end, "system", G_MAXUINT64);
 
-	diag_node_set(port->node, DIAG_FIELD_NUM_PORTS, number_of(import, end, "ports", G_MAXUINT8));
+	diag_node_set(port->node, DIAG_FIELD_NUM_PORTS,
+		      number_of(import, end, "ports", G_MAXUINT8));
 	diag_node_set(port->node, DIAG_FIELD_VENDOR_ID, number_of(import, end, "vendor", 0xffffff));
 	if (device)
 		diag_node_set(port->node, DIAG_FIELD_DEVICE_ID,
@@ -120,7 +121,8 @@ static void leave(DiagImport *import)
 
 	for (guint i = 0; far_ends && !list->both_ways && i < far_ends->len; i++)
 		if (diag_port_peer(far_ends->pdata[i]))
-			diag_import_link(import, far_ends->pdata[i], diag_port_peer(far_ends->pdata[i]));
+			diag_import_link(import, far_ends->pdata[i],
+					 diag_port_peer(far_ends->pdata[i]));
 }
 
 /* clang-format off */
@@ -138,6 +140,7 @@ static const DiagLineRule rules[] = {
 
 const DiagImporter diag_subnet_list_importer = {
 	.name = "a .lst file",
+	.rank = DIAG_TELLS_LINKS_AND_STATES,
 	.rules = rules,
 	.resembles = "^\\{\\s*(?:CA|SW|RT|Rt)(?:-SM)?\\s+Ports:",
 	.state_size = sizeof(List),

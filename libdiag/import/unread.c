@@ -105,6 +105,7 @@ void diag_import_pass_line(DiagImport *import)
 		note_tool(import, tool, import->number);
 		unread->command = NULL;
 	} else if (take_prompt(import) || *import->line == '#' ||
+		   (import->wordy && !unread->command) ||
 		   !strpbrk(import->line, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)) {
 		return;
 	}

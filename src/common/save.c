@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <libdiag/base/gzip.h>
 #include <src/common/options.h>
 #include <src/common/save.h>
 #include <src/common/signals.h>
@@ -11,28 +12,49 @@ enum {
 	MAX_LINKS = 40
 };
 
+typedef struct {
+	SaveFunc write;
+	gconstpointer data;
+	gboolean packed;
+} Content;
+
 /* These return 0 or an errno value. */
-static int write_to(int fd, gboolean sync, SaveFunc write, gconstpointer data)
+static int write_packed(FILE *file, SaveFunc write, gconstpointer data)
+{
+	FILE *packed = diag_gzip_open(file);
+	gboolean failed;
+
+	if (!packed)
+		return errno ?: EIO;
+	write(packed, data);
+	failed = ferror(packed);
+	return fclose(packed) != 0 || failed ? errno ?: EIO : 0;
+}
+
+static int write_to(int fd, gboolean sync, const Content *content)
 {
 	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
 	int cause = 0;
 
 	if (!file)
 		return errno;
-	write(file, data);
+	if (content->packed)
+		cause = write_packed(file, content->write, content->data);
+	else
+		content->write(file, content->data);
 	if (fflush(file) != 0 || ferror(file) || (sync && fsync(fd) != 0))
 		cause = errno ?: EIO;
 	return fclose(file) == 0 || cause ? cause : errno;
 }
 
-static int replace(const char *path, const struct stat *old, SaveFunc write, gconstpointer data)
+static int replace(const char *path, const struct stat *old, const Content *content)
 {
 	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
 	int fd, cause;
 
 	signals_remove_on_end(temporary);
 	fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
-	cause = write_to(fd, TRUE, write, data);
+	cause = write_to(fd, TRUE, content);
 	/* Only root may give a file away; for others, the new one is their own. */
 	if (!cause && old && chown(temporary, old->st_uid, old->st_gid) != 0 && errno != EPERM &&
 	    errno != EINVAL)
@@ -48,7 +70,7 @@ static int replace(const char *path, const struct stat *old, SaveFunc write, gco
 }
 
 /* A FIFO waits for its reader, for ever if need be, but not once the tool was told to stop. */
-static int write_in_place(const char *path, SaveFunc write, gconstpointer data)
+static int write_in_place(const char *path, const Content *content)
 {
 	int fd, cause;
 
@@ -56,7 +78,7 @@ static int write_in_place(const char *path, SaveFunc write, gconstpointer data)
 	fd = open(path, O_WRONLY | O_CLOEXEC | (signals_stop ? O_NONBLOCK : 0));
 	if (fd >= 0)
 		fcntl(fd, F_SETFL, 0);
-	cause = write_to(fd, FALSE, write, data);
+	cause = write_to(fd, FALSE, content);
 	signals_release(FALSE);
 	return cause;
 }
@@ -95,6 +117,7 @@ gboolean save_is_stdout(const char *path)
 
 gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError **error)
 {
+	Content content = { write, data, path && g_str_has_suffix(path, ".gz") };
 	g_autofree char *real = NULL;
 	struct stat old;
 	gboolean exists;
@@ -110,9 +133,9 @@ gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError 
 	if (!exists && errno != ENOENT)
 		cause = errno;
 	else if (exists && !S_ISREG(old.st_mode))
-		cause = write_in_place(path, write, data);
+		cause = write_in_place(path, &content);
 	else
-		cause = real ? replace(real, exists ? &old : NULL, write, data) : ELOOP;
+		cause = real ? replace(real, exists ? &old : NULL, &content) : ELOOP;
 	if (cause)
 		g_set_error(error, DIAG_ERROR, DIAG_ERROR_IO, "cannot write %s: %s", path,
 			    g_strerror(cause));

@@ -13,7 +13,7 @@ gboolean save_is_same_file(const char *a, const char *b);
 /* NULL and "-" mean standard output, and so does any name for the file that it goes to. */
 gboolean save_is_stdout(const char *path);
 
-/* A failure leaves the old file as it was. */
+/* A path that ends in .gz is compressed. A failure leaves the old file as it was. */
 gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError **error);
 
 /* A table ends with a zeroed row. */

@@ -1,5 +1,6 @@
 #include <src/common/describe.h>
 #include <src/ibaudit/report.h>
+#include <src/ibaudit/sources.h>
 
 enum {
 	ALL_SHOWN_UP_TO = 20, /* findings in the whole report, other than info */
@@ -168,7 +169,7 @@ static void print_rule_list(Output *out, const char *key, const GPtrArray *rules
 	out_end(out);
 }
 
-static void print_scope(Output *out, const Audited *audited)
+static void print_scope(Output *out, const Audited *audited, gboolean verbose)
 {
 	const DiagFabric *fabric = audited->fabric;
 	const DiagReport *report = audited->report;
@@ -179,6 +180,7 @@ static void print_scope(Output *out, const Audited *audited)
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
 	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,
 		 diag_fabric_source(fabric), time ? " at " : "", time ?: "");
+	sources_print(out, fabric, verbose);
 	if (audited->baseline)
 		out_line(out, OUT_PLAIN, "Compared with the baseline %s", audited->baseline);
 	if (audited->plan)
@@ -219,7 +221,7 @@ void report_print(Output *out, const Audited *audited, gboolean verbose)
 	if (!report)
 		return;
 	out_text(out, "status", NULL, diag_severity_name(report->status));
-	print_scope(out, audited);
+	print_scope(out, audited, verbose);
 	print_findings(out, report->findings, verbose);
 	print_ignored(out, report->ignored, verbose);
 	out_gap(out);
