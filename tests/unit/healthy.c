@@ -188,7 +188,7 @@ static guint add_storage_leaf(Site *site)
 	guint n_cables = pick(site, 1, 2);
 
 	for (guint count = pick(site, 1, 5); count--;) {
-		Host host = new_host(site, "oss");
+		Host host = new_host(site, n_cables > 1 ? "oss" : "nfs");
 
 		host.generation = generation;
 		for (guint device = 0; device < n_cables; device++)
