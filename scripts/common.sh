@@ -11,7 +11,7 @@ export BUILD_DIR
 
 BUILD_PACKAGES=(gcc libc6-dev make autoconf automake libtool pkg-config libglib2.0-dev libjson-c-dev
 	libsmartcols-dev libcsv-dev libibumad-dev libibmad-dev libibnetdisc-dev libibverbs-dev
-	libpcap-dev)
+	libarchive-dev libpcap-dev)
 SIMULATOR_PACKAGES=(ibsim-utils infiniband-diags)
 
 # Unpacked, never installed: the opensm package starts a subnet manager on every real port.

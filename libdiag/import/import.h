@@ -106,12 +106,12 @@ extern const DiagImporter diag_ibqueryerrors_importer;
 extern const DiagImporter diag_rdma_link_importer;
 extern const DiagImporter diag_sysfs_grep_importer;
 
-/* container.c */
+/* container/container.c */
 
 /* A file of any known kind, an archive, a folder, or "-". */
 gboolean diag_import_path(DiagImport *import, const char *path, GError **error);
 
-/* paste.c */
+/* paste/paste.c */
 
 /* Takes `bytes`. */
 gboolean diag_import_text(DiagImport *import, const char *name, GString *bytes, GError **error);
@@ -242,7 +242,7 @@ void diag_import_adapters(DiagImport *import, const DiagFabric *read, const char
 /* Once all is read, gives adapters their hosts. Among several, "mlx5_0" becomes "gpu01 mlx5_0". */
 void diag_import_name_adapters(DiagImport *import);
 
-/* fill.c */
+/* container/fill.c */
 
 /* Adds what only the file `name`, which `lesser` has read, tells of the fabric. */
 void diag_import_fill(DiagImport *import, const DiagImport *lesser, const char *name,

@@ -35,6 +35,10 @@ static const Sample samples[] = {
 	{ "ibdiagnet2.cables",      .ends_anywhere = TRUE },
 	{ "mlxlink.txt",            .ends_anywhere = TRUE },
 	{ "mlxlink.json" },
+	{ "ibdiagnet2.net_dump" },
+	{ "ibqueryerrors.txt",      .ends_anywhere = TRUE },
+	{ "rdma-link.txt",          "physical_state [A-Z_]+" },
+	{ "sysfs-grep.txt",         .ends_anywhere = TRUE },
 };
 
 #define PROSE "State: fixed\nSwitch: see below\nRate: too low\nCA: as follows:\nPort 1:\nLid: unknown\n" \
@@ -58,6 +62,10 @@ static const struct {
 	{ "indented",         "^",        "    " },
 	{ "quoted",           "^",        "> " },
 	{ "quoted twice",     "^",        ">> >" },
+	{ "time stamps",      "^",        "2026-03-01T12:00:09.1234567Z " },
+	{ "a syslog's",       "^",        "Mar  1 12:00:09 gpu01 check[77]: " },
+	{ "comment signs",    "^",        "# " },
+	{ "backticks",        "^.+$",     "`\\0`" },
 	{ "blank lines",      "\n",       "\n\n" },
 	{ "colours",          "(Active|LinkUp|^\\S+)", "\033[01;31m\033[K\\1\033[m\033[K" },
 	{ "prompts",          "(?s)\\A.*\\z", BANNER PROMPT "ibstat\n\033[?2004l\r\\0" PROMPT },

@@ -1,6 +1,6 @@
 /* Decides which members of a folder or an archive are read, in what order, and for which host. */
-#include <libdiag/import/members.h>
-#include <libdiag/import/paste.h>
+#include <libdiag/import/container/members.h>
+#include <libdiag/import/paste/paste.h>
 
 #define SYSFS_ROOT "^(?<root>(?:|.*?/))"
 

@@ -1,5 +1,5 @@
 /* Takes the margin off each line of a file, passes the line on, and notes what the file was. */
-#include <libdiag/import/paste.h>
+#include <libdiag/import/paste/paste.h>
 
 #define ASK_FOR_DATA "give ibdiagnet's folder, a sosreport, or the output of iblinkinfo or ibstat. "
 

@@ -4,8 +4,8 @@
  */
 #include <errno.h>
 
-#include <libdiag/import/members.h>
-#include <libdiag/import/paste.h>
+#include <libdiag/import/container/members.h>
+#include <libdiag/import/paste/paste.h>
 
 enum {
 	HELD_IN_ALL = 32 << 20,

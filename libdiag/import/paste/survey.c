@@ -3,7 +3,7 @@
  * stamp, a comment sign, a host. That margin is whatever must go for a line to open a format,
  * provided that the next line has it too.
  */
-#include <libdiag/import/paste.h>
+#include <libdiag/import/paste/paste.h>
 
 #define HOST_LETTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-"
 #define HOST_LIST_LETTERS HOST_LETTERS "[],"

@@ -1,5 +1,5 @@
 /* Notes the lines that no importer reads, so that nothing vanishes from a paste in silence. */
-#include <libdiag/import/paste.h>
+#include <libdiag/import/paste/paste.h>
 
 enum {
 	MAX_TOOLS = 50 /* named for one file */

@@ -3,7 +3,7 @@
  * lines of different hosts. dshbak and clush -b put a list of hosts between two rules of dashes.
  */
 #include <libdiag/base/hostlist.h>
-#include <libdiag/import/paste.h>
+#include <libdiag/import/paste/paste.h>
 
 #define HOST_LIST "(?<hosts>[\\w.@-][\\w.@,\\[\\]-]*)(?: \\(\\d+\\))?"
 

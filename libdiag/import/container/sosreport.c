@@ -1,5 +1,5 @@
 /* The few files of a sosreport, among its thousands, that tell of InfiniBand. */
-#include <libdiag/import/members.h>
+#include <libdiag/import/container/members.h>
 
 const char *const diag_sosreport_places[] = {
 	"sos_commands/host/hostname", "sos_commands/general/hostname", "proc/sys/kernel/hostname",
