@@ -148,8 +148,8 @@ mlx5_1 1 Ethernet Active"
 @test "net_dump: labels, a port that is down, and a far end that is silent" {
 	local sample=$SAMPLES/ibdiagnet2.net_dump
 	assert_complete --from "$sample"
-	assert_equal "$(links --from "$sample")" 'MF0;leaf:MQM9700/U1/1 gpu01 mlx5_0/1 4X NDR
-MF0;leaf:MQM9700/U1/34 MF0;spine: "a", b/3 2X HDR'
+	assert_equal "$(links --from "$sample")" 'MF0;leaf:MQM9700/U1/1 MF0;spine: "a", b/3 2X HDR
+MF0;leaf:MQM9700/U1/34 gpu01 mlx5_0/1 4X NDR'
 	assert_equal "$(ports .state --from "$sample" leaf 2)" Down
 	sed 's/: DOWN : POLL .*/:INI:LINK UP:5:4x:100:MLNX_RS_271_257_PLR:NO-RTR::::/' "$sample" >silent
 	assert_incomplete "its far end gave no answer" --from silent
