@@ -3,11 +3,10 @@
 
 load helper
 
-# A running OpenSM would put the enabled widths back.
-setup_file() { cd "$BATS_FILE_TMPDIR" && managed_tree_up && vm_unmanage; }
+setup_file() { cd "$BATS_FILE_TMPDIR" && managed_tree_up; }
 
 # field ROUTE PORT NAME: as smpquery reads it.
-field() { as_root smpquery -D portinfo "$1" "$2" | diags_field "$3"; }
+field() { as_root smpquery -C vhca_0 -D portinfo "$1" "$2" | diags_field "$3"; }
 
 @test "a port is disabled, and the journal says why" {
 	run -0 --separate-stderr as_root ibportstate leaf-01-01 1 disable --reason "bad cable" --json
