@@ -112,6 +112,7 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	small_up
 	makes_good "$slow=600"
 	makes_good "$slow=2100"
+	makes_good "route=0,1 late=2100; attr=0x10 guid=0x2c90400000030 times=5 drop"
 	run -3 on_standin STANDIN_FAULTS="$slow=600" ibsweep --timeout 500
 	run -0 on_standin STANDIN_FAULTS="$slow=2500" ibsweep --timeout 3000
 }

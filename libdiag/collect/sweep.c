@@ -215,7 +215,10 @@ static gboolean is_as_before(const DiagSweep *sweep, const DiagPort *from, const
 	DiagClaim *claim = g_hash_table_lookup(sweep->claims, from);
 
 	if (from->peer || !claim)
-		return from->peer && diag_sweep_describes(info, from->peer);
+		return from->peer &&
+		       (diag_sweep_describes(info, from->peer) ||
+			(diag_sweep_doubts_entry(sweep, from->peer->node) &&
+			 diag_record_get(info, DIAG_FIELD_NODE_GUID) == from->peer->node->guid));
 	claim->repeated = !memcmp(claim->info->data, info->data, diag_attr_row(info->attr)->size);
 	return claim->repeated;
 }
@@ -232,6 +235,7 @@ static void on_probe(const DiagRequest *request, const DiagReply *reply)
 			from->far_silent = diag_port_is_up(from);
 		return;
 	}
+	sweep->heard_late |= from->far_silent && request->lingers;
 	from->far_silent = FALSE;
 	if (is_as_before(sweep, from, info))
 		return;
@@ -251,6 +255,7 @@ void diag_sweep_probe(DiagSweep *sweep, DiagPort *port, const DiagRoute *route)
 				.subject = port,
 				.attr_id = diag_attr_row(DIAG_ATTR_NODE_INFO)->id,
 				.passes_through = TRUE,
+				.lingers = !sweep->awaits_late && !sweep->second_opinion,
 				.second_opinion = sweep->second_opinion };
 
 	if (diag_route_extend(&onward, port->number))
@@ -285,20 +290,40 @@ static void note_distant_ports(DiagFabric *fabric)
 	}
 }
 
-static void run(DiagSweep *sweep)
+/* Runs until the claims are settled and the silent have been asked again. FALSE if it was ended. */
+static gboolean settle(DiagSweep *sweep, guint n_retries, GError **error)
 {
-	g_autoptr(GError) error = NULL;
-	guint n_retries = 0, n_claim_rounds = 0;
+	guint n_claim_rounds = 0;
 
-	while (diag_engine_run(sweep->engine, &error) && !sweep->found) {
+	while (diag_engine_run(sweep->engine, error) && !sweep->found) {
+		gboolean asked;
+
 		if (n_claim_rounds++ < MAX_CLAIM_ROUNDS && diag_sweep_resolve_claims(sweep))
 			continue;
 		sweep->second_opinion = TRUE;
-		if (n_retries++ >= MAX_RETRY_ROUNDS || !diag_sweep_retry(sweep))
-			break;
+		asked = n_retries-- > 0 && diag_sweep_retry(sweep);
 		sweep->second_opinion = FALSE;
+		if (!asked)
+			return TRUE;
 	}
-	if (!error && !sweep->found) {
+	return FALSE;
+}
+
+/* The retries overlap the long wait for a slow node. What such a node hid gets retries of its own.
+ */
+static gboolean await_slow_nodes(DiagSweep *sweep, GError **error)
+{
+	sweep->awaits_late = TRUE;
+	diag_engine_await_lingering(sweep->engine);
+	return diag_engine_run(sweep->engine, error) && !sweep->found &&
+	       settle(sweep, sweep->heard_late ? MAX_RETRY_ROUNDS : 0, error);
+}
+
+static void run(DiagSweep *sweep)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (settle(sweep, MAX_RETRY_ROUNDS, &error) && await_slow_nodes(sweep, &error)) {
 		sweep->second_opinion = TRUE;
 		diag_sweep_check_switches(sweep);
 		diag_engine_run(sweep->engine, &error);

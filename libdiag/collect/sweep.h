@@ -38,6 +38,7 @@ typedef struct {
 	guint n_switches, n_twins; /* with a GUID of their own, and without */
 	guint n_unbranched;	   /* new switches since a probe last met a known one */
 	guint64 changed_at, changed_earlier_at; /* the node of each pass's first change */
+	gboolean awaits_late, heard_late;	/* replies to probes that were counted as silent */
 	gboolean wary;				/* a new switch must say twice who it is */
 	gboolean second_opinion;		/* what is asked now has been silent before */
 	gboolean found, changed, refuted, stopped;

@@ -162,7 +162,7 @@ gboolean diag_engine_run(DiagEngine *engine, GError **error)
 		result = receive(engine, channel, MIN(next - now, 1000 * MAX_WAIT_MS));
 		n_errors = result < 0 ? n_errors + 1 : 0;
 	}
-	if (!engine->n_jobs)
+	if (!engine->n_jobs && !engine->cancelled)
 		return TRUE;
 	cancel_jobs(engine);
 	if (n_errors >= MAX_RECEIVE_ERRORS)

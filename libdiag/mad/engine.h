@@ -26,7 +26,7 @@ typedef struct {
 	gboolean busy; /* it counts as silent because the node stayed BUSY */
 } DiagReply;
 
-/* Called exactly once for each request. It may submit more. */
+/* Called exactly once for each request, unless it lingers. It may submit more. */
 typedef void (*DiagReplyFunc)(const DiagRequest *request, const DiagReply *reply);
 
 struct DiagRequest {
@@ -42,6 +42,7 @@ struct DiagRequest {
 	guint8 passes_through : 1; /* its node only forwards it, and is not to blame for a loss */
 	guint8 second_opinion : 1; /* on something silent: wait less, and try less */
 	guint8 patient : 1; /* its answer may wait behind other work, so the long wait is longer */
+	guint8 lingers : 1; /* see diag_engine_await_lingering() */
 	guint8 cuts_own_way : 1; /* it may take down the link that its reply needs: no long wait */
 };
 
@@ -58,6 +59,13 @@ void diag_engine_submit(DiagEngine *engine, gconstpointer node, const DiagReques
 
 /* Runs until every request is done. FALSE if they were cancelled by the stop flag or an error. */
 gboolean diag_engine_run(DiagEngine *engine, GError **error);
+
+/*
+ * A request that `lingers` is reported silent once its resends have failed, and holds up no run for
+ * the rest of the long wait. If a reply does come in a later run, it is reported again. After this
+ * call, the next run waits for those that linger now.
+ */
+void diag_engine_await_lingering(DiagEngine *engine);
 
 /* From a reply function: cancels the requests that remain. The run still succeeds. */
 void diag_engine_cancel(DiagEngine *engine);

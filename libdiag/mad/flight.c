@@ -66,20 +66,38 @@ static void release(DiagEngine *engine, DiagFlight *flight)
 	flight->holds_node = FALSE;
 }
 
-void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply)
+static void report(const DiagJob *job, DiagReply reply)
 {
 	DiagRoute route = diag_job_route(job);
 
-	if (job->flight) {
-		release(engine, job->flight);
-		job->flight->job = NULL;
-		for (guint i = 0; i < DIAG_MAX_TRIES; i++)
-			channel_of(engine, job)->n_stale += job->flight->tries[i].tid != 0;
-	}
 	reply.route = &route;
 	job->request.done(&job->request, &reply);
+}
+
+void diag_job_finish(DiagEngine *engine, DiagJob *job, DiagReply reply)
+{
+	DiagFlight *flight = job->flight;
+
+	if (flight) {
+		release(engine, flight);
+		flight->job = NULL;
+		for (guint i = 0; i < DIAG_MAX_TRIES; i++)
+			channel_of(engine, job)->n_stale += flight->tries[i].tid != 0;
+	}
+	if (!flight || !flight->reported || reply.outcome == DIAG_REPLY_OK)
+		report(job, reply);
 	diag_queues_remove(&channel_of(engine, job)->queues, job);
-	engine->n_jobs--;
+	engine->n_jobs -= !flight || !flight->unawaited;
+}
+
+void diag_engine_await_lingering(DiagEngine *engine)
+{
+	for (guint i = 0; i < engine->flights->len; i++) {
+		DiagFlight *flight = engine->flights->pdata[i];
+
+		engine->n_jobs += flight->job && flight->unawaited;
+		flight->unawaited = FALSE;
+	}
 }
 
 /*
@@ -289,6 +307,17 @@ static gint64 resend_gap(DiagEngine *engine, const DiagFlight *flight)
 			     engine->channels[flight->channel].pace.timeout / 4));
 }
 
+/* Whether only its first try is still open, after others have come to nothing. */
+static gboolean may_linger(const DiagFlight *flight)
+{
+	guint n_open = 0;
+
+	for (guint i = 0; i < DIAG_MAX_TRIES; i++)
+		n_open += flight->tries[i].tid != 0;
+	return flight->job->request.lingers && !flight->reported && n_open == 1 &&
+	       flight->tries[0].tid && flight->tries[0].sent < flight->last_sent;
+}
+
 gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now)
 {
 	gint64 next = expire_tries(engine, flight, now);
@@ -311,6 +340,10 @@ gint64 diag_flight_advance(DiagEngine *engine, DiagFlight *flight, gint64 now)
 		diag_queues_put_back(&engine->channels[flight->channel].queues, job);
 	} else if (next == G_MAXINT64 && !job->link.data) {
 		diag_job_finish(engine, job, (DiagReply){ DIAG_REPLY_SILENT });
+	} else if (!job->link.data && may_linger(flight)) {
+		flight->reported = flight->unawaited = TRUE;
+		engine->n_jobs--;
+		report(job, (DiagReply){ DIAG_REPLY_SILENT });
 	}
 	return next;
 }

@@ -25,6 +25,8 @@ typedef struct DiagFlight {
 	DiagRedirect redirect;
 	gboolean holds_window, holds_node;
 	gboolean waits_long; /* one of its tries was given the long wait */
+	gboolean reported;   /* as silent, while it lingers */
+	gboolean unawaited;  /* so that it does not count in `n_jobs` */
 	gboolean refused;    /* by the kernel, which would refuse it again */
 } DiagFlight;
 

@@ -213,6 +213,27 @@ static void test_crowded(void)
 	g_assert_cmpuint(rig->mock.most_pending, ==, 127);
 }
 
+static void test_lingering(void)
+{
+	g_autoptr(Rig) rig = rig_new(0, 1);
+	gint64 start = rig->mock.now;
+
+	for (guint i = 0; i < 2; i++) {
+		rig->mock.scripts[i] = i ? "zt" : "t";
+		diag_engine_submit(rig->engine, rig,
+				   &(DiagRequest){ note_reply, rig, .modifier = i,
+						   .attr_id = IB_ATTR_PORT_INFO, .lingers = TRUE },
+				   &(DiagRoute){ 0 }, NULL);
+	}
+	g_assert_true(diag_engine_run(rig->engine, NULL));
+	g_assert_cmpint(rig->mock.now - start, <, G_USEC_PER_SEC);
+	g_assert_cmpint(rig->results[1].outcome, ==, DIAG_REPLY_SILENT);
+	diag_engine_await_lingering(rig->engine);
+	g_assert_true(diag_engine_run(rig->engine, NULL));
+	g_assert_cmpuint(rig->results[0].n_calls, ==, 1);
+	g_assert_cmpint(rig->results[1].outcome, ==, DIAG_REPLY_OK);
+}
+
 static void test_receive_errors(void)
 {
 	g_autoptr(Rig) rig = rig_new(0, 1);
@@ -349,6 +370,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/engine/limits", test_limits);
 	g_test_add_func("/engine/back-off", test_back_off);
 	g_test_add_func("/engine/random-faults", test_random_faults);
+	g_test_add_func("/engine/lingering", test_lingering);
 	g_test_add_func("/engine/crowded", test_crowded);
 	g_test_add_func("/engine/receive-errors", test_receive_errors);
 	g_test_add_func("/engine/stop", test_stop);
