@@ -34,6 +34,7 @@ gboolean diag_applies_with_plan(const DiagAuditOptions *options)
 static const DiagRuleRow *const families[] = {
 	diag_sweep_rules,
 	diag_node_rules,
+	diag_hardware_rules,
 	diag_sm_rules,
 	diag_id_rules,
 	diag_cabling_rules,
@@ -44,6 +45,7 @@ static const DiagRuleRow *const families[] = {
 	diag_route_rules,
 	diag_pkey_rules,
 	diag_counter_rules,
+	diag_phy_rules,
 };
 /* clang-format on */
 
@@ -122,5 +124,7 @@ guint diag_audit_groups(const DiagAuditOptions *options)
 
 	for (guint i = 0; (row = diag_rule_row(i)); i++)
 		groups |= would_run(row, options) ? row->groups : 0;
-	return options->deep || options->only ? groups : groups & ~DIAG_GROUPS_DEEP;
+	/* The node check has its firmware versions from sysfs. */
+	return (options->deep || options->only) && !options->local ? groups :
+								     groups & ~DIAG_GROUPS_DEEP;
 }

@@ -89,6 +89,9 @@ char *diag_audit_hosts_text(const DiagAudit *audit);
 /* The advice for a link that is slower than it should be, by what its ends can do. */
 void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port);
 
+/* Adds to the report's scope how many link ends have no registers, if any were found to. */
+void diag_audit_count_unsupported(DiagAudit *audit);
+
 /* For a row's `applies`. */
 gboolean diag_applies_on_fabric(const DiagAuditOptions *options);
 gboolean diag_applies_on_host(const DiagAuditOptions *options);
@@ -99,6 +102,8 @@ gboolean diag_applies_with_plan(const DiagAuditOptions *options);
 /* The rows of each file in rules/. The last of each has no name. */
 extern const DiagRuleRow diag_sweep_rules[];
 extern const DiagRuleRow diag_node_rules[];
+extern const DiagRuleRow diag_hardware_rules[];
+extern const DiagRuleRow diag_phy_rules[];
 extern const DiagRuleRow diag_sm_rules[];
 extern const DiagRuleRow diag_id_rules[];
 extern const DiagRuleRow diag_cabling_rules[];

@@ -40,8 +40,9 @@ counter() {
 sysfs_device() {
 	export STANDIN_SYSFS=$BATS_TEST_TMPDIR/host
 	local port=$STANDIN_SYSFS/sys/class/infiniband/$1/ports/1 word
-	mkdir -p "$port/counters"
+	mkdir -p "$port/counters" "$port/../../device"
 	for word in ../../fw_ver=28.41.1000 ../../board_id=MT_0000000838 link_layer=InfiniBand \
+		../../device/{current,max}_link_{width=16,'speed=32.0 GT/s PCIe'} \
 		'state=4: ACTIVE' 'phys_state=5: LinkUp' 'rate=400 Gb/sec (4X NDR)' "${@:2}"; do
 		echo "${word#*=}" >"$port/${word%%=*}"
 	done

@@ -236,4 +236,5 @@ size_t vendor_smp_info(const Route *route, Packet *packet, size_t size);
 size_t vendor_mode_off(const Route *route, Packet *packet, size_t size);
 size_t vendor_info(const Route *route, Packet *packet, size_t size);
 size_t vendor_register(const Route *route, Packet *packet, size_t size);
+const uint32_t *vendor_firmware(Port *port); /* three numbers */
 void vendor_log(const Packet *request);

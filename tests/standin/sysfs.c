@@ -128,6 +128,7 @@ static void write_device(const char *root, const Device *device, unsigned index)
 		g_strdup_printf("%s/sys/class/infiniband/%s", root, device->name);
 	g_autofree char *umad = g_strdup_printf("%s/sys/class/infiniband_mad/umad%u", root, index);
 	g_autofree char *guid = colons(node_guid(device));
+	const uint32_t *firmware = vendor_firmware(device->port);
 
 	put(adapter, "node_type", node->is_switch ? "2: switch" : "1: CA");
 	put(adapter, "node_guid", "%s", guid);
@@ -135,7 +136,11 @@ static void write_device(const char *root, const Device *device, unsigned index)
 	put(adapter, "node_desc", "%s", node->description);
 	put(adapter, "hca_type", device->kind->is_virtual ? "MT4126" : "simulator");
 	put(adapter, "board_id", "%s", device->kind->board ?: "SIM_0000000001");
-	put(adapter, "fw_ver", "1.0.0");
+	put(adapter, "fw_ver", "%u.%u.%04u", firmware[0], firmware[1], firmware[2]);
+	put(adapter, "device/current_link_speed", "32.0 GT/s PCIe");
+	put(adapter, "device/max_link_speed", "32.0 GT/s PCIe");
+	put(adapter, "device/current_link_width", "16");
+	put(adapter, "device/max_link_width", "16");
 	put(adapter, "hw_rev", "0x0");
 	if (device->kind->portless)
 		return;

@@ -24,20 +24,27 @@ static const Chip connectx7 = {
 	"MT_0000001120", { 28, 40, 1000 }, { 0x434b8770, 0x00017000 }, { 0x001d00e0, 0x36 }
 };
 
-static const Chip *chip_at(const Route *route)
+static const Chip *chip_of(const Port *port)
 {
-	return port_node(route->to)->is_switch ? &quantum2 : &connectx7;
+	return port_node(port)->is_switch ? &quantum2 : &connectx7;
+}
+
+const uint32_t *vendor_firmware(Port *port)
+{
+	const uint32_t *planted = end_port(port)->phy.firmware;
+
+	return planted[0] ? planted : chip_of(port)->version;
 }
 
 static void fill_info(const Route *route, uint8_t *info)
 {
 	const Phy *phy = &end_port(route->to)->phy;
-	const Chip *chip = chip_at(route);
+	const Chip *chip = chip_of(route->to);
 
 	put_be(info + 28, 4, 86400);
 	memcpy(info + 48, chip->board, strlen(chip->board) + 1);
 	for (size_t i = 0; i < 3; i++)
-		put_be(info + 68 + 4 * i, 4, (phy->firmware[0] ? phy->firmware : chip->version)[i]);
+		put_be(info + 68 + 4 * i, 4, vendor_firmware(route->to)[i]);
 	put_be(info + 128, 4,
 	       chip->mask[0] & ~(phy->registers == REGISTERS_NONE ? HAS_REGISTER_GET : 0));
 	put_be(info + 132, 4, chip->mask[1]);
@@ -59,7 +66,7 @@ size_t vendor_smp_info(const Route *route, Packet *packet, G_GNUC_UNUSED size_t 
 		break;
 	case PART_CAPABILITIES:
 		for (size_t i = 0; i < 2; i++)
-			put_be(data + 4 * i, 4, chip_at(route)->smp_mask[i]);
+			put_be(data + 4 * i, 4, chip_of(route->to)->smp_mask[i]);
 		break;
 	default:
 		status = STATUS_BAD;

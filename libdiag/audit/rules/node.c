@@ -1,4 +1,4 @@
-/* The node.* rules: one host's adapters. */
+/* node.ports: one host's adapters. The other node.* rules are in hardware.c. */
 #include <fnmatch.h>
 
 #include <libdiag/audit/rules.h>
@@ -102,82 +102,10 @@ static gboolean check_ports(DiagAudit *audit)
 	return TRUE;
 }
 
-static const char *board_of(const DiagNode *node)
-{
-	return node->texts[DIAG_TEXT_BOARD] ?: diag_node_text(node, DIAG_TEXT_MODEL);
-}
-
-static void report_firmware(DiagAudit *audit, GPtrArray *ports)
-{
-	const DiagNode *first = diag_port_node(ports->pdata[0]);
-	g_autoptr(GString) versions = g_string_new(NULL);
-	gboolean differ = FALSE;
-	DiagFinding *finding;
-
-	for (guint i = 0; i < ports->len; i++) {
-		const DiagNode *node = diag_port_node(ports->pdata[i]);
-
-		differ |= strcmp(node->texts[DIAG_TEXT_FIRMWARE],
-				 first->texts[DIAG_TEXT_FIRMWARE]) != 0;
-		diag_text_add(versions, ", ", "%s %s", diag_node_label(node),
-			      node->texts[DIAG_TEXT_FIRMWARE]);
-	}
-	if (!differ)
-		return;
-	finding = diag_audit_add(audit, NULL, "the %s adapters differ in firmware: %s",
-				 board_of(first), versions->str);
-	finding->brief = g_strdup_printf("the %s adapters differ in firmware", board_of(first));
-	finding->advice =
-		g_strdup("update them to one version; a new one needs a reset to take effect");
-	g_ptr_array_extend(finding->ports, ports, NULL, NULL);
-}
-
-/*
- * ibstat gives no board. One model on another subnet is often another board, such as the one that
- * manages the NVSwitches.
- */
-static char *firmware_group(const DiagPort *port)
-{
-	const DiagNode *node = diag_port_node(port);
-	guint subnet = node->texts[DIAG_TEXT_BOARD] ? 0 : diag_port_get(port, DIAG_FIELD_SM_LID);
-
-	return g_strdup_printf("%s/%u", board_of(node), subnet);
-}
-
-static gboolean check_firmware(DiagAudit *audit)
-{
-	g_autoptr(GPtrArray) groups =
-		g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GHashTable) by_board =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	const DiagNode *last = NULL;
-
-	for (guint i = 0; i < audit->ports->len; i++) {
-		const DiagNode *node = diag_port_node(audit->ports->pdata[i]);
-		g_autofree char *group = NULL;
-
-		if (node == last || !board_of(node) || !node->texts[DIAG_TEXT_FIRMWARE])
-			continue;
-		group = firmware_group(audit->ports->pdata[i]);
-		if (!g_hash_table_contains(by_board, group)) {
-			g_ptr_array_add(groups, g_ptr_array_new());
-			g_hash_table_insert(by_board, g_strdup(group),
-					    groups->pdata[groups->len - 1]);
-		}
-		g_ptr_array_add(g_hash_table_lookup(by_board, group), audit->ports->pdata[i]);
-		last = node;
-	}
-	for (guint i = 0; i < groups->len; i++)
-		report_firmware(audit, groups->pdata[i]);
-	return groups->len > 0;
-}
-
 /* clang-format off */
 const DiagRuleRow diag_node_rules[] = {
 	{ { "node.ports", DIAG_SEVERITY_CRITICAL, "--local: fewer InfiniBand ports are Active than --ports, or than there are" },
 	  .check_fabric = check_ports, .applies = diag_applies_on_host },
-	{ { "node.firmware", DIAG_SEVERITY_WARNING, "--local: adapters of one board type differ in firmware" },
-	  .check_fabric = check_firmware, .applies = diag_applies_on_host },
 	{ { 0 } },
 };
 /* clang-format on */
