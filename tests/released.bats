@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# What users have stored opens whole. tests/released/N holds a snapshot and a journal of format
-# version N, taken on the simulated example fabric; they are never edited.
+# What users have stored opens whole. tests/released/N holds the files that have a format version N,
+# taken on simulated fabrics; they are never edited.
 
 load lib/helper
 
@@ -32,4 +32,20 @@ load lib/helper
 	refute_contains "$output" "journal.jsonl"
 	run -0 on_standin ibportstate --peer gpu02\ mlx5_0 1 enable --wait
 	assert_equal "$(port_field 0,1 2 LinkState)" Active
+}
+
+# A ring of five under dfsssp, with the partition 0x0011 of node001 and node002.
+@test "version 2: a snapshot's tables mean what was planted, also when it is written again" {
+	local file
+	ibsweep --from "$SOURCE_DIR/tests/released/2/fabric.snap" --save new.snap
+	for file in "$SOURCE_DIR/tests/released/2/fabric.snap" new.snap; do
+		run -0 --separate-stderr ibpath --all --json --from "$file"
+		assert_equal "$(json '[.by_hops, .adaptive]')" '[{"3":10,"4":10},"off"]'
+		run -0 --separate-stderr ibpath 2 3 --json --from "$file"
+		assert_equal "$(json '.paths[0].pkeys')" '["0x0011","0x7fff"]'
+		# Only the SLs and the lanes show that its credit loop is none.
+		run -0 ibaudit --rule route.credit-loop --from "$file"
+		run -1 ibaudit --rule route.credit-loop --from <(grep -v PathRecordSL "$file" |
+			jq -c 'del(.table_lines)')
+	done
 }

@@ -44,6 +44,9 @@ static DiagPort *excerpt_port(DiagFabric *excerpt, GHashTable *copies, const Dia
 	g_autofree char *unread = diag_port_unread_text(port);
 	g_autofree char *label = diag_port_label(port);
 
+	/* Forwarding tables are left out, since the switches between the leaves are. */
+	if (port->number && !unread)
+		diag_port_copy_tables(copy, port);
 	g_hash_table_insert(copies, port->node, copy->node);
 	copy->node->unrecorded = port->node->unrecorded;
 	if (unread)

@@ -52,6 +52,6 @@ typedef enum {
 	X(HISTOGRAM_BINS, "PPHCR",                  REGISTER, 0x503e, 0,    80,  PORT, cable_ends,   GROUP(HISTOGRAM),      TRAIT(OPTIONAL)) \
 	X(ADVICE,        "PDDRTroubleshooting",     REGISTER, 0x5031, 1,    220, PORT, cable_ends,   GROUP(DIAGNOSIS),      TRAIT(OPTIONAL)) \
 	X(LAST_DOWN,     "PDDRLinkDown",            REGISTER, 0x5031, 6,    20,  PORT, cable_ends,   GROUP(DIAGNOSIS),      TRAIT(OPTIONAL)) \
-	X(PCIE,          "PCIe",                    VERBS, 0,      0, 12,  NODE, nobody,         0,                  TRAIT(OPTIONAL)) \
-	X(VERBS,         "Verbs",                   VERBS, 0,      0, 12,  PORT, nobody,         0,                  TRAIT(OPTIONAL))
+	X(VERBS,         "Verbs",                   VERBS, 0,      0, 12,  PORT, nobody,         0,                  TRAIT(OPTIONAL)) \
+	X(PCIE,          "PCIe",                    VERBS, 0,      0, 12,  NODE, nobody,         0,                  TRAIT(OPTIONAL))
 /* clang-format on */

@@ -68,6 +68,26 @@ static void fuzz_import(const Input *input)
 	diag_fabric_free(read_fabric(g_string_new_len(input->bytes->str, input->bytes->len), NULL));
 }
 
+/* Tables are followed only where there are links, so the input comes after those of the seeds. */
+static void fuzz_tables(const Input *input)
+{
+	GString *bytes = g_string_new(NULL);
+	g_autoptr(DiagFabric) fabric = NULL;
+	const DiagNode *first;
+
+	for (guint i = 0; i < 3; i++)
+		g_string_append_printf(
+			bytes,
+			"SW %u 3 0x0002c903000000%u0 4x HDR - CA %u 1 0x0002c904000000%u1 ( 's' - 'h' )\n"
+			"SW %u 1 0x0002c903000000%u0 4x HDR - SW %u 2 0x0002c903000000%u0 ( 's' - 's' )\n",
+			4 + i, 3 + i, 1 + i, i, 4 + i, 3 + i, 4 + (i + 1) % 3, 3 + (i + 1) % 3);
+	fabric =
+		read_fabric(g_string_append_len(bytes, input->bytes->str, input->bytes->len), NULL);
+	first = fabric ? diag_fabric_node(fabric, 0) : NULL;
+	if (first && diag_node_port_from(first, 1))
+		diag_link_users_free(diag_link_users(diag_node_port_from(first, 1), NULL));
+}
+
 static void fuzz_name_map(const Input *input)
 {
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -264,7 +284,8 @@ static const struct {
 	{ "dbcsv",      fuzz_import,     "tests/samples/*.db_csv" },
 	{ "mlxlink",    fuzz_import,     "tests/samples/mlxlink*" },
 	{ "cables",     fuzz_import,     "tests/samples/*.cables" },
-	{ "snapshot",   fuzz_import,     "tests/fuzz/*.snap" },
+	{ "tables",     fuzz_tables,     "tests/samples/dump_fts.txt tests/samples/opensm*" },
+	{ "snapshot",   fuzz_import,     "tests/fuzz/*.snap tests/released/2/*.snap" },
 	{ "mixed",      fuzz_import,     "tests/samples/*.txt tests/samples/*.db_csv tests/fuzz/*.snap" },
 	{ "name-map",   fuzz_name_map,   "tests/samples/*.map" },
 	{ "journal",    fuzz_journal,    "tests/fuzz/journal.jsonl" },

@@ -69,7 +69,6 @@ static gboolean has_all_keys(const DiagPort *port)
 	       !diag_node_lacks(port->node, DIAG_SCOPE_ATTRIBUTE);
 }
 
-/* A table that is not known may hold the partner. */
 static gboolean all_are_known(const GPtrArray *ports)
 {
 	for (guint i = 0; i < ports->len; i++)
@@ -83,8 +82,9 @@ static void report_isolated(DiagAudit *audit, const DiagPort *port, DiagSubject 
 	g_autoptr(GArray) keys = diag_port_pkeys(port);
 	g_autofree char *label = diag_port_label(port), *text = diag_memberships_text(keys);
 	DiagFinding *finding = diag_audit_add(
-		audit, NULL, "%s: has no partition in which it can reach another host; its keys: %s",
-		label, text);
+		audit, NULL,
+		"%s: has no partition in which it can reach another host; its keys: %s", label,
+		text);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(
@@ -99,14 +99,16 @@ static gboolean check_isolated(DiagAudit *audit)
 	g_autoptr(GPtrArray) all = host_ports(audit, FALSE), chosen = host_ports(audit, TRUE);
 	g_autoptr(GHashTable) talkers = NULL, hosts = g_hash_table_new(NULL, NULL);
 
-	if (!all->len || !all_are_known(all) || only_host(all))
+	if (!chosen->len || !all_are_known(chosen) || only_host(all))
 		return FALSE;
 	talkers = find_talkers(all);
 	for (guint i = 0; i < chosen->len; i++)
 		if (!g_hash_table_contains(talkers, chosen->pdata[i]))
 			g_hash_table_add(hosts, (gpointer)host_of(chosen->pdata[i]));
-	/* In a fabric that is not all known, the partner may be in the rest. */
-	if (g_hash_table_size(hosts) && !diag_fabric_is_mapped(audit->fabric))
+	/* The partner may be among what is not known. */
+	if (g_hash_table_size(hosts) &&
+	    (!all_are_known(all) || audit->fabric->of_some_hosts || !audit->fabric->swept ||
+	     !diag_fabric_is_mapped(audit->fabric)))
 		return FALSE;
 	for (guint i = 0; i < chosen->len; i++)
 		if (!g_hash_table_contains(talkers, chosen->pdata[i]))
@@ -120,9 +122,10 @@ static gboolean check_isolated(DiagAudit *audit)
 static void report_mismatch(DiagAudit *audit, const DiagPort *port, const GArray *dropped)
 {
 	g_autofree char *keys = diag_pkeys_text(dropped);
-	DiagFinding *finding = diag_audit_add(
-		audit, port->peer, "the switch port enforces partitions, and lacks the host's %s %s",
-		dropped->len > 1 ? "keys" : "key", keys);
+	DiagFinding *finding =
+		diag_audit_add(audit, port->peer,
+			       "the switch port enforces partitions, and lacks the host's %s %s",
+			       dropped->len > 1 ? "keys" : "key", keys);
 
 	diag_finding_advise(
 		finding, port->peer,
@@ -136,7 +139,8 @@ static gboolean check_mismatch(DiagAudit *audit)
 
 	for (guint i = 0; i < ports->len; i++) {
 		const DiagPort *port = ports->pdata[i];
-		g_autoptr(GArray) dropped = has_all_keys(port->peer) ? diag_pkeys_dropped(port) : NULL;
+		g_autoptr(GArray) dropped =
+			has_all_keys(port->peer) ? diag_pkeys_dropped(port) : NULL;
 
 		judged |= dropped || (diag_port_table(port, DIAG_TABLE_PKEYS) &&
 				      diag_port_has(port->peer, DIAG_FIELD_PARTITION_ENF_IN) &&
