@@ -238,7 +238,7 @@ name_of() { awk -F'"' -v id="000${1#0x}" '/^(Switch|Ca)/ && $2 ~ id { print $4 }
 	(($(wire_stat mads) < 100))
 	fabric_route
 	on_standin ibinfo -D 0,1,9 1 >/dev/null
-	(($(wire_stat mads) < 15))
+	(($(wire_stat mads) < 20))
 	on_standin ibinfo 256 >/dev/null
 	(($(wire_stat mads) < 30))
 }

@@ -158,8 +158,10 @@ static void check_data_paths(Guard guard, GHashTable *cut)
 
 	add_inactive_ports(idle, guard.root->node->fabric);
 	add_inactive_ports(cut, guard.root->node->fabric);
-	guard.before = diag_reach(guard.root, idle, FALSE);
-	guard.after = diag_reach(guard.root, cut, FALSE);
+	guard.before = g_hash_table_size(idle) ? diag_reach(guard.root, idle, FALSE) :
+						 g_hash_table_ref(guard.before);
+	guard.after = g_hash_table_size(idle) ? diag_reach(guard.root, cut, FALSE) :
+						g_hash_table_ref(guard.after);
 	FOR_EACH_TASK(task, guard.control) {
 		g_autoptr(GPtrArray) lost = g_ptr_array_new();
 		g_autofree char *vital = NULL;
