@@ -57,11 +57,12 @@ static void say_who_holds(const DiagControl *control, int fd)
 {
 	struct ucred holder;
 	socklen_t size = sizeof(holder);
-	const struct passwd *user;
+	struct passwd entry, *user = NULL;
+	char strings[4096];
 
 	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &holder, &size) != 0)
 		return;
-	user = getpwuid(holder.uid);
+	getpwuid_r(holder.uid, &entry, strings, sizeof(strings), &user);
 	diag_log(&control->source->settings, DIAG_LOG_WARNING,
 		 "waiting for process %d of %s, which is changing ports from this host", holder.pid,
 		 user ? user->pw_name : "an unknown user");
