@@ -138,21 +138,33 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	return tool_no_operands(tool, error) && tool_check_snapshot_output(tool, job->save, error);
 }
 
+/* Ports that are down have counters too. */
+static gboolean read_selected(Tool *tool, guint groups, GError **error)
+{
+	g_autoptr(DiagSelection) selection = NULL;
+
+	if (!groups)
+		return TRUE;
+	if (tool->hosts)
+		selection = diag_source_select_links_of(tool->source, tool->hosts, FALSE);
+	else if (groups == DIAG_GROUP_COUNTERS)
+		selection = diag_source_select_counted(tool->source, error);
+	else
+		selection = diag_source_select_linked(tool->source, FALSE, error);
+	return selection && diag_source_read(tool->source, selection, groups, error);
+}
+
 static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GError **error)
 {
 	guint groups = (job->fec ? DIAG_GROUP_FEC : 0) | (job->counters ? DIAG_GROUP_COUNTERS : 0);
-	g_autoptr(DiagSelection) selection = NULL;
 
 	/* A file gives what it holds, with counters or without. */
 	if (job->deep && diag_source_is_live(tool->source))
 		groups |= DIAG_GROUPS_DEEP | DIAG_GROUP_FEC | DIAG_GROUP_COUNTERS;
 	if (lists_nodes(job))
 		groups |= DIAG_GROUP_FIRMWARE | DIAG_GROUP_TEMPERATURE;
-	if (!groups)
-		return TRUE;
-	selection = tool->hosts ? diag_source_select_links_of(tool->source, tool->hosts, FALSE) :
-				  diag_source_select_linked(tool->source, FALSE, error);
-	if (selection && diag_source_read(tool->source, selection, groups, error))
+	if (read_selected(tool, groups & ~DIAG_GROUP_COUNTERS, error) &&
+	    read_selected(tool, groups & DIAG_GROUP_COUNTERS, error))
 		return TRUE;
 	if (!g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_INTERRUPTED))
 		return FALSE;

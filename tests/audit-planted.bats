@@ -89,7 +89,7 @@ reports() {
 @test "a switch that hangs is not lost, and one that is dead is one finding" {
 	managed_up sound.topo
 	fabric_console Error "$(leaf 2)" 100
-	reports 3 "$(printf 'unknown sweep.unreachable spine-00-0%s/3\n' 0 1 2)" --baseline sound.topo
+	reports 3 "unknown sweep.unreachable$(printf ' spine-00-0%s/3 leaf-00-02/%s' 0 4 1 5 2 6)" --baseline sound.topo
 	fabric_console Unlink "$(leaf 2)"
 	reports 2 "critical change.lost leaf-00-02/0" --baseline sound.topo
 	assert_contains "$output" "switch leaf-00-02 is gone, with 3 more nodes"

@@ -19,9 +19,9 @@ judge() {
 	echo "$1: $status $(findings)"
 }
 
-@test "a live audit finds a rise during its second of watching, and not an old total" {
+@test "a live audit finds a rise during its second of watching, and tells it from an old total" {
 	plant "$GPU12" 1 SymbolErrorCounter=100 LocalLinkIntegrityErrors=3
-	run -0 on_standin ibaudit
+	run -0 on_standin ibaudit --skip counter.history
 	assert_equal "$(wire_stat seconds | cut -d. -f1)" 1
 	assert_no_sets
 	export STANDIN_FAULTS
@@ -30,7 +30,7 @@ judge() {
 	assert_contains "$output" "leaf-03/7 - gpu12 mlx5_2/1: SymbolErrorCounter rose by 5 at gpu12 mlx5_2/1, in 30"
 	run -0 on_standin ibaudit --interval 0 --json
 	assert_equal "$(count_requests class=0x4) $(json '.skipped | map(select(startswith("counter")))')" \
-		'0 ["counter.errors","counter.saturated"]'
+		'0 ["counter.errors","counter.history","counter.saturated"]'
 }
 
 @test "each counter has its limit, and one less is no finding" {
@@ -61,12 +61,12 @@ judge() {
 
 @test "an error counter at its maximum is a warning, even if its 64-bit twin stays at 0" {
 	plant "$GPU12" 1 SymbolErrorCounter=65534
-	run -0 on_standin ibaudit
+	run -0 on_standin ibaudit --rule counter.saturated
 	plant "$GPU12" 1 SymbolErrorCounter=65535
-	run -1 on_standin ibaudit --json
+	run -1 on_standin ibaudit --json --skip counter.history
 	assert_equal "$(findings)" "counter.saturated warning"
 	assert_contains "$output" "ibcounters 'gpu12 mlx5_2' 1 --clear"
-	run -1 on_standin STANDIN_FAULTS="class=4 lid=24 attr=1 $(put_bytes 4 4 0x40)" ibaudit
+	run -1 on_standin STANDIN_FAULTS="class=4 lid=24 attr=1 $(put_bytes 4 4 0x40)" ibaudit --rule counter.saturated
 }
 
 @test "counters that are silent, even in one reading of the two, make the audit unknown" {

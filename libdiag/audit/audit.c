@@ -153,25 +153,6 @@ static void run_rules(DiagAudit *audit)
 	}
 }
 
-/* Names and silence are no evidence of health. */
-static gboolean any_weighty(const GPtrArray *rules)
-{
-	for (guint i = 0; i < rules->len; i++) {
-		DiagSeverity severity = ((const DiagRule *)rules->pdata[i])->severity;
-
-		if (severity == DIAG_SEVERITY_WARNING || severity == DIAG_SEVERITY_CRITICAL)
-			return TRUE;
-	}
-	return FALSE;
-}
-
-/* Rules that only inform are evidence enough if --rule asked for nothing weightier. */
-static gboolean has_evidence(const DiagReport *report, const DiagAuditOptions *options)
-{
-	return any_weighty(report->ran) ||
-	       (options->only && report->ran->len && !any_weighty(report->skipped));
-}
-
 static int worst_first(gconstpointer a, gconstpointer b)
 {
 	return (int)(*(DiagFinding *const *)b)->severity -
@@ -184,12 +165,10 @@ static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 	gsize count;
 	g_autofree DiagFinding **findings = NULL;
 
-	for (guint i = 0; i < report->findings->len; i++) {
-		DiagFinding *finding = report->findings->pdata[i];
-
-		finding->excuse = diag_ignore_list_excuse(ignore, finding);
-		report->complete &= finding->severity != DIAG_SEVERITY_UNKNOWN;
-	}
+	diag_ignore_list_excuse(ignore, report->findings);
+	for (guint i = 0; i < report->findings->len; i++)
+		report->complete &= ((DiagFinding *)report->findings->pdata[i])->severity !=
+				    DIAG_SEVERITY_UNKNOWN;
 	diag_findings_merge(report->findings);
 	/* The sort is stable, so the order of rules and places stays. */
 	g_ptr_array_sort(report->findings, worst_first);
@@ -201,45 +180,34 @@ static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 		if (!finding->excuse && finding->severity != DIAG_SEVERITY_INFO)
 			report->status = MAX(report->status, finding->severity);
 	}
-	if (!report->complete)
-		report->status = MAX(report->status, DIAG_SEVERITY_UNKNOWN);
 }
 
-static gboolean is_compared(const DiagDiff *diff)
+/* Where the rule that would say why was left out, or its finding is ignored, this says it. */
+static void report_incomplete(DiagAudit *audit, const GPtrArray *gaps)
 {
-	return !diff || !(diag_diff_is_unrelated(diff) || (diff->is_plan && diff->is_partial));
-}
+	DiagReport *report = audit->report;
+	g_autofree char *more =
+		gaps->len > 1 ? diag_text_count(gaps->len - 1, "more reason") : NULL;
+	DiagFinding *finding;
 
-static gboolean has_unread_port(const DiagAudit *audit, const DiagNode *node)
-{
-	DIAG_FOR_EACH_PORT(port, node) {
-		g_autofree char *text = diag_port_missing_text(port);
-
-		if (text && diag_audit_covers(audit, port))
-			return TRUE;
-	}
-	return FALSE;
-}
-
-/* Completeness does not rest on findings, so no choice of rules can hide what is missing. */
-static gboolean is_complete(const DiagAudit *audit)
-{
-	const DiagMissing *missing;
-
-	for (guint i = 0; (missing = diag_fabric_noted(audit->fabric, i)); i++)
-		if (diag_audit_concerns(audit, missing->node))
-			return FALSE;
-	DIAG_FOR_EACH_NODE(node, audit->fabric)
-		if (diag_audit_concerns(audit, node) && has_unread_port(audit, node))
-			return FALSE;
-	return !diag_fabric_is_isolated(audit->fabric) && !audit->untyped->len &&
-	       is_compared(audit->changes) && is_compared(audit->deviations);
+	audit->row = &diag_sweep_rules[0];
+	finding = diag_audit_add(audit, NULL, "%s%s%s",
+				 gaps->len ? (char *)gaps->pdata[0] :
+					     "something that is ignored could not be judged",
+				 more ? "; and " : "", more ?: "");
+	finding->advice = g_strdup(
+		report->ignored->len || report->n_left_out ?
+			"no choice of rules or ignore list makes this pass; audit without them to see why" :
+			"check that this is the right fabric or file; ibinfo shows what it holds");
+	g_ptr_array_sort(report->findings, worst_first);
+	report->status = DIAG_SEVERITY_UNKNOWN;
 }
 
 DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options)
 {
 	g_autoptr(GPtrArray) ports = g_ptr_array_new();
 	g_autoptr(GPtrArray) untyped = g_ptr_array_new();
+	g_autoptr(GPtrArray) gaps = NULL;
 	DiagReport *report = diag_report_new();
 	DiagAudit audit = { fabric,
 			    options,
@@ -255,8 +223,11 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	run_rules(&audit);
 	if (audit.hosts)
 		diag_audit_drop_uncovered(&audit);
-	report->complete = has_evidence(report, options) && is_complete(&audit);
+	gaps = diag_audit_gaps(&audit);
+	report->complete = !gaps->len;
 	sum_up(report, options->ignore);
+	if (!report->complete && report->status < DIAG_SEVERITY_UNKNOWN)
+		report_incomplete(&audit, gaps);
 	g_array_unref(audit.verdicts);
 	g_hash_table_unref(audit.former_trunks);
 	diag_routes_free(audit.routes);

@@ -45,6 +45,7 @@ void diag_ignore_list_free(DiagIgnoreList *list)
 	if (!list)
 		return;
 	g_hash_table_unref(list->by_node);
+	g_hash_table_unref(list->by_part);
 	g_ptr_array_unref(list->entries);
 	g_free(list->file);
 	g_free(list);
@@ -87,12 +88,65 @@ static char **read_parts(DiagLines *lines, const char *line, const Layout *layou
 	return parts;
 }
 
+static guint count_under(const DiagIgnoreList *list, const char *part)
+{
+	const DiagIgnoreEntry *entry = g_hash_table_lookup(list->by_part, part);
+
+	return entry ? entry->n_chained : 0;
+}
+
+/* Past the wildcard or the set at the start. A set may hold a class, or "]" as its first member. */
+static const char *skip_wildcard(const char *pattern)
+{
+	if (*pattern != '[')
+		return pattern + 1;
+	if (strstr(pattern + 1, "[:") || strstr(pattern + 1, "[.") || strstr(pattern + 1, "[="))
+		return strrchr(pattern, ']') ? strrchr(pattern, ']') + 1 : pattern + 1;
+	pattern += pattern[1] == '!' || pattern[1] == '^' ? 2 : 1;
+	return *pattern && strchr(pattern + 1, ']') ? strchr(pattern + 1, ']') + 1 : pattern;
+}
+
+/* Of the plain texts in a pattern, the one that the fewest entries are filed under; or "". */
+static char *rarest_part(const DiagIgnoreList *list, const char *pattern)
+{
+	char *best = NULL;
+
+	while (*pattern) {
+		gsize length = MIN(strcspn(pattern, "*?["), DIAG_IGNORE_MAX_PART);
+		g_autofree char *part = g_strndup(pattern, length);
+
+		pattern = length ? pattern + length : skip_wildcard(pattern);
+		if (length && (!best || count_under(list, part) < count_under(list, best) ||
+			       (!count_under(list, part) && length > strlen(best)))) {
+			g_free(best);
+			best = g_steal_pointer(&part);
+		}
+	}
+	return best ?: g_strdup("");
+}
+
+/* Trying every pattern on every name would cost their product. */
+static void file_entry(DiagIgnoreList *list, DiagIgnoreEntry *entry)
+{
+	char *part;
+
+	entry->next = g_hash_table_lookup(list->by_node, entry->node);
+	if (!strpbrk(entry->node, "*?[")) {
+		g_hash_table_insert(list->by_node, entry->node, entry);
+		return;
+	}
+	part = rarest_part(list, entry->node);
+	entry->next = g_hash_table_lookup(list->by_part, part);
+	entry->n_chained = count_under(list, part) + 1;
+	list->part_lengths |= 1U << strlen(part);
+	g_hash_table_insert(list->by_part, part, entry);
+}
+
 static gboolean add_entry(DiagIgnoreList *list, char **parts, guint line, GError **error)
 {
 	gboolean any_port = !parts[PORT][strspn(parts[PORT], "*-")];
 	DiagTarget target;
 	guint64 port = 0;
-	const char *key;
 	DiagIgnoreEntry *entry;
 
 	if (!*parts[RULE] || !*parts[NODE])
@@ -112,9 +166,7 @@ static gboolean add_entry(DiagIgnoreList *list, char **parts, guint line, GError
 		entry->node = g_strdup_printf(DIAG_GUID_FORMAT, target.guid);
 	else
 		entry->node = diag_name_fold(parts[NODE]);
-	key = strpbrk(entry->node, "*?[") ? "*" : entry->node;
-	entry->next = g_hash_table_lookup(list->by_node, key);
-	g_hash_table_insert(list->by_node, (gpointer)key, entry);
+	file_entry(list, entry);
 	g_ptr_array_add(list->entries, entry);
 	return TRUE;
 }
@@ -186,6 +238,7 @@ DiagIgnoreList *diag_ignore_list_read(const char *path, GError **error)
 	list->file = g_strdup(diag_input_name(path));
 	list->entries = g_ptr_array_new_with_free_func(free_entry);
 	list->by_node = g_hash_table_new(g_str_hash, g_str_equal);
+	list->by_part = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	if (!diag_lines_open(&lines, path, error) || !read_entries(list, &lines, error))
 		return NULL;
 	return g_steal_pointer(&list);

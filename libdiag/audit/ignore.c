@@ -6,60 +6,131 @@
 
 typedef struct {
 	const DiagIgnoreList *list;
-	const DiagRule *rule;
-	GHashTable *used;	      /* gets every entry that fits; may be NULL */
-	const DiagIgnoreEntry *first; /* in the file, of those that fit */
+	GHashTable
+		*by_port; /* for each end port that has come up, the entries that fit its names */
+	GHashTable *used; /* gets every entry that covers a finding; may be NULL */
 } Search;
 
-static void search_chain(Search *search, const char *key, const char *name, int port)
+static Search search_make(const DiagIgnoreList *list, GHashTable *used)
 {
-	for (const DiagIgnoreEntry *entry = g_hash_table_lookup(search->list->by_node, key); entry;
-	     entry = entry->next) {
-		if ((entry->port >= 0 && entry->port != port) ||
-		    !diag_rule_matches(search->rule, entry->rule) ||
-		    (strcmp(entry->node, name) != 0 &&
-		     fnmatch(entry->node, name, FNM_NOESCAPE) != 0))
-			continue;
-		if (search->used)
-			g_hash_table_add(search->used, (gpointer)entry);
-		if (!search->first || entry->line < search->first->line)
-			search->first = entry;
+	return (Search){ list,
+			 g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+			 used };
+}
+
+static void add_chain(GPtrArray *found, const DiagIgnoreEntry *entry, const char *name)
+{
+	for (; entry; entry = entry->next)
+		if (!strcmp(entry->node, name) || !fnmatch(entry->node, name, FNM_NOESCAPE))
+			g_ptr_array_add(found, (gpointer)entry);
+}
+
+static void add_by_name(GPtrArray *found, const DiagIgnoreList *list, const char *name)
+{
+	gsize size = strlen(name);
+	char part[DIAG_IGNORE_MAX_PART + 1];
+
+	add_chain(found, g_hash_table_lookup(list->by_node, name), name);
+	add_chain(found, g_hash_table_lookup(list->by_part, ""), name);
+	for (gsize length = 1; length <= DIAG_IGNORE_MAX_PART; length++)
+		for (gsize at = 0; list->part_lengths >> length & 1 && at + length <= size; at++) {
+			g_strlcpy(part, name + at, length + 1);
+			add_chain(found, g_hash_table_lookup(list->by_part, part), name);
+		}
+}
+
+/* A finding without ports, for which `port` is NULL, has the empty name. */
+static GPtrArray *find_by_names(const DiagIgnoreList *list, const DiagPort *port)
+{
+	g_autoptr(GPtrArray) names =
+		port ? diag_node_name_forms(port->node, DIAG_NAME_SHORT) : NULL;
+	GPtrArray *found = g_ptr_array_new();
+
+	if (!port) {
+		add_by_name(found, list, "");
+		return found;
 	}
-}
-
-static void search_name(Search *search, const char *name, int port)
-{
-	search_chain(search, name, name, port);
-	search_chain(search, "*", name, port);
-}
-
-static void search_port(Search *search, const DiagPort *port)
-{
-	g_autoptr(GPtrArray) names = diag_node_name_forms(port->node, DIAG_NAME_SHORT);
-
 	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, port->node->guid));
 	g_ptr_array_add(names, g_strdup_printf(DIAG_GUID_FORMAT, diag_port_guid(port)));
 	for (guint i = 0; i < names->len; i++)
-		search_name(search, names->pdata[i], port->number);
+		add_by_name(found, list, names->pdata[i]);
+	return found;
 }
 
-static const DiagIgnoreEntry *find_entries(const DiagIgnoreList *list, const DiagFinding *finding,
-					   GHashTable *used)
+static const DiagIgnoreEntry *earlier_of(const DiagIgnoreEntry *a, const DiagIgnoreEntry *b)
 {
-	Search search = { list, finding->rule, used };
-
-	if (!finding->ports->len)
-		search_name(&search, "", -1);
-	for (guint i = 0; i < finding->ports->len; i++)
-		search_port(&search, finding->ports->pdata[i]);
-	return search.first;
+	return !a || (b && b->line < a->line) ? b : a;
 }
 
-const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding)
+/* The first entry in the file that covers the rule at the port, or NULL. */
+static const DiagIgnoreEntry *search_port(Search *search, const DiagRule *rule,
+					  const DiagPort *port)
 {
-	const DiagIgnoreEntry *entry = list ? find_entries(list, finding, NULL) : NULL;
+	const DiagPort *end = port ? diag_port_end_port(port) : NULL;
+	GPtrArray *entries = g_hash_table_lookup(search->by_port, end);
+	const DiagIgnoreEntry *first = NULL;
 
-	return entry ? entry->comment : NULL;
+	if (!entries) {
+		entries = find_by_names(search->list, end);
+		g_hash_table_insert(search->by_port, (gpointer)end, entries);
+	}
+	for (guint i = 0; i < entries->len; i++) {
+		const DiagIgnoreEntry *entry = entries->pdata[i];
+
+		if ((entry->port >= 0 && (!port || entry->port != port->number)) ||
+		    !diag_rule_matches(rule, entry->rule))
+			continue;
+		if (search->used)
+			g_hash_table_add(search->used, (gpointer)entry);
+		first = earlier_of(first, entry);
+	}
+	return first;
+}
+
+static const DiagIgnoreEntry *search_finding(Search *search, DiagFinding *finding)
+{
+	const GPtrArray *ports = finding->ports;
+	const DiagIgnoreEntry *first = ports->len ? NULL : search_port(search, finding->rule, NULL);
+	gboolean of_links = diag_finding_merging(finding)->of_links;
+
+	for (guint i = 0; i < ports->len; i++) {
+		const DiagIgnoreEntry *entry = search_port(search, finding->rule, ports->pdata[i]);
+
+		if (of_links)
+			entry = earlier_of(entry,
+					   search_port(search, finding->rule, ports->pdata[++i]));
+		if (of_links && !entry)
+			return NULL;
+		first = earlier_of(first, entry);
+	}
+	return first;
+}
+
+void diag_ignore_list_excuse(const DiagIgnoreList *list, const GPtrArray *findings)
+{
+	Search search = search_make(list, NULL);
+
+	for (guint i = 0; list && i < findings->len; i++) {
+		DiagFinding *finding = findings->pdata[i];
+		const DiagIgnoreEntry *entry = search_finding(&search, finding);
+
+		finding->excuse = entry ? entry->comment : NULL;
+	}
+	g_hash_table_unref(search.by_port);
+}
+
+static void find_used(const DiagIgnoreList *list, const GPtrArray *findings, GHashTable *used)
+{
+	Search search = search_make(list, used);
+
+	for (guint i = 0; i < findings->len; i++) {
+		DiagFinding *finding = findings->pdata[i];
+
+		search_finding(&search, finding);
+		for (guint k = 0; k < finding->merged->len; k++)
+			search_finding(&search, finding->merged->pdata[k]);
+	}
+	g_hash_table_unref(search.by_port);
 }
 
 static gboolean has_run(const DiagReport *report, const char *pattern)
@@ -75,12 +146,9 @@ char **diag_ignore_list_unused(const DiagIgnoreList *list, const DiagReport *rep
 	g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
 	g_autoptr(GStrvBuilder) unused = g_strv_builder_new();
 
-	for (guint i = 0; list && i < report->ignored->len; i++) {
-		const DiagFinding *finding = report->ignored->pdata[i];
-
-		find_entries(list, finding, used);
-		for (guint k = 0; k < finding->merged->len; k++)
-			find_entries(list, finding->merged->pdata[k], used);
+	if (list) {
+		find_used(list, report->ignored, used);
+		find_used(list, report->findings, used);
 	}
 	for (guint i = 0; list && report->complete && i < list->entries->len; i++) {
 		const DiagIgnoreEntry *entry = list->entries->pdata[i];

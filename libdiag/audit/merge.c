@@ -26,6 +26,13 @@ void diag_finding_about(DiagFinding *finding, DiagSubject subject)
 		g_ptr_array_add(diag_finding_merging(finding)->subjects, (gpointer)subject);
 }
 
+void diag_finding_add_link(DiagFinding *finding, const DiagPort *a, const DiagPort *b)
+{
+	g_ptr_array_add(finding->ports, (gpointer)a);
+	g_ptr_array_add(finding->ports, (gpointer)b);
+	diag_finding_merging(finding)->of_links = TRUE;
+}
+
 void diag_finding_explains(DiagFinding *finding, DiagCause cause, DiagSubject subject)
 {
 	DiagTopic topic = { cause, subject };

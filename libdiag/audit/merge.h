@@ -51,12 +51,19 @@ typedef struct {
 	guint n_needed; /* how many of its subjects others must explain, to take it in; 0 for all */
 	GArray *explains; /* of DiagTopic, besides its own */
 	char *clause; /* its words within another's message; NULL for its message, "" for none */
+	gboolean of_links; /* see diag_finding_add_link() */
 } DiagMerging;
 
 DiagMerging *diag_finding_merging(DiagFinding *finding);
 
 /* Adds a subject. diag_audit_add() has already added the link of its port. */
 void diag_finding_about(DiagFinding *finding, DiagSubject subject);
+
+/*
+ * Adds both ends of one of several links that a finding sums up. An ignore list covers such a
+ * finding only if it covers each of them.
+ */
+void diag_finding_add_link(DiagFinding *finding, const DiagPort *a, const DiagPort *b);
 
 /* The finding also takes in those of a lower rank that have this cause and subject. */
 void diag_finding_explains(DiagFinding *finding, DiagCause cause, DiagSubject subject);

@@ -49,8 +49,20 @@ gboolean diag_rule_is_too_deep(const DiagRuleRow *row, const DiagAuditOptions *o
 /* Whether the pattern, such as "link.*" or just "link", fits the rule. */
 gboolean diag_rule_matches(const DiagRule *rule, const char *pattern);
 
-/* The comment of the entry that covers the finding, or NULL. The list owns it, and may be NULL. */
-const char *diag_ignore_list_excuse(const DiagIgnoreList *list, const DiagFinding *finding);
+/* Sets the `excuse` of each finding that the list covers. The list may be NULL. */
+void diag_ignore_list_excuse(const DiagIgnoreList *list, const GPtrArray *findings);
+
+/* gaps.c: the reasons why the audit is incomplete, once the rules have run. */
+GPtrArray *diag_audit_gaps(const DiagAudit *audit);
+
+/*
+ * Whether all that is unread of the port is so because its link is not Active. That is a known
+ * fault, and where link.not-active reports it the audit stays complete.
+ */
+gboolean diag_audit_excuses_counters(const DiagAudit *audit, const DiagPort *port);
+
+/* Why the states that the port gave cannot be believed, or NULL. Free with g_free(). */
+char *diag_port_nonsense_text(const DiagPort *port);
 
 DiagReport *diag_report_new(void);
 

@@ -48,3 +48,6 @@ gboolean diag_port_is_first_end(const DiagPort *port);
 
 /* Whether it is a switch's port that drops the packets of partitions that it is not in. */
 gboolean diag_port_enforces_partitions(const DiagPort *port);
+
+/* Another port that is up and answers to the end port's LID, or NULL. Its own planes are none. */
+const DiagPort *diag_port_lid_rival(const DiagPort *end);

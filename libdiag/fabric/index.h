@@ -45,9 +45,6 @@ DiagNode *diag_fabric_guid_owner(const DiagFabric *fabric, guint64 guid);
 /* The end ports whose range of LIDs holds this one. */
 const GPtrArray *diag_fabric_lid_owners(const DiagFabric *fabric, guint lid);
 
-/* Another port that is up and answers to the end port's LID, or NULL. Its own planes are none. */
-const DiagPort *diag_port_lid_rival(const DiagPort *end);
-
 /* The nodes whose diag_node_host() is this. */
 const GPtrArray *diag_fabric_host_adapters(const DiagFabric *fabric, const char *host);
 

@@ -1,4 +1,5 @@
 /* A link and its verdict in words. */
+#include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/private.h>
 
 char *diag_link_label(const DiagPort *port)
@@ -61,10 +62,29 @@ static char *partial_verdict_text(const DiagPort *port, const DiagVerdict *verdi
 	return g_string_free(text, text->len == 0);
 }
 
+static void add_damage(GString *text, const DiagPort *end)
+{
+	DiagCounts counts = diag_port_counts(end, NULL);
+
+	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
+		g_autofree char *label = NULL;
+		g_autofree char *total = NULL;
+
+		if (counts.of[i].value <= DIAG_USUAL_TOTAL ||
+		    !diag_counter_shows_damage(diag_counter_nth(i)))
+			continue;
+		label = diag_port_label(end);
+		total = diag_text_count(counts.of[i].value, "");
+		diag_text_add(text, ", ", "%s is %s at %s", diag_counter_name(diag_counter_nth(i)),
+			      total, label);
+	}
+}
+
 char *diag_link_verdict_text(const DiagPort *port)
 {
 	DiagVerdict verdict = diag_link_verdict(port);
 	g_autofree char *enabled = diag_rate_name(verdict.enabled);
+	g_autoptr(GString) damage = g_string_new(NULL);
 	GString *text;
 
 	if (!verdict.judged)
@@ -87,6 +107,12 @@ char *diag_link_verdict_text(const DiagPort *port)
 	if (!text->len && verdict.active.could_also_be &&
 	    verdict.active.speed < verdict.enabled.speed)
 		g_string_printf(text, "cannot tell whether it reached %s", enabled);
+	add_damage(damage, port);
+	if (port->peer)
+		add_damage(damage, port->peer);
+	if (damage->len)
+		g_string_append_printf(text, "%s %s", text->len ? ";" : "at full rate, but",
+				       damage->str);
 	if (!text->len)
 		g_string_append(text, "at its best");
 	return g_string_free(text, FALSE);

@@ -244,9 +244,29 @@ void diag_port_set(DiagPort *port, DiagField field, guint64 value)
 		diag_fabric_forget_index(port->node->fabric);
 }
 
+static gboolean is_in_range(const DiagPort *port, DiagField field, guint last)
+{
+	return !diag_port_has(port, field) ||
+	       (diag_port_get(port, field) && diag_port_get(port, field) <= last);
+}
+
+/* A switch's port 0 need not give its states, and a port just disabled may still say Active. */
+gboolean diag_port_states_are_impossible(const DiagPort *port)
+{
+	const guint phy_test = DIAG_PHYS_ERROR_RECOVERY + 1;
+
+	if (!port->number || port->link_layer != DIAG_LAYER_INFINIBAND)
+		return FALSE;
+	return !is_in_range(port, DIAG_FIELD_STATE, DIAG_STATE_ACTIVE_DEFER) ||
+	       !is_in_range(port, DIAG_FIELD_PHYS_STATE, phy_test) ||
+	       (diag_port_get(port, DIAG_FIELD_STATE) > DIAG_STATE_DOWN &&
+		diag_port_is_down(port) && !diag_port_is_disabled(port));
+}
+
 gboolean diag_port_hides_far_end(const DiagPort *port)
 {
-	return port->far_silent || diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO));
+	return port->far_silent || (!port->peer && diag_port_states_are_impossible(port)) ||
+	       diag_record_failed(diag_port_record(port, DIAG_ATTR_PORT_INFO));
 }
 
 gboolean diag_port_has_capability(const DiagPort *port, guint bit)

@@ -162,7 +162,10 @@ gboolean diag_port_is_external(const DiagPort *port);
 gboolean diag_port_has_capability(const DiagPort *port, guint bit);
 gboolean diag_node_has_vendor_port_info(const DiagNode *node);
 
-/* Whether the port, or what it leads to, gave no answer. */
+/* Whether a state is undefined, or the two contradict each other. */
+gboolean diag_port_states_are_impossible(const DiagPort *port);
+
+/* Whether the port, or what it leads to, gave no answer that can be believed. */
 gboolean diag_port_hides_far_end(const DiagPort *port);
 
 /* Whether its name is the one that all of its kind leave the factory with. */

@@ -53,12 +53,12 @@ GHashTable *diag_source_lid_obstacles(DiagSource *source, const GPtrArray *ports
 }
 
 /* Forgets the last reading, so that it cannot pass for the next, and marks what cannot be asked. */
-static void prepare(DiagSource *source, const DiagSelection *selection, gboolean all)
+static void prepare(DiagSource *source, const GPtrArray *ports, gboolean all)
 {
-	g_autoptr(GHashTable) obstacles = diag_source_lid_obstacles(source, selection->ports);
+	g_autoptr(GHashTable) obstacles = diag_source_lid_obstacles(source, ports);
 
-	for (guint i = 0; i < selection->ports->len; i++) {
-		DiagPort *port = selection->ports->pdata[i];
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *port = ports->pdata[i];
 		DiagRecordState state =
 			GPOINTER_TO_UINT(g_hash_table_lookup(obstacles, diag_port_end_port(port)));
 
@@ -161,7 +161,7 @@ gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, g
 	if (local) {
 		read_local(source, selection->ports);
 	} else {
-		prepare(source, selection, all);
+		prepare(source, selection->ports, all);
 		if (!(all ? diag_counters_read : diag_counters_read_errors)(
 			    source->engine, selection->ports, source->clock_offset, error))
 			return FALSE;
@@ -172,6 +172,24 @@ gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, g
 	if (all || !local)
 		diag_mark_uncounted(selection->ports);
 	return TRUE;
+}
+
+static void forget_failure(DiagPort *port, DiagAttr attr)
+{
+	if (diag_record_failed(diag_port_record(port, attr)))
+		diag_records_remove(&port->records, attr);
+}
+
+void diag_source_try_errors(DiagSource *source, GPtrArray *ports)
+{
+	if (!source->engine || !ports->len)
+		return;
+	prepare(source, ports, TRUE);
+	diag_counters_read_errors(source->engine, ports, source->clock_offset, NULL);
+	for (guint i = 0; i < ports->len; i++) {
+		forget_failure(ports->pdata[i], DIAG_ATTR_COUNTERS);
+		forget_failure(ports->pdata[i], DIAG_ATTR_WIDE_COUNTERS);
+	}
 }
 
 /* Traffic goes on, and so may errors: only an error counter that did not go down is proof. */

@@ -60,13 +60,15 @@ DiagSelection *diag_selection_new(const DiagSource *source, const DiagFabric *fa
 	return selection;
 }
 
-void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
+static void keep(DiagSelection *selection, gboolean peers, gboolean empty_ports)
 {
 	g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
 	GPtrArray *ports = selection->ports;
 
 	for (guint i = ports->len > 1 ? ports->len : 0; i-- > 0;)
-		if (!diag_port_number(ports->pdata[i]) || diag_port_is_down(ports->pdata[i]))
+		if (!diag_port_number(ports->pdata[i]) ||
+		    (diag_port_is_down(ports->pdata[i]) &&
+		     !(empty_ports && diag_port_is_external(ports->pdata[i]))))
 			g_ptr_array_remove_index(ports, i);
 	for (guint i = 0; i < ports->len; i++)
 		g_hash_table_add(kept, ports->pdata[i]);
@@ -76,6 +78,16 @@ void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
 		if (peer && g_hash_table_add(kept, peer))
 			g_ptr_array_add(ports, peer);
 	}
+}
+
+void diag_selection_keep_linked(DiagSelection *selection, gboolean peers)
+{
+	keep(selection, peers, FALSE);
+}
+
+void diag_selection_keep_counted(DiagSelection *selection, gboolean peers)
+{
+	keep(selection, peers, TRUE);
 }
 
 static gboolean refresh_peers(DiagSource *source, GPtrArray *ports, GError **error)

@@ -51,12 +51,18 @@ DiagSelection *diag_source_select_links_of(const DiagSource *source, const DiagH
 /* Of several ports, keeps those that have a link. With `peers`, adds the far ends after them. */
 void diag_selection_keep_linked(DiagSelection *selection, gboolean peers);
 
+/* The same, but it also keeps the ports of switches that are down, since they have counters. */
+void diag_selection_keep_counted(DiagSelection *selection, gboolean peers);
+
 /* Keeps the ports that a cable can be in. Of the whole fabric, it takes each end of a link. */
 void diag_selection_keep_cable_ends(DiagSelection *selection);
 
 /* As diag_source_read(), for some of the selection's ports. */
 gboolean diag_source_read_some(DiagSource *source, DiagSelection *selection, GPtrArray *ports,
 			       guint groups, GError **error);
+
+/* Reads the error counters of those ports that give them, and notes nothing of the others. */
+void diag_source_try_errors(DiagSource *source, GPtrArray *ports);
 
 /* Clears the counters that diag_source_read() has read. Fails with DIAG_ERROR_NOT_APPLIED.
  */

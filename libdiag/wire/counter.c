@@ -43,6 +43,20 @@ guint diag_counter_index(const DiagCounter *counter)
 	return counter - counters;
 }
 
+gboolean diag_counter_shows_damage(const DiagCounter *counter)
+{
+	switch (counter->narrow) {
+	case DIAG_FIELD_INTEGRITY_ERRORS:
+	case DIAG_FIELD_BUFFER_OVERRUNS:
+	case DIAG_FIELD_LINK_RECOVERIES:
+	case DIAG_FIELD_SYMBOL_ERRORS:
+	case DIAG_FIELD_RCV_ERRORS:
+		return TRUE;
+	default:
+		return FALSE;
+	}
+}
+
 const char *diag_counter_name(const DiagCounter *counter)
 {
 	return diag_field_info(counter->wide)->name;

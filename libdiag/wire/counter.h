@@ -29,6 +29,12 @@ typedef struct {
 const DiagCounter *diag_counter_nth(guint index);
 guint diag_counter_index(const DiagCounter *counter);
 
+/* A cable that is plugged in may cause a few errors, so totals up to this say nothing. */
+#define DIAG_USUAL_TOTAL 10
+
+/* Whether it counts damaged data. Unlike discards and link downs, no restart explains that. */
+gboolean diag_counter_shows_damage(const DiagCounter *counter);
+
 /* Its name in the specification. Static. */
 const char *diag_counter_name(const DiagCounter *counter);
 

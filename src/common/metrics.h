@@ -28,5 +28,11 @@ void metrics_add_label(GString *labels, const char *name, const char *text);
 /* The labels that name the port and its peer, the same for no two ports. */
 const char *metrics_port(Metrics *metrics, const DiagPort *port);
 
+/*
+ * If the file holds metrics with this prefix, replaces them by those of a run that failed: what
+ * `add_more` adds, which may be NULL, and "complete 0". Any other file is left alone.
+ */
+void metrics_mark_failed(const char *path, const char *prefix, void (*add_more)(Metrics *metrics));
+
 /* Whether all was seen, and when; then, if there are ports, the rates of their links. */
 void metrics_common(Metrics *metrics, gboolean complete, const GPtrArray *ports);

@@ -345,6 +345,14 @@ static void occupy_standard_files(void)
 			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+/* Whatever failed, even the options themselves. */
+static void mark_metrics_failed(const ToolInfo *info)
+{
+	for (const Option *row = info->options; row->name; row++)
+		if (!strcmp(row->name, "output"))
+			metrics_mark_failed(*row->text, info->name, info->add_failure_metrics);
+}
+
 int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 {
 	g_autoptr(GPtrArray) operands = g_ptr_array_new();
@@ -370,6 +378,8 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv)
 			status = info->run(&tool, job, &error);
 		if (error && info->describe_failure)
 			info->describe_failure(tool.out);
+		if (error)
+			mark_metrics_failed(info);
 		status = report(&tool, status, error);
 	}
 	status = check_output(status);

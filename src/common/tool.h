@@ -1,6 +1,7 @@
 /* What every tool does before and after its own job: shared options, errors, exit status. */
 #pragma once
 
+#include <src/common/metrics.h>
 #include <src/common/options.h>
 #include <src/common/output.h>
 
@@ -42,9 +43,10 @@ typedef struct {
 	const char *examples;
 	const Option *options;
 	gboolean takes_hosts; /* without it, --hosts is refused */
-	/* These may be NULL. The second adds to the JSON of an error. */
+	/* These may be NULL. The last two add to the JSON of an error, and to its metrics. */
 	void (*print_more_help)(void);
 	void (*describe_failure)(Output *out);
+	void (*add_failure_metrics)(Metrics *metrics);
 
 	/* Where it sets `error`, the error decides the status. */
 	Status (*run)(Tool *tool, gpointer job, GError **error);

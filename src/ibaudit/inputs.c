@@ -83,8 +83,6 @@ static gboolean read_files(Inputs *inputs, Tool *tool, const Request *request, G
 		options->baseline = diag_source_fabric(inputs->baseline, NULL);
 		options->earlier = inputs->earlier = diag_reading_new(options->baseline);
 	}
-	if (options->baseline && !diag_fabric_is_complete(options->baseline))
-		tool_note("the baseline is incomplete, so what it missed cannot be compared");
 	options->journal = inputs->journal = tool_read_journal(tool, request->journal);
 	return TRUE;
 }
@@ -105,26 +103,51 @@ static DiagSelection *select_for_rules(const Inputs *inputs, Tool *tool, guint *
 	return diag_source_select_links_of(tool->source, inputs->hosts, TRUE);
 }
 
-/* The rise is since the baseline if that has counters, and otherwise over the interval. */
-static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GError **error)
+static DiagSelection *select_counted(const Inputs *inputs, Tool *tool, GError **error)
 {
-	guint groups = diag_audit_groups(&inputs->options);
+	if (inputs->options.local)
+		return diag_source_select_adapters(tool->source, NULL, 0, error);
+	return inputs->hosts ? diag_source_select_links_of(tool->source, inputs->hosts, FALSE) :
+			       diag_source_select_counted(tool->source, error);
+}
+
+/*
+ * The rise is since the baseline if that has counters, and otherwise over the interval. A baseline
+ * or a file of thresholds may have any counter; by default only the errors are judged.
+ */
+static gboolean read_counters(Inputs *inputs, Tool *tool, double interval, GError **error)
+{
+	DiagAuditOptions *options = &inputs->options;
+	guint group = !options->local && (inputs->earlier || inputs->thresholds) ?
+			      DIAG_GROUP_COUNTERS :
+			      DIAG_GROUP_ERRORS;
 	g_autoptr(DiagSelection) selection = NULL;
 
-	if (!diag_source_can_send_by_lid(tool->source) || (interval == 0 && !inputs->earlier))
-		groups &= ~DIAG_GROUP_COUNTERS;
-	if (!groups)
+	if (interval == 0 && !inputs->earlier && !options->local)
 		return TRUE;
-	selection = select_for_rules(inputs, tool, &groups, error);
-	if (!selection || !diag_source_read(tool->source, selection, groups, error))
-		return FALSE;
-	if (inputs->earlier || !(groups & DIAG_GROUP_COUNTERS) ||
-	    !diag_audit_runs(&inputs->options, "counter.errors"))
+	/* A host with no InfiniBand port is a finding of the node check, and no error. */
+	selection = select_counted(inputs, tool, options->local ? NULL : error);
+	if (!selection || !diag_source_read(tool->source, selection, group, error))
+		return !*error;
+	if (inputs->earlier || interval == 0 || !diag_audit_runs(options, "counter.errors"))
 		return TRUE;
-	inputs->options.earlier = inputs->earlier = diag_reading_new(inputs->fabric);
-	return !inputs->earlier ||
-	       (diag_source_pause(tool->source, interval, error) &&
-		diag_source_read(tool->source, selection, DIAG_GROUP_COUNTERS, error));
+	options->earlier = inputs->earlier = diag_reading_new(inputs->fabric);
+	return !inputs->earlier || (diag_source_pause(tool->source, interval, error) &&
+				    diag_source_read(tool->source, selection, group, error));
+}
+
+static gboolean read_for_rules(Inputs *inputs, Tool *tool, double interval, GError **error)
+{
+	guint wanted = diag_audit_groups(&inputs->options), groups = wanted & ~DIAG_GROUP_COUNTERS;
+	g_autoptr(DiagSelection) selection = NULL;
+
+	if (groups) {
+		selection = select_for_rules(inputs, tool, &groups, error);
+		if (!selection || !diag_source_read(tool->source, selection, groups, error))
+			return FALSE;
+	}
+	return !(wanted & DIAG_GROUP_COUNTERS) || !inputs->options.live ||
+	       read_counters(inputs, tool, interval, error);
 }
 
 gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError **error)

@@ -109,6 +109,7 @@ int main(int argc, char **argv)
 		.options = options,
 		.print_more_help = tool_print_rates,
 		.describe_failure = describe_failure,
+		.add_failure_metrics = report_add_failure_metrics,
 		.takes_hosts = TRUE,
 		.run = run,
 	};

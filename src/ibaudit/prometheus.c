@@ -22,15 +22,25 @@ static void add_rule(Metrics *metrics, const DiagRule *rule, const GPtrArray *fi
 	}
 }
 
+static void add_status(Metrics *metrics, Status status)
+{
+	metrics_family(metrics, "status",
+		       "The exit status: 0 healthy, 1 warnings, 2 critical, 3 could not tell.");
+	metrics_count(metrics, NULL, status);
+}
+
+void report_add_failure_metrics(Metrics *metrics)
+{
+	add_status(metrics, STATUS_UNKNOWN);
+}
+
 void report_write_prometheus(FILE *file, gconstpointer data)
 {
 	const Audited *audited = data;
 	const DiagReport *report = audited->report;
 	Metrics metrics = metrics_begin(file, "ibaudit");
 
-	metrics_family(&metrics, "status",
-		       "The exit status: 0 healthy, 1 warnings, 2 critical, 3 could not tell.");
-	metrics_count(&metrics, NULL, report_status(audited));
+	add_status(&metrics, report_status(audited));
 	metrics_family(&metrics, "findings",
 		       "Findings of each rule that ran, without those ignored.");
 	for (guint i = 0; report && i < report->ran->len; i++)

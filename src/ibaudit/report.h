@@ -34,6 +34,8 @@ void report_print_brief(Output *out, const Audited *audited);
 
 void report_print_rules(Output *out);
 
+void report_add_failure_metrics(Metrics *metrics);
+
 /* These take an Audited. */
 void report_write_csv(FILE *file, gconstpointer audited);
 void report_write_html(FILE *file, gconstpointer audited);

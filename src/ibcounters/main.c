@@ -52,11 +52,11 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 	if (job->local)
 		return diag_source_select_adapters(tool->source, tool->device, tool->port, error);
 	if (!tool->n_operands)
-		return diag_source_select_linked(tool->source, FALSE, error);
+		return diag_source_select_counted(tool->source, error);
 	selection = tool_select(tool, error);
 	/* What is cleared is what was named, and no far end. */
 	if (selection)
-		diag_selection_keep_linked(selection, !job->clear);
+		diag_selection_keep_counted(selection, !job->clear);
 	return selection;
 }
 
@@ -84,10 +84,26 @@ static void explain_unread(const Tool *tool, const Job *job)
 			  "manager's routes; --local needs neither");
 }
 
+/* Empty ports are read, but are neither shown nor cleared unless they have counted errors. */
+static GPtrArray *ports_of_interest(const GPtrArray *all)
+{
+	GPtrArray *ports = g_ptr_array_new();
+
+	for (guint i = 0; i < all->len; i++) {
+		g_autofree char *failure = diag_port_missing_text(all->pdata[i]);
+
+		if (all->len == 1 || failure || !diag_port_is_idle(all->pdata[i]))
+			g_ptr_array_add(ports, all->pdata[i]);
+	}
+	return ports;
+}
+
 static gboolean show(Tool *tool, const Job *job, const DiagSelection *selection,
 		     const DiagReading *earlier, GError **error)
 {
-	Counted counted = { selection, earlier, .as_rise = job->baseline || job->interval > 0,
+	g_autoptr(GPtrArray) ports = ports_of_interest(selection->ports);
+	DiagSelection shown = { ports, selection->missing, selection->fabric, selection->whole };
+	Counted counted = { &shown, earlier, .as_rise = job->baseline || job->interval > 0,
 			    .all = tool->verbose || job->local };
 	g_auto(GStrv) missing = report_missing(&counted);
 
@@ -149,8 +165,11 @@ static DiagSelection *gather(Tool *tool, const Job *job, DiagReading **earlier, 
 
 static gboolean clear(Tool *tool, DiagSelection *selection, GError **error)
 {
-	g_autofree char *ports = diag_text_count(selection->ports->len, "port");
+	g_autoptr(GPtrArray) all = selection->ports;
+	g_autofree char *ports = NULL;
 
+	selection->ports = ports_of_interest(all);
+	ports = diag_text_count(selection->ports->len, "port");
 	if (ferror(stdout))
 		return usage_error(error,
 				   "nothing was cleared, as the counters could not be shown");

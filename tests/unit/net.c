@@ -290,16 +290,21 @@ DiagReport *net_audit(DiagSource *source, const DiagAuditOptions *options)
 {
 	const DiagFabric *fabric = diag_source_fabric(source, NULL);
 	g_autoptr(DiagSelection) selection = NULL;
+	g_autoptr(DiagSelection) counted = NULL;
 	g_autoptr(DiagReading) earlier = NULL;
+	guint group = options->earlier ? DIAG_GROUP_COUNTERS : DIAG_GROUP_ERRORS;
 	DiagAuditOptions used = *options;
 
 	if (!fabric)
 		return NULL;
 	selection = diag_source_select_linked(source, TRUE, NULL);
-	g_assert_true(diag_source_read(source, selection, diag_audit_groups(options), NULL));
+	g_assert_true(diag_source_read(source, selection,
+				       diag_audit_groups(options) & ~DIAG_GROUP_COUNTERS, NULL));
+	counted = diag_source_select_counted(source, NULL);
+	g_assert_true(diag_source_read(source, counted, group, NULL));
 	if (!used.earlier) {
 		used.earlier = earlier = diag_reading_new(fabric);
-		g_assert_true(diag_source_read(source, selection, DIAG_GROUP_COUNTERS, NULL));
+		g_assert_true(diag_source_read(source, counted, group, NULL));
 	}
 	return diag_audit(fabric, &used);
 }

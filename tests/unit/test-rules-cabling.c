@@ -21,14 +21,14 @@ static const Case cases[] = {
 	  "critical, change.lost spine2/0",
 	  "critical, plan.missing spine2/0" },
 	{ "silent-host", "leaf2/2=?",
-	  "unknown, sweep.unreachable leaf2/2",
-	  "unknown, sweep.unreachable leaf2/2" },
+	  "unknown, sweep.unreachable leaf2/2 h4/1",
+	  "unknown, sweep.unreachable leaf2/2 h4/1" },
 	{ "silent-leaf", "spine1/2=?, spine2/2=?",
-	  "unknown, sweep.unreachable spine1/2, sweep.unreachable spine2/2",
-	  "unknown, sweep.unreachable spine1/2, sweep.unreachable spine2/2" },
+	  "unknown, sweep.unreachable spine1/2 leaf2/7 spine2/2 leaf2/8",
+	  "unknown, sweep.unreachable spine1/2 leaf2/7 spine2/2 leaf2/8" },
 	{ "silent-and-pulled", "spine1/2=?, spine2/2=",
-	  "critical, change.lost spine2/2 leaf2/8, sweep.unreachable spine1/2",
-	  "critical, plan.missing spine2/2 leaf2/8, sweep.unreachable spine1/2" },
+	  "critical, change.lost spine2/2 leaf2/8, sweep.unreachable spine1/2 leaf2/7",
+	  "critical, plan.missing spine2/2 leaf2/8, sweep.unreachable spine1/2 leaf2/7" },
 	{ "slower", "leaf2/2=h4@4xHDR",
 	  "critical, change.slowed leaf2/2 h4/1",
 	  "critical, link.below-expected leaf2/2 h4/1" },
@@ -110,7 +110,7 @@ static void test_baseline_was_silent(void)
 	g_autoptr(DiagFabric) old = sketch(TREE, "spine1/2=?, spine2/2=?");
 	g_autoptr(DiagFabric) now = sketch(TREE, "");
 
-	CHECK_AUDIT(now, &(DiagAuditOptions){ .baseline = old }, "ok");
+	CHECK_AUDIT(now, &(DiagAuditOptions){ .baseline = old }, "unknown, change.lost");
 }
 
 static void test_another_fabric(void)
@@ -123,7 +123,7 @@ static void test_another_fabric(void)
 	g_assert_cmpstr(by_plan, ==, "unknown, plan.missing");
 	CHECK_AUDIT(now, &options, "unknown, change.lost");
 	options.skip = (const char *[]){ "change.lost", NULL };
-	CHECK_AUDIT(now, &options, "unknown");
+	CHECK_AUDIT(now, &options, "unknown, sweep.unreachable");
 }
 
 enum {

@@ -243,7 +243,7 @@ static void test_nothing_to_judge(Rig *rig, gconstpointer data G_GNUC_UNUSED)
 		take_down(rig->hosts[i], DIAG_PHYS_POLLING);
 		rig->hosts[i]->link_layer = DIAG_LAYER_ETHERNET;
 	}
-	CHECK(rig, "unknown");
+	CHECK(rig, "unknown, sweep.unreachable -");
 }
 
 int main(int argc, char **argv)

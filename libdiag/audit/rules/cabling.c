@@ -67,6 +67,12 @@ static void explain_absence(DiagFinding *finding, const DiagDiff *diff, const Di
 				      diag_subject_link(todays(diff, was->peer)));
 }
 
+static void explain_host(DiagFinding *finding, const DiagDiff *diff, const DiagNode *was)
+{
+	diag_finding_explains(finding, DIAG_CAUSE_ABSENT,
+			      diag_subject_host(diff->new.fabric, diag_node_host(was)));
+}
+
 /* A link that is gone has two ends that stand for themselves. One that is Disabled is the cause. */
 static void add_absent_link(DiagFinding *finding, const DiagDiff *diff, const DiagPort *was)
 {
@@ -76,6 +82,13 @@ static void add_absent_link(DiagFinding *finding, const DiagDiff *diff, const Di
 		end = todays(diff, was->peer);
 	diag_finding_about(finding, diag_subject_link(end));
 	explain_absence(finding, diff, was);
+	/* Its last link down, and the errors before it, are part of the same event. */
+	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(todays(diff, was)));
+	if (!was->peer)
+		return;
+	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL,
+			      diag_subject_link(todays(diff, was->peer)));
+	explain_host(finding, diff, was->peer->node);
 }
 
 /* The links that led to the node, and to those that are gone with it. */
@@ -84,10 +97,12 @@ static void add_absent_links(DiagFinding *finding, const DiagDiff *diff, const D
 	g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) nodes = diag_graph_island(chief, diff->old.counterparts, visited);
 
-	for (guint i = 0; i < nodes->len; i++)
+	for (guint i = 0; i < nodes->len; i++) {
+		explain_host(finding, diff, nodes->pdata[i]);
 		DIAG_FOR_EACH_PORT(port, (const DiagNode *)nodes->pdata[i])
 			if (port->peer && diag_diff_node(&diff->old, port->peer->node))
 				add_absent_link(finding, diff, port->peer);
+	}
 }
 
 /* For whoever stands at the rack: with the label on the panel, if either side gave one. */
@@ -132,6 +147,7 @@ static DiagFinding *add_old_link(DiagAudit *audit, const DiagDiff *diff, const D
 	if (was->peer)
 		g_ptr_array_add(finding->ports, (gpointer)todays(diff, was->peer));
 	add_absent_link(finding, diff, was);
+	diag_finding_merging(finding)->clause = g_strdup(text);
 	return finding;
 }
 
@@ -143,7 +159,8 @@ static void advise_on_gone(DiagFinding *finding, const DiagPort *port, const cha
 
 		if (diag_port_is_disabled(end)) {
 			port = end;
-			advice = "it is Disabled; to bring it back: ibportstate {} enable --wait";
+			advice =
+				"it is Disabled; if nobody meant that, bring it back: ibportstate {} enable --wait";
 		}
 	}
 	diag_finding_advise(finding, port, advice);
@@ -155,23 +172,95 @@ static void report_link_gone(DiagAudit *audit, const DiagDiff *diff, const DiagD
 		       todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
 }
 
+/* The host, if the file has several adapters in it and none of them is left; else NULL. */
+static const GPtrArray *host_that_is_gone(const DiagDiff *diff, const DiagDifference *gone)
+{
+	const char *host =
+		is_one_host(gone->was, gone->count) ? diag_node_host(gone->was->node) : NULL;
+	const GPtrArray *adapters = host ? diag_fabric_host_adapters(diff->old.fabric, host) : NULL;
+
+	for (guint i = 0; adapters && i < adapters->len; i++)
+		if (diag_diff_node(&diff->old, adapters->pdata[i]))
+			return NULL;
+	return adapters && adapters->len > 1 ? adapters : NULL;
+}
+
+/* `ends` has a port of each adapter that is certainly gone. */
+static void report_host_gone(DiagAudit *audit, const DiagDiff *diff, const GPtrArray *ends)
+{
+	const DiagPort *first = ends->pdata[0];
+	g_autofree char *advice = g_strdup_printf("%s: ibinfo {}", words_for(diff)->check_node);
+	DiagFinding *finding =
+		diag_audit_add(audit, NULL, "host %s %s, with all its %u adapters",
+			       diag_node_host(first->node), words_for(diff)->node_gone, ends->len);
+
+	for (guint i = 0; i < ends->len; i++) {
+		const DiagPort *was = ends->pdata[i];
+
+		diag_finding_add_link(finding, todays(diff, was->peer), was);
+		add_absent_links(finding, diff, was->node);
+	}
+	advise_on_gone(finding, todays(diff, first->peer), advice);
+}
+
 static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
 {
 	const Words *words = words_for(diff);
 	const DiagPort *was = gone->was;
 	g_autofree char *text = NULL;
 	g_autofree char *advice = NULL;
+	DiagFinding *finding;
 
 	if (!is_one_host(was, gone->count)) {
-		DiagFinding *finding = add_nodes(audit, was, gone->count, words->node_gone);
-
+		finding = add_nodes(audit, was, gone->count, words->node_gone);
 		finding->advice = g_strdup(words->check_node);
 		add_absent_links(finding, diff, was->node);
 		return;
 	}
 	text = g_strdup_printf("%s %s", diag_node_label(was->node), words->node_gone);
 	advice = g_strdup_printf("%s: ibinfo {}", words->check_node);
-	advise_on_gone(add_old_link(audit, diff, was->peer, text), todays(diff, was->peer), advice);
+	finding = add_old_link(audit, diff, was->peer, text);
+	add_absent_links(finding, diff, was->node);
+	advise_on_gone(finding, todays(diff, was->peer), advice);
+}
+
+/* For each host that is gone, a port of each of its adapters that the differences name. */
+static GHashTable *find_hosts_gone(const DiagDiff *diff)
+{
+	GHashTable *hosts =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+	for (guint i = 0; i < diff->differences->len; i++) {
+		const DiagDifference *gone = &g_array_index(diff->differences, DiagDifference, i);
+		const GPtrArray *host =
+			gone->kind == DIAG_DIFF_NODES_GONE ? host_that_is_gone(diff, gone) : NULL;
+
+		if (!host)
+			continue;
+		if (!g_hash_table_contains(hosts, host))
+			g_hash_table_insert(hosts, (gpointer)host, g_ptr_array_new());
+		g_ptr_array_add(g_hash_table_lookup(hosts, host), (gpointer)gone->was);
+	}
+	return hosts;
+}
+
+static void report_all_nodes_gone(DiagAudit *audit, const DiagDiff *diff)
+{
+	g_autoptr(GHashTable) hosts = find_hosts_gone(diff);
+
+	for (guint i = 0; i < diff->differences->len; i++) {
+		const DiagDifference *gone = &g_array_index(diff->differences, DiagDifference, i);
+		const GPtrArray *host, *ends;
+
+		if (gone->kind != DIAG_DIFF_NODES_GONE)
+			continue;
+		host = host_that_is_gone(diff, gone);
+		ends = g_hash_table_lookup(hosts, host);
+		if (!host || ends->len < host->len)
+			report_nodes_gone(audit, diff, gone);
+		else if (ends->pdata[0] == gone->was)
+			report_host_gone(audit, diff, ends);
+	}
 }
 
 static gboolean are_in_one_box(const DiagPort *a, const DiagPort *b)
@@ -312,7 +401,8 @@ static gboolean check_gone(DiagAudit *audit, const DiagDiff *diff)
 	if (diag_diff_is_unrelated(diff))
 		add_unknown(audit, "has no node in common with this fabric", words_for(diff)->file,
 			    "check that it is the right file, and the right local port (-C)");
-	each(audit, diff, DIAG_DIFF_NODES_GONE, report_nodes_gone);
+	else
+		report_all_nodes_gone(audit, diff);
 	each(audit, diff, DIAG_DIFF_LINK_GONE, report_link_gone);
 	return TRUE;
 }
@@ -329,8 +419,26 @@ static gboolean check_new(DiagAudit *audit, const DiagDiff *diff)
 	return each(audit, diff, DIAG_DIFF_LINK_NEW, report_new);
 }
 
+static void check_baseline(DiagAudit *audit)
+{
+	g_auto(GStrv) missing = diag_fabric_missing(audit->options->baseline);
+	DiagFinding *finding;
+
+	if (!missing[0])
+		return;
+	finding = diag_audit_add(
+		audit, NULL,
+		"the baseline is incomplete, so what it missed cannot be compared: %s%s",
+		missing[0], missing[1] ? ", and more" : "");
+	finding->severity = DIAG_SEVERITY_UNKNOWN;
+	finding->advice = g_strdup("use an older baseline, or save a new one: ibsweep --save FILE");
+	for (guint i = 0; i < audit->links->len; i++)
+		diag_finding_explains(finding, DIAG_CAUSE_SILENT, audit->links->pdata[i]);
+}
+
 static gboolean check_lost(DiagAudit *audit)
 {
+	check_baseline(audit);
 	return check_gone(audit, audit->changes);
 }
 

@@ -1,8 +1,30 @@
-/* The counter.* rules. A total says little, since it holds every reboot; the rise is judged. */
-#include <libdiag/audit/rules.h>
+/* The counter.* rules: errors that rise, and counters that can count no more. */
+#include <libdiag/audit/rules/counter.h>
 
-static DiagSeverity severity_of(const DiagThresholds *limits, guint index, guint64 rise)
+GPtrArray *diag_counted_links(const DiagAudit *audit)
 {
+	GPtrArray *links = g_ptr_array_new();
+
+	g_ptr_array_extend(links, audit->links, NULL, NULL);
+	for (guint i = 0; i < audit->ports->len; i++) {
+		DiagPort *port = audit->ports->pdata[i];
+
+		if (!port->peer && diag_port_is_down(port) && !diag_port_is_idle(port) &&
+		    diag_port_counts(port, NULL).any_known)
+			g_ptr_array_add(links, port);
+	}
+	return links;
+}
+
+guint diag_link_downs_index(void)
+{
+	return diag_counter_index(diag_counter_find("LinkDownedCounter"));
+}
+
+DiagSeverity diag_rise_severity(const DiagAudit *audit, guint index, guint64 rise)
+{
+	const DiagThresholds *limits = &audit->thresholds;
+
 	if (limits->critical[index] && rise >= limits->critical[index])
 		return DIAG_SEVERITY_CRITICAL;
 	if (limits->warning[index] && rise >= limits->warning[index])
@@ -18,6 +40,7 @@ typedef struct {
 	DiagSeverity severity;
 	const DiagCounter *worst;
 	gboolean judged, unknown;
+	gboolean restarted; /* one end was, and that is another finding */
 	double seconds;
 } Rises;
 
@@ -45,6 +68,9 @@ static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const Di
 					"there is no earlier reading of the same counters");
 
 	finding->severity = DIAG_SEVERITY_UNKNOWN;
+	diag_finding_merging(finding)->cause = DIAG_CAUSE_SILENT;
+	diag_finding_merging(finding)->rank = DIAG_RANK_EFFECT;
+	diag_finding_merging(finding)->clause = g_strdup("");
 	diag_finding_advise(finding, end, "watch it again: ibcounters {} --interval 10");
 }
 
@@ -58,21 +84,35 @@ static gboolean is_new(const DiagAudit *audit, const DiagPort *end)
 	       (!was || (end->peer && !was->peer) || was->node->guid != end->node->guid);
 }
 
+/* A port that is down and was not read before is left to counter.history. */
+static gboolean lacks_rise(const DiagAudit *audit, const DiagPort *end, const DiagCounts *counts)
+{
+	return audit->options->earlier && counts->has_errors && !counts->errors_compared &&
+	       !is_new(audit, end) && !(counts->earlier_lacks && diag_port_is_down(end));
+}
+
+static gboolean comes_of_restart(const DiagCounter *counter)
+{
+	return counter->narrow == DIAG_FIELD_LINK_DOWNS ||
+	       counter->narrow == DIAG_FIELD_XMIT_DISCARDS ||
+	       counter->kind == DIAG_COUNTS_SIDE_EFFECTS;
+}
+
 static void add_rises(DiagAudit *audit, const DiagPort *link, const DiagPort *end, Rises *rises)
 {
 	DiagCounts counts = diag_port_counts(end, audit->options->earlier);
 
-	if (counts.has_errors && !counts.errors_compared && !rises->unknown &&
-	    !is_new(audit, end)) {
+	if (!rises->unknown && lacks_rise(audit, end, &counts)) {
 		report_unknown_rise(audit, link, end, counts.earlier_failed);
 		rises->unknown = TRUE;
 	}
 	rises->judged |= counts.errors_compared;
 	rises->seconds = MAX(rises->seconds, counts.seconds);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
-		DiagSeverity severity = severity_of(&audit->thresholds, i, counts.of[i].delta);
+		DiagSeverity severity = diag_rise_severity(audit, i, counts.of[i].delta);
 
-		if (severity != DIAG_SEVERITY_OK)
+		if (severity != DIAG_SEVERITY_OK &&
+		    !(rises->restarted && comes_of_restart(diag_counter_nth(i))))
 			add_rise(rises, end, diag_counter_nth(i), &counts.of[i], severity);
 	}
 }
@@ -95,15 +135,13 @@ static const char *advice_for(const DiagCounter *counter)
 	}
 }
 
-static gboolean check_errors(DiagAudit *audit, const DiagPort *port)
+static gboolean check_rises(DiagAudit *audit, const DiagPort *port, gboolean restarted)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	Rises rises = { text };
+	Rises rises = { text, .restarted = restarted };
 	g_autofree char *time = NULL;
 	DiagFinding *finding;
 
-	if (!audit->options->earlier)
-		return FALSE;
 	add_rises(audit, port, port, &rises);
 	if (port->peer)
 		add_rises(audit, port, port->peer, &rises);
@@ -115,14 +153,41 @@ static gboolean check_errors(DiagAudit *audit, const DiagPort *port)
 	finding = diag_audit_add(audit, port, "%s", text->str);
 	finding->severity = rises.severity;
 	diag_finding_advise(finding, port, advice_for(rises.worst));
+	/* Side effects say nothing of this link's signal. */
+	if (rises.worst->kind != DIAG_COUNTS_ERRORS)
+		diag_finding_merging(finding)->cause = DIAG_CAUSE_NONE;
 	return TRUE;
 }
 
+static gboolean check_errors(DiagAudit *audit)
+{
+	g_autoptr(GHashTable) restarted = diag_report_restarts(audit);
+	g_autoptr(GPtrArray) links = diag_counted_links(audit);
+	gboolean judged = FALSE;
+
+	for (guint i = 0; i < links->len; i++)
+		judged |= check_rises(audit, links->pdata[i],
+				      g_hash_table_contains(restarted, links->pdata[i]));
+	return judged;
+}
+
+static void report_wrapped(DiagAudit *audit, const DiagPort *port)
+{
+	g_autofree char *label = diag_port_label(port);
+	DiagFinding *finding = diag_audit_add(
+		audit, port, "an error counter at %s has wrapped, so its value is unknown", label);
+
+	finding->severity = DIAG_SEVERITY_UNKNOWN;
+	diag_finding_advise(finding, port, "clear it: ibcounters {} --clear");
+}
+
 /* Returns whether the port has error counters at all. */
-static gboolean add_saturated(GString *text, const DiagPort *port)
+static gboolean add_saturated(DiagAudit *audit, GString *text, const DiagPort *port)
 {
 	DiagCounts counts = diag_port_counts(port, NULL);
 
+	if (counts.wrapped)
+		report_wrapped(audit, port);
 	for (guint i = 0; i < DIAG_N_COUNTERS; i++) {
 		g_autofree char *label = NULL;
 
@@ -135,30 +200,44 @@ static gboolean add_saturated(GString *text, const DiagPort *port)
 	return counts.has_errors;
 }
 
-static gboolean check_saturated(DiagAudit *audit, const DiagPort *port)
+static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	gboolean judged = add_saturated(text, port);
+	gboolean judged = add_saturated(audit, text, port);
 	const DiagPort *stuck = text->len ? port : port->peer;
 	DiagFinding *finding;
 
 	if (port->peer)
-		judged |= add_saturated(text, port->peer);
+		judged |= add_saturated(audit, text, port->peer);
 	if (!text->len)
 		return judged;
 	finding = diag_audit_add(audit, port,
 				 "stuck at the maximum, and so blind to new errors: %s", text->str);
+	diag_finding_merging(finding)->clause =
+		g_strdup("a counter is stuck at its maximum, and blind to new errors");
 	diag_finding_advise(finding, stuck, "clear it: ibcounters {} --clear");
 	return TRUE;
+}
+
+static gboolean check_saturated(DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) links = diag_counted_links(audit);
+	gboolean judged = FALSE;
+
+	for (guint i = 0; i < links->len; i++)
+		judged |= check_stuck(audit, links->pdata[i]);
+	return judged;
 }
 
 /* clang-format off */
 const DiagRuleRow diag_counter_rules[] = {
 	{ { "counter.errors", DIAG_SEVERITY_WARNING, "error counters rise; info to critical, by the counter and the rise" },
-	  .check_link = check_errors, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS,
-	  .cause = DIAG_CAUSE_SIGNAL },
-	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and has no wider twin" },
-	  .check_link = check_saturated, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_COUNTERS,
+	  .check_fabric = check_errors, .groups = DIAG_GROUP_COUNTERS, .cause = DIAG_CAUSE_SIGNAL },
+	{ { "counter.history", DIAG_SEVERITY_WARNING, "an error total that restarts do not explain is above 10" },
+	  .check_fabric = diag_check_history, .groups = DIAG_GROUP_COUNTERS,
+	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_EFFECT },
+	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and so counts no new errors" },
+	  .check_fabric = check_saturated, .groups = DIAG_GROUP_COUNTERS,
 	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },
 };

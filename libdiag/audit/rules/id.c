@@ -102,6 +102,9 @@ static void report_group(DiagAudit *audit, const Group *group, const char *what,
 	DiagFinding *finding = diag_audit_add(audit, NULL, "%s belongs to %s", what, places);
 
 	g_ptr_array_extend(finding->ports, group->ports, NULL, NULL);
+	for (guint i = 0; i < group->ports->len; i++)
+		diag_finding_explains(finding, DIAG_CAUSE_ADDRESS,
+				      diag_subject_node(diag_port_node(group->ports->pdata[i])));
 	finding->advice = g_strdup(advice);
 }
 

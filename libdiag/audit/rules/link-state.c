@@ -149,9 +149,35 @@ static gboolean check_not_active(DiagAudit *audit)
 	return judged;
 }
 
-static void report_disabled(DiagAudit *audit, const DiagPort *port)
+/* An entry counts only if the port has stayed off since, as far as the files show. */
+static const DiagJournalEntry *standing_entry(const DiagAudit *audit, const DiagPort *port)
 {
 	const DiagJournalEntry *entry = diag_journal_find(audit->options->journal, port);
+	const DiagPort *was =
+		audit->changes ? diag_diff_counterpart(&audit->changes->new, port) : NULL;
+
+	if (!entry || !entry->time)
+		return entry;
+	if (audit->fabric->time && audit->fabric->time < entry->time)
+		return NULL;
+	return was && diag_port_is_up(was) && was->node->fabric->time > entry->time ? NULL : entry;
+}
+
+/* What the link counted before it was switched off is why it was, and its host lacks an adapter. */
+static void explain_far_end(const DiagAudit *audit, DiagFinding *finding, const DiagPort *was)
+{
+	const DiagNode *node = diag_fabric_lookup(audit->fabric, was->node->guid);
+	DiagSubject far = diag_subject_link(node ? diag_node_port(node, was->number) : NULL);
+
+	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, far);
+	diag_finding_explains(finding, DIAG_CAUSE_ABSENT, far);
+	diag_finding_explains(finding, DIAG_CAUSE_ABSENT,
+			      diag_subject_host(audit->fabric, diag_node_host(was->node)));
+}
+
+static void report_disabled(DiagAudit *audit, const DiagPort *port)
+{
+	const DiagJournalEntry *entry = standing_entry(audit, port);
 	g_autofree char *why = entry ? diag_journal_entry_text(entry) : NULL;
 	g_autofree char *peer =
 		entry && entry->port->peer ? diag_port_label(entry->port->peer) : NULL;
@@ -165,7 +191,13 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 		finding->severity = DIAG_SEVERITY_INFO;
 		diag_finding_merging(finding)->rank = DIAG_RANK_INTENT;
 	}
-	diag_finding_advise(finding, port, "to bring it back: ibportstate {} enable --wait");
+	if (peer)
+		explain_far_end(audit, finding, entry->port->peer);
+	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(port));
+	diag_finding_advise(
+		finding, port,
+		entry ? "it was switched off on purpose; leave it off until the reason is dealt with" :
+			"if nobody meant that, bring it back: ibportstate {} enable --wait");
 }
 
 static gboolean check_disabled(DiagAudit *audit)
@@ -200,7 +232,7 @@ const DiagRuleRow diag_link_state_rules[] = {
 	  .check_link = check_inconsistent, .applies = diag_applies_on_fabric },
 	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is not Active, or a port that has a cable gets no link" },
 	  .check_fabric = check_not_active,
-	  .cause = DIAG_CAUSE_INACTIVE, .rank = DIAG_RANK_EFFECT },
+	  .cause = DIAG_CAUSE_INACTIVE },
 	{ { "link.disabled", DIAG_SEVERITY_WARNING, "a port is Disabled; info if the journal says why" },
 	  .check_fabric = check_disabled,
 	  .cause = DIAG_CAUSE_ABSENT },

@@ -1,45 +1,24 @@
 /* The sweep.* rules: what could not be seen. */
-#include <libdiag/audit/rules.h>
+#include <libdiag/audit/rules/sweep.h>
 
-static void report_far_end(DiagAudit *audit, const DiagPort *port)
+/* The rules that read such a port would only report its nonsense in their own words. */
+static void report_nonsense(DiagAudit *audit, const DiagPort *port)
 {
-	diag_finding_advise(
-		diag_audit_add(audit, port, DIAG_FAR_END_SILENT), port,
-		"the node there may be hung, or need an M_Key (-y); look again: ibinfo {}");
-}
+	static const DiagCause effects[] = { DIAG_CAUSE_SLOW, DIAG_CAUSE_INACTIVE,
+					     DIAG_CAUSE_SILENT };
+	g_autofree char *text = diag_port_nonsense_text(port);
+	g_autofree char *label = text ? diag_port_label(port) : NULL;
+	DiagFinding *finding;
 
-static gboolean is_told_elsewhere(const DiagAudit *audit, const DiagPort *port)
-{
-	return diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) ==
-		       DIAG_RECORD_SHARED_LID &&
-	       diag_audit_runs(audit->options, "id.duplicate-lid");
-}
-
-/* A node that stops answering fails on every port, and is one finding. */
-static void report_attributes(DiagAudit *audit, const DiagNode *node)
-{
-	DiagFinding *finding = NULL;
-
-	DIAG_FOR_EACH_PORT(port, node) {
-		g_autofree char *failure =
-			is_told_elsewhere(audit, port) ? NULL : diag_port_unread_text(port);
-		g_autofree char *label = failure ? diag_port_label(port) : NULL;
-
-		if (failure && !finding) {
-			finding = diag_audit_add(audit, NULL, "%s: %s", label, failure);
-			diag_finding_advise(
-				finding, port,
-				"the node may be overloaded or hung; look again: ibinfo {}");
-		}
-		if (failure)
-			g_ptr_array_add(finding->ports, port);
-	}
-	if (finding && finding->ports->len > 1) {
-		g_autofree char *first = finding->message;
-
-		finding->message = g_strdup_printf("%s; %u of its ports could not be read in full",
-						   first, finding->ports->len);
-	}
+	if (!text)
+		return;
+	finding = diag_audit_add(audit, NULL, "%s: %s", label, text);
+	g_ptr_array_add(finding->ports, (gpointer)port);
+	diag_finding_advise(finding, port,
+			    "the link may have changed while it was read; look again: ibinfo {}");
+	diag_finding_merging(finding)->rank = DIAG_RANK_CAUSE;
+	for (guint i = 0; i < G_N_ELEMENTS(effects); i++)
+		diag_finding_explains(finding, effects[i], diag_subject_link(port));
 }
 
 static gboolean any_link_has_rate(const DiagAudit *audit)
@@ -50,6 +29,17 @@ static gboolean any_link_has_rate(const DiagAudit *audit)
 	return FALSE;
 }
 
+static char *port_failure(const DiagPort *port)
+{
+	return diag_port_missing_text(port) ?: diag_port_nonsense_text(port);
+}
+
+/* Why the link cannot be judged, if that is already a finding. */
+static char *link_failure(const DiagPort *port)
+{
+	return port_failure(port) ?: port->peer ? port_failure(port->peer) : NULL;
+}
+
 /* The link.* rules pass over these links, though they run on the others. */
 static void report_unjudged(DiagAudit *audit)
 {
@@ -58,7 +48,7 @@ static void report_unjudged(DiagAudit *audit)
 	for (guint i = 0; i < audit->links->len; i++) {
 		const DiagVerdict *verdict = &g_array_index(audit->verdicts, DiagVerdict, i);
 		const DiagPort *port = audit->links->pdata[i];
-		g_autofree char *failure = verdict->judged ? NULL : diag_port_missing_text(port);
+		g_autofree char *failure = verdict->judged ? NULL : link_failure(port);
 
 		if (verdict->judged || verdict->trained_low || failure ||
 		    diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
@@ -80,12 +70,10 @@ static gboolean check_unreachable(DiagAudit *audit)
 			diag_finding_advise(
 				diag_audit_add(audit, NULL, "%s", missing->text), NULL,
 				"what is missing was not judged; collect the data again");
-	DIAG_FOR_EACH_NODE(node, audit->fabric) {
-		report_attributes(audit, node);
-		DIAG_FOR_EACH_PORT(port, node)
-			if (port->far_silent)
-				report_far_end(audit, port);
-	}
+	diag_report_unread(audit);
+	diag_report_silent_far_ends(audit);
+	for (guint i = 0; i < audit->ports->len; i++)
+		report_nonsense(audit, audit->ports->pdata[i]);
 	for (guint i = 0; i < audit->untyped->len; i++)
 		diag_finding_advise(
 			diag_audit_add(audit, audit->untyped->pdata[i],
