@@ -2,6 +2,9 @@
 # Local devices that are not plain ports of the fabric: NVSwitch management, virtual functions,
 # other fabrics; and P_Key tables that do not start with the default key.
 
+# Each case is a process of its own.
+# shellcheck disable=SC2030,SC2031
+
 load lib/helper
 load lib/counters
 

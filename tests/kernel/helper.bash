@@ -9,18 +9,24 @@ source "${BASH_SOURCE[0]%/*}/../lib/helper.bash"
 setup() { test_begin && chmod 777 .; }
 teardown() { :; }
 
+# await_answer NAME: prints the status of that request. A VM that has hung is ended.
+await_answer() {
+	local text='' part end=$((SECONDS + 600))
+	until [[ $text =~ $1\ ([0-9]+)\; ]]; do
+		((SECONDS < end)) || kill -KILL "$VM_PID"
+		kill -0 "$VM_PID" 2>/dev/null || return
+		if IFS= read -rt 1 part <>"$VM_DIR/serial.out"; then text+="$part;"; else text+=$part; fi
+	done
+	echo "${BASH_REMATCH[1]}"
+}
+
 # in_vm WORD...: runs a command or a function of vm/guest.sh in the VM's shell, in this folder.
 in_vm() {
-	local request answered status
-	[[ ! -e $VM_DIR/gone ]] || fail "the VM has stopped answering" || return
-	request=$(mktemp "$VM_DIR/request.XXXXXXXX")
+	local request status
+	request=$(mktemp "$VM_DIR/request-XXXXXXXX")
 	echo "cd ${PWD@Q} && ${*@Q}" >"$request"
 	echo "${request##*/}" 1<>"$VM_DIR/serial.in"
-	until [[ ${answered:-} == "${request##*/}" ]]; do
-		read -rt 600 answered status <>"$VM_DIR/serial.out" && continue
-		touch "$VM_DIR/gone"
-		fail "the VM did not answer: $*" || return
-	done
+	status=$(await_answer "${request##*/}") || fail "the VM did not answer: $*" || return 99
 	cat "$request.out"
 	cat "$request.err" >&2
 	return "$status"

@@ -89,7 +89,7 @@ serve() {
 	export PATH=/run/tools:/run/scripts:$PATH TMPDIR=/run
 	exec 3<>/dev/ttyS1
 	stty raw -echo <&3
-	echo ready >&3
+	: >"$VM_DIR/ready"
 	while read -r request <&3; do
 		# shellcheck source=/dev/null
 		source "$VM_DIR/$request" </dev/null >"$VM_DIR/$request.out" 2>"$VM_DIR/$request.err" 3>&-
