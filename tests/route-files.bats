@@ -84,6 +84,10 @@ damaged() {
 	survey 3 cut.lst "$SAMPLES/dump_fts.txt"
 	head -c -2 "$LST" >cut.lst
 	survey 3 cut.lst "$SAMPLES/dump_fts.txt"
+	# Each link once, as ibdiagnet lists them, and without one switch.
+	grep -v 'sw-2' "$LST" | awk '$1 $2 ~ /CA/ || / PN:01 \} \{ SW/' >once.lst
+	survey 3 once.lst "$SAMPLES/dump_fts.txt"
+	assert_contains "$stderr" "0x0002c90300000050 has a forwarding table, but no link"
 }
 
 @test "a snapshot keeps the tables, in version 2 only if it has any, and notices their loss" {

@@ -29,8 +29,8 @@ static void note_damage(DiagImport *import, const char *what)
 
 	if (!dump->damaged && !(import->skip_groups & DIAG_GROUP_ROUTES))
 		diag_fabric_note_missing(import->fabric, DIAG_SCOPE_ATTRIBUTE, dump->node,
-					 "%s:%u: the forwarding table of %s %s", import->lines->name,
-					 import->number, name, what);
+					 "%s:%u: the forwarding table of %s %s",
+					 import->lines->name, import->number, name, what);
 	dump->damaged = TRUE;
 }
 
@@ -48,7 +48,8 @@ static void store(DiagImport *import, guint size)
 		guint lid = block * DIAG_LIDS_IN_BLOCK;
 
 		diag_table_store(table, block,
-				 dump->first <= MAX(lid, 1) ? DIAG_RECORD_READ : DIAG_RECORD_NOT_ASKED,
+				 dump->first <= MAX(lid, 1) ? DIAG_RECORD_READ :
+							      DIAG_RECORD_NOT_ASKED,
 				 dump->entries + lid);
 	}
 	if (dump->has_range && !dump->first)
@@ -112,9 +113,8 @@ static gboolean read_count(DiagImport *import)
 		dump->end = 0;
 	}
 	if (!dump->damaged)
-		dump->end = MAX(dump->end,
-				dump->top + (dump->top % DIAG_LIDS_IN_BLOCK != 0 ||
-					     (by_opensm && count != dump->n_rows)));
+		dump->end = MAX(dump->end, dump->top + (dump->top % DIAG_LIDS_IN_BLOCK != 0 ||
+							(by_opensm && count != dump->n_rows)));
 	store(import, dump->end);
 	return TRUE;
 }
@@ -180,6 +180,27 @@ static gboolean take_row(DiagImport *import)
 		dump->n_rows++;
 	}
 	return TRUE;
+}
+
+/* Without this, a topology that is cut would look like routes into ports that are down. */
+void diag_import_check_tables(DiagImport *import)
+{
+	g_autoptr(GPtrArray) links =
+		import->fabric->table_bytes ? diag_fabric_links(import->fabric) : NULL;
+
+	for (guint i = 0; links && links->len && i < import->fabric->nodes->len; i++) {
+		DiagNode *node = import->fabric->nodes->pdata[i];
+
+		if (node->unrecorded && node->n_slots == 1 &&
+		    diag_port_table(node->ports[0], DIAG_TABLE_FORWARDING)) {
+			diag_fabric_note_missing(
+				import->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
+				"the switch " DIAG_GUID_FORMAT
+				" has a forwarding table, but no link; the topology is cut, or of another time",
+				node->guid);
+			return;
+		}
+	}
 }
 
 /* clang-format off */

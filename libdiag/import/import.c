@@ -310,6 +310,7 @@ gboolean diag_import_try_line(DiagImport *import)
 DiagFabric *diag_import_finish(DiagImport *import)
 {
 	diag_import_check_links(import);
+	diag_import_check_tables(import);
 	diag_import_name_adapters(import);
 	return g_steal_pointer(&import->fabric);
 }

@@ -248,6 +248,9 @@ void diag_import_name_adapters(DiagImport *import);
 void diag_import_fill(DiagImport *import, const DiagImport *lesser, const char *name,
 		      const char *fullest);
 
+/* forwarding-tables.c: notes a table whose switch is not in the topology. */
+void diag_import_check_tables(DiagImport *import);
+
 /* ibnetdiscover-cache.c */
 
 gboolean diag_is_cache(const GString *bytes);
