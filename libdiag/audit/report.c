@@ -1,4 +1,5 @@
 /* Findings, and the report that holds them. */
+#include <libdiag/audit/advice.h>
 #include <libdiag/audit/rules.h>
 
 const char *diag_severity_name(DiagSeverity severity)
@@ -12,6 +13,7 @@ const char *diag_severity_name(DiagSeverity severity)
 typedef struct {
 	DiagFinding finding;
 	DiagMerging merging;
+	const DiagFabric *fabric;
 } WholeFinding;
 
 DiagMerging *diag_finding_merging(DiagFinding *finding)
@@ -72,10 +74,11 @@ void diag_report_free(DiagReport *report)
 	g_free(report);
 }
 
-static DiagFinding *new_finding(const DiagRuleRow *row)
+static DiagFinding *new_finding(const DiagRuleRow *row, const DiagFabric *fabric)
 {
 	WholeFinding *whole = g_new0(WholeFinding, 1);
 
+	whole->fabric = fabric;
 	whole->finding.rule = &row->rule;
 	whole->finding.severity = row->rule.severity;
 	whole->finding.ports = g_ptr_array_new();
@@ -87,7 +90,7 @@ static DiagFinding *new_finding(const DiagRuleRow *row)
 
 DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
 {
-	DiagFinding *finding = new_finding(audit->row);
+	DiagFinding *finding = new_finding(audit->row, audit->fabric);
 	g_autofree char *label = port ? diag_link_label(port) : NULL;
 	g_autofree char *text = NULL;
 	va_list args;
@@ -107,21 +110,10 @@ DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *
 
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice)
 {
-	g_autofree char *operands = port ? diag_port_operands(port) : NULL;
-	GString *text = g_string_new(advice);
+	char *text = diag_advice_text(((WholeFinding *)finding)->fabric, port, advice);
 
-	if (port && strstr(advice, "{node}")) {
-		*strrchr(operands, ' ') = '\0';
-		g_string_replace(text, "{node}", operands, 1);
-	} else if (port) {
-		g_string_replace(text, "{}", operands, 1);
-	}
-	/* A ticket's "mlx5_0" is not the reader's. */
-	if (port && port->node->texts[DIAG_TEXT_DEVICE] && !port->node->fabric->of_this_host &&
-	    strcmp(text->str, advice) != 0)
-		g_string_prepend(text, "on that host, ");
 	g_free(finding->advice);
-	finding->advice = g_string_free(text, FALSE);
+	finding->advice = text;
 }
 
 static void add_count(GString *text, guint count, const char *noun, const char *adjective)

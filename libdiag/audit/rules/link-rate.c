@@ -1,4 +1,5 @@
 /* The link.* rules about how fast a link runs. */
+#include <libdiag/audit/advice.h>
 #include <libdiag/audit/rules.h>
 
 #define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, change the cable"
@@ -25,15 +26,18 @@ static char *uncap_advice(const DiagVerdict *verdict)
 	GString *text = g_string_new("unless that is meant:");
 
 	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++) {
-		g_autofree char *operands = diag_port_operands(verdict->capped_by[i]);
-		DiagModes enabled = diag_port_enabled(verdict->capped_by[i]);
+		const DiagPort *end = verdict->capped_by[i];
+		DiagModes enabled = diag_port_enabled(end);
 		gboolean last = i == 1 || !verdict->capped_by[1];
-
-		g_string_append_printf(
-			text, " ibportstate %s%s%s%s", operands,
+		g_autofree char *command = g_strconcat(
+			"ibportstate {}",
 			enabled.speeds & 1U << verdict->supported.speed ? "" : " speed all",
 			enabled.widths & 1U << verdict->supported.width ? "" : " width all",
-			last ? " reset --wait" : " &&");
+			last ? " reset --wait" : " &&", NULL);
+		g_autofree char *advice = diag_advice_text(end->node->fabric, end, command);
+
+		/* Only the first of two commands needs words before it. */
+		g_string_append_printf(text, " %s", i ? strstr(advice, "ibportstate") : advice);
 	}
 	return g_string_free(text, FALSE);
 }
