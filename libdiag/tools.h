@@ -4,6 +4,7 @@
 
 #include <libdiag/audit/audit.h>
 #include <libdiag/audit/thresholds.h>
+#include <libdiag/base/gzip.h>
 #include <libdiag/base/hostlist.h>
 #include <libdiag/base/text.h>
 #include <libdiag/control/control.h>
@@ -13,6 +14,7 @@
 #include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/fabric/index.h>
+#include <libdiag/fabric/sources.h>
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
 #include <libdiag/phy/verdict.h>

@@ -135,7 +135,7 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 				   "--counters is for a snapshot: add --save, or use ibcounters");
 	if ((tool->json && !lists_nodes(job)) + !!job->format + saves_to_stdout > 1)
 		return usage_error(error, "give only one of --json, --format and --save -");
-	return tool_no_operands(tool, error) && tool_check_snapshot_output(tool, job->save, error);
+	return tool_check_snapshot_output(tool, job->save, error);
 }
 
 /* Ports that are down have counters too. */
@@ -200,6 +200,7 @@ static Status run(Tool *tool, gpointer data, GError **error)
 
 	if (job->save || !g_strcmp0(job->format, "snapshot"))
 		tool->settings.skip_groups = 0;
+	tool_take_files(tool);
 	fabric = check(tool, job, error) ? find_fabric(tool, error) : NULL;
 	if (!fabric || !read_groups(tool, job, fabric, error))
 		return STATUS_UNKNOWN;
@@ -239,7 +240,7 @@ int main(int argc, char **argv)
 	/* clang-format on */
 	const ToolInfo info = {
 		.name = "ibsweep",
-		.usage = "[OPTION...]",
+		.usage = "[OPTION...] [FILE...]",
 		.purpose = "Finds every node and link of the fabric, and lists each link once.",
 		.examples = "\n--save monday.snap\n--from monday.snap --format ibnetdiscover",
 		.options = options,

@@ -1,5 +1,6 @@
 /* Recognises each line of the input, and passes it to its format. */
 #include <libdiag/import/import.h>
+#include <libdiag/import/patterns.h>
 
 enum {
 	MAX_QUOTED = 160,
@@ -24,17 +25,6 @@ static const DiagImporter *const importers[] = {
 	&diag_rdma_link_importer,
 	&diag_sysfs_grep_importer,
 };
-
-/* What infiniband-diags prints when it has missed something. */
-static const char trouble[] = "\\b(ibpanic|iberror): |\\bbad status \\d|"
-			      "\\bibwarn: .{0,200}(fail|timeout|timed out|error|can't open)|"
-			      "^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (open|query|get) ";
-
-/* Any program may say this, so it does not show that the fabric data lacks something. */
-static const char other_trouble[] = "\\bConnection timed out";
-
-/* What our own writers and tools say of it. */
-static const char own_trouble[] = "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)";
 
 const DiagImporter *diag_importer_nth(guint index)
 {
@@ -133,71 +123,6 @@ void diag_import_end_format(DiagImport *import)
 	*import->heading = '\0';
 }
 
-/*
- * Most lines of a ticket or a log are nobody's, and each match costs several allocations, so such
- * lines meet all patterns in one. Its groups have no names, which would clash.
- */
-static char *without_groups(GString *pattern)
-{
-	g_autoptr(GRegex) name = g_regex_new("\\(\\?<\\w+>", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GString) named = pattern;
-
-	return g_regex_replace_literal(name, named->str, -1, 0, "(?:", 0, NULL);
-}
-
-static char *any_opening_after(const char *start)
-{
-	GString *pattern = g_string_new(start);
-
-	g_string_append(pattern, "(?=(?!)");
-	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		for (const DiagLineRule *rule = importers[i]->rules; rule->pattern; rule++)
-			if (rule->opens)
-				g_string_append_printf(pattern, "|(?:%s)",
-						       rule->pattern + (*rule->pattern == '^'));
-	return without_groups(g_string_append_c(pattern, ')'));
-}
-
-static char *any_opening(void)
-{
-	return any_opening_after("^");
-}
-
-static char *any_opening_within(void)
-{
-	return any_opening_after("^.{1,120}?(?<![[:alnum:]])(?=\\S)");
-}
-
-static char *any_trouble(void)
-{
-	GString *pattern = g_string_new(NULL);
-
-	g_string_printf(pattern, "%s|%s|%s", own_trouble, trouble, other_trouble);
-	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		g_string_append_printf(pattern, "|(?:%s)", importers[i]->resembles);
-	return without_groups(pattern);
-}
-
-const DiagImporter *diag_import_opened(DiagImport *import)
-{
-	if (!diag_import_matches_made(import, any_opening))
-		return NULL;
-	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
-		for (const DiagLineRule *rule = importers[i]->rules; rule->pattern; rule++)
-			if (rule->opens && diag_import_matches(import, rule->pattern))
-				return importers[i];
-	return NULL;
-}
-
-gsize diag_import_opening_at(DiagImport *import)
-{
-	int end = 0;
-
-	if (diag_import_matches_made(import, any_opening_within))
-		g_match_info_fetch_pos(import->match, 0, NULL, &end);
-	return end;
-}
-
 /* Whether one of the format's rules took the line. */
 static gboolean offer(DiagImport *import, const DiagImporter *importer)
 {
@@ -222,7 +147,7 @@ static gboolean recognise(DiagImport *import)
 	import->bad = FALSE;
 	if (current && ((current->take && current->take(import)) || offer(import, current)))
 		return TRUE;
-	if (!diag_import_matches_made(import, any_opening))
+	if (!diag_import_may_open(import))
 		return FALSE;
 	for (guint i = 0; i < G_N_ELEMENTS(importers); i++)
 		if (importers[i] != current && offer(import, importers[i]))
@@ -274,17 +199,19 @@ gboolean diag_import_note_trouble(DiagImport *import)
 {
 	const DiagImporter *importer;
 
-	if (!diag_import_matches_made(import, any_trouble))
+	if (!diag_import_may_be_trouble(import))
 		return FALSE;
-	if (diag_import_matches(import, own_trouble))
+	if (diag_import_matches(import, DIAG_RE_OWN_TROUBLE))
 		diag_fabric_note_missing(import->fabric, DIAG_SCOPE_TOPOLOGY, NULL, "%s",
 					 diag_import_text_of(import, "what"));
-	else if (diag_import_matches(import, trouble))
+	else if (diag_import_matches(import, DIAG_RE_TROUBLE))
 		report_line(import, DIAG_SCOPE_TOPOLOGY, NULL, "the tool reported a failure");
-	else if (diag_import_matches(import, other_trouble))
+	else if (diag_import_matches(import, DIAG_RE_OTHER_TROUBLE))
 		report_line(import, DIAG_SCOPE_INPUT, NULL, "the tool reported a failure");
 	else if ((importer = resembled(import)))
 		report_unreadable(import, importer);
+	else
+		return FALSE;
 	return TRUE;
 }
 

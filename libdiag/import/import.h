@@ -127,12 +127,6 @@ DiagImport *diag_import_new_beside(const DiagImport *other);
 /* Each format in turn; NULL past the last. */
 const DiagImporter *diag_importer_nth(guint index);
 
-/* The format that the line would open, or NULL. */
-const DiagImporter *diag_import_opened(DiagImport *import);
-
-/* How much of the line's start must go for it to open a format; 0 if nothing will do. */
-gsize diag_import_opening_at(DiagImport *import);
-
 /* Offers the line to the formats, and returns whether one took it. */
 gboolean diag_import_try_line(DiagImport *import);
 
@@ -154,6 +148,17 @@ void diag_import_missing(DiagImport *import, DiagScope scope, const char *format
 
 /* Sets `fatal` if there are too many nodes. FALSE if the file has been refused. */
 gboolean diag_import_check_size(DiagImport *import);
+
+/* sieve.c: quick tests of the line against all formats at once. A "may" can err towards TRUE. */
+
+gboolean diag_import_may_open(DiagImport *import);
+gboolean diag_import_may_be_trouble(DiagImport *import);
+
+/* The format that the line would open, or NULL. */
+const DiagImporter *diag_import_opened(DiagImport *import);
+
+/* How much of the line's start must go for it to open a format; 0 if nothing will do. */
+gsize diag_import_opening_at(DiagImport *import);
 
 /* match.c. What was captured is valid until the next line. */
 

@@ -11,3 +11,15 @@
 
 /* The end of a line, where somebody may have pointed at it. */
 #define DIAG_RE_END "\\s*(?:(?:<[-=<]|\u2190).*)?$"
+
+/* What infiniband-diags prints when it has missed something. */
+#define DIAG_RE_TROUBLE                                                                            \
+	"\\b(?:ibpanic|iberror): |\\bbad status \\d|"                                              \
+	"\\bibwarn: .{0,200}(?:fail|timeout|timed out|error|can't open)|"                          \
+	"^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (?:open|query|get) "
+
+/* Any program may say this, so it does not show that the fabric data lacks something. */
+#define DIAG_RE_OTHER_TROUBLE "\\bConnection timed out"
+
+/* What our own writers and tools say of it. */
+#define DIAG_RE_OWN_TROUBLE "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)"

@@ -9,6 +9,14 @@ gboolean tool_no_operands(const Tool *tool, GError **error)
 			   tool->operands[0]);
 }
 
+void tool_take_files(Tool *tool)
+{
+	if (tool->n_operands && !tool->from)
+		tool->from = g_ptr_array_new();
+	for (guint i = 0; i < tool->n_operands; i++)
+		g_ptr_array_add(tool->from, tool->operands[i]);
+}
+
 char *tool_split_label(const Tool *tool, char *operand)
 {
 	char *slash = strrchr(operand, '/');

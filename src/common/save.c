@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <libdiag/base/gzip.h>
+#include <libdiag/tools.h>
 #include <src/common/options.h>
 #include <src/common/save.h>
 #include <src/common/signals.h>

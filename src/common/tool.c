@@ -168,7 +168,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 	Shared shared = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "from",          0,   "PATH", "read a file, a sysfs tree or - in place of the fabric", .texts = &tool->from },
+		{ "from",          0,   "PATH", "read a file, a folder, an archive or - in place of the fabric", .texts = &tool->from },
 		{ "hosts",         0,   "LIST", "only these hosts' links and their leaves' trunks: gpu[01-12]", .text = &shared.hosts },
 		{ "json",          0,   NULL,   "print one JSON object", .flag = &tool->json },
 		{ "Ca",            'C', "NAME", "the local adapter to use", .text = &tool->device, .overridable = TRUE },
@@ -235,6 +235,22 @@ void tool_remark(const Tool *tool, const char *format, ...)
 		tool_note("%s", message);
 }
 
+/* ibaudit says this in its report. */
+static void note_unread(const DiagFabric *fabric)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const DiagSourceNote *note;
+	guint count = 0;
+
+	for (guint i = 0; (note = diag_fabric_source_note(fabric, i)); i++)
+		if (note->use == DIAG_SOURCE_UNREAD && !count++)
+			g_string_printf(text, "passed over %s: %s", note->name, note->text);
+	if (count > 1)
+		g_string_append_printf(text, "; and %u more, which ibaudit lists", count - 1);
+	if (count)
+		tool_note("%s", text->str);
+}
+
 DiagSource *tool_source(Tool *tool, GError **error)
 {
 	if (tool->source)
@@ -246,6 +262,8 @@ DiagSource *tool_source(Tool *tool, GError **error)
 	/* Until here, and with files, there is nothing that Ctrl-C could leave half done. */
 	if (tool->source && diag_source_is_live(tool->source))
 		signals_catch();
+	else if (tool->source && !tool->lists_sources)
+		note_unread(diag_source_fabric(tool->source, NULL));
 	return tool->source;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
 	gboolean json, show_keys;
 	gboolean ends_only; /* tool_select() leaves out far ends and the external ports of a switch
 			     */
+	gboolean lists_sources; /* it says itself what was passed over */
 	guint verbose;
 	DiagSettings settings; /* a tool may change them until it asks for the source */
 	Output *out;
@@ -67,6 +68,9 @@ DiagSource *tool_open_file(const Tool *tool, const char *path, GError **error);
 DiagJournal *tool_read_journal(Tool *tool, const char *path);
 
 gboolean tool_no_operands(const Tool *tool, GError **error);
+
+/* Takes each operand as if --from stood before it. */
+void tool_take_files(Tool *tool);
 
 /* Splits a port as reports write it, "leaf-03/7", in place. Returns the number, or NULL. */
 char *tool_split_label(const Tool *tool, char *operand);

@@ -20,8 +20,7 @@ static gboolean check(const Tool *tool, const Job *job, SaveFunc *write, GError 
 {
 	g_autofree char *usual_journal = diag_journal_default_path();
 
-	if (!tool_no_operands(tool, error) ||
-	    !tool_check_output(tool, job->output, usual_journal, error) ||
+	if (!tool_check_output(tool, job->output, usual_journal, error) ||
 	    !save_choose(formats, job->format, job->output, write, error))
 		return FALSE;
 	return tool->json + job->brief + (*write && save_is_stdout(job->output)) <= 1 ||
@@ -44,6 +43,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	SaveFunc write = NULL;
 	Audited audited;
 
+	tool_take_files(tool);
+	tool->lists_sources = !job->brief && !job->format;
 	if (!check(tool, job, &write, error))
 		return STATUS_UNKNOWN;
 	if (job->list_rules) {
@@ -101,7 +102,7 @@ int main(int argc, char **argv)
 	/* clang-format on */
 	const ToolInfo info = {
 		.name = "ibaudit",
-		.usage = "[OPTION...]",
+		.usage = "[OPTION...] [FILE...]",
 		.purpose =
 			"Checks the whole fabric, and gives the cause and the next step for each fault.",
 		.examples =

@@ -1,4 +1,3 @@
-#include <libdiag/fabric/sources.h>
 #include <src/common/tool.h>
 #include <src/ibaudit/sources.h>
 

@@ -88,6 +88,20 @@ static void fuzz_tables(const Input *input)
 		diag_link_users_free(diag_link_users(diag_node_port_from(first, 1), NULL));
 }
 
+static void fuzz_archive(const Input *input)
+{
+	g_autoptr(DiagImport) import = diag_import_new();
+	g_autoptr(DiagFabric) fabric = NULL;
+
+	g_hash_table_unref(import->regexes);
+	import->regexes = g_hash_table_ref(regexes);
+	if (!diag_import_path(import, input->path, NULL))
+		return;
+	fabric = diag_import_finish(import);
+	diag_fabric_finish(fabric, NULL);
+	audit_and_write(fabric);
+}
+
 static void fuzz_name_map(const Input *input)
 {
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -285,6 +299,12 @@ static const struct {
 	{ "mlxlink",    fuzz_import,     "tests/samples/mlxlink*" },
 	{ "cables",     fuzz_import,     "tests/samples/*.cables" },
 	{ "tables",     fuzz_tables,     "tests/samples/dump_fts.txt tests/samples/opensm*" },
+	{ "errors",     fuzz_import,     "tests/samples/ibqueryerrors*" },
+	{ "rdma-link",  fuzz_import,     "tests/samples/rdma-link*" },
+	{ "sysfs-grep", fuzz_import,     "tests/samples/sysfs-grep*" },
+	{ "net-dump",   fuzz_import,     "tests/samples/*.net_dump" },
+	{ "fleet",      fuzz_import,     "tests/fuzz/fleet.paste" },
+	{ "archive",    fuzz_archive,    "tests/fuzz/archives.hex" },
 	{ "snapshot",   fuzz_import,     "tests/fuzz/*.snap tests/released/2/*.snap" },
 	{ "mixed",      fuzz_import,     "tests/samples/*.txt tests/samples/*.db_csv tests/fuzz/*.snap" },
 	{ "name-map",   fuzz_name_map,   "tests/samples/*.map" },
