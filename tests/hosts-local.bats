@@ -8,10 +8,10 @@
 load lib/helper
 load lib/counters
 
-# check STATUS LINE OPTION...
+# check STATUS LINE OPTION...: the line up to any count of the rules that had no data.
 check() {
 	run "-$1" --separate-stderr on_standin ibaudit --local --brief "${@:3}"
-	assert_equal "$output" "$2"
+	assert_equal "${output%%; [0-9]* rule*}" "$2"
 }
 
 # pci_function NAME ADDRESS [FILE=VALUE...]: a ConnectX-7.
@@ -93,11 +93,39 @@ hgx() {
 	done
 }
 
+@test "where the local port takes no SMPs, root learns from sysfs what a user does" {
+	local port='.ports[] | [.state, .gbps, .lid]' users
+	example_up
+	run -0 --separate-stderr on_standin STANDIN_DEVICES=mlx5_2=denied ibinfo mlx5_2 --json
+	users=$(json "$port")
+	assert_contains "$users" '"Active",400'
+	for settings in STANDIN_DEVICES=mlx5_2=vf 'STANDIN_FAULTS=class=0x81 drop'; do
+		run -0 --separate-stderr on_standin STANDIN_DEVICES=mlx5_2 "$settings" ibinfo mlx5_2 --json
+		assert_equal "$(json "$port")" "$users"
+		assert_contains "${stderr?}" "may be a virtual function"
+	done
+}
+
 @test "a virtual function beside its physical one is no other subnet" {
 	example_up
 	export STANDIN_DEVICES=mlx5_0=vf,mlx5_1
 	run -0 on_standin ibportstate 27 2 width 1x
 	assert_sets 1
+}
+
+@test "a virtual function that nobody has given a GUID is spare" {
+	local unassigned=('state=1: DOWN' ../../node_guid=0000:0000:0000:0000)
+	sysfs_device mlx5_2 "${unassigned[@]}" ../../hca_type=MT4126
+	run -2 ibaudit --local
+	sysfs_device mlx5_0
+	sysfs_device mlx5_3 "${unassigned[@]}" 'phys_state=3: Disabled'
+	mkdir -p host/sys/class/infiniband/mlx5_3/device/physfn
+	run -0 "$SOURCE_DIR/scripts/ibdiagkit-health"
+	assert_contains "$output" "OK: 1 InfiniBand port, no findings"
+	run -2 ibaudit --ports 2
+	run -2 ibaudit --device mlx5_2
+	sysfs_device mlx5_2 'state=1: DOWN' ../../node_guid=0002:c903:0000:0042
+	run -2 ibaudit --local
 }
 
 @test "counters are asked for with the default partition's key, wherever it is, unless -Y is given" {

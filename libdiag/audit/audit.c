@@ -32,6 +32,29 @@ guint diag_audit_count_active(const DiagAudit *audit)
 	return count;
 }
 
+static gboolean is_unassigned(const DiagAuditOptions *options, const DiagPort *port)
+{
+	const DiagNode *node = port->node;
+	const char *device = node->texts[DIAG_TEXT_DEVICE];
+
+	return options->local && device && !node->guid &&
+	       (node->is_virtual ||
+		diag_product_is_virtual(diag_node_get(node, DIAG_FIELD_DEVICE_ID))) &&
+	       diag_port_get(port, DIAG_FIELD_STATE) == DIAG_STATE_DOWN &&
+	       !(options->devices && g_strv_contains(options->devices, device));
+}
+
+/* A host keeps virtual functions without GUIDs for later use. A guest that has no other is faulty.
+ */
+static void drop_unassigned(DiagAudit *audit)
+{
+	if (!diag_audit_count_active(audit))
+		return;
+	for (guint i = audit->ports->len; i-- > 0;)
+		if (is_unassigned(audit->options, audit->ports->pdata[i]))
+			g_ptr_array_remove_index(audit->ports, i);
+}
+
 /* Once a host has as many Active ports as it needs, those that are down are spare. */
 static void pick_ports(DiagAudit *audit)
 {
@@ -43,6 +66,7 @@ static void pick_ports(DiagAudit *audit)
 		    is_picked(audit->options,
 			      diag_port_node(all->pdata[i])->texts[DIAG_TEXT_DEVICE]))
 			g_ptr_array_add(audit->ports, all->pdata[i]);
+	drop_unassigned(audit);
 	if (!wanted || diag_audit_count_active(audit) < wanted)
 		return;
 	for (guint i = audit->ports->len; i-- > 0;)

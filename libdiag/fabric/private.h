@@ -53,6 +53,7 @@ struct DiagNode {
 	guint8 lacks; /* a bit for each DiagScope */
 	guint8 unrecorded : 1;
 	guint8 shares_name : 1;
+	guint8 is_virtual : 1; /* sysfs shows that it has a physical function */
 };
 
 struct DiagPort {

@@ -218,16 +218,22 @@ static gboolean read_pcie_pair(const DiagSysfsCopy *copy, const char *folder, co
 static void read_pcie(const DiagSysfsCopy *copy, DiagNode *node, const char *folder)
 {
 	double width, best_width, speed, best_speed;
-	g_autofree char *parent = g_build_filename(folder, "device/physfn", NULL);
-	g_autoptr(GPtrArray) of_parent = list(copy, parent);
 
-	if (of_parent || !read_pcie_pair(copy, folder, "width", &width, &best_width) ||
+	if (node->is_virtual || !read_pcie_pair(copy, folder, "width", &width, &best_width) ||
 	    !read_pcie_pair(copy, folder, "speed", &speed, &best_speed))
 		return;
 	diag_node_set(node, DIAG_FIELD_PCIE_WIDTH, (guint)width);
 	diag_node_set(node, DIAG_FIELD_PCIE_BEST_WIDTH, (guint)best_width);
 	diag_node_set(node, DIAG_FIELD_PCIE_SPEED, (guint)(speed * 1000));
 	diag_node_set(node, DIAG_FIELD_PCIE_BEST_SPEED, (guint)(best_speed * 1000));
+}
+
+static gboolean is_virtual(const DiagSysfsCopy *copy, const char *folder)
+{
+	g_autofree char *device = g_build_filename(folder, "device", NULL);
+	g_autoptr(GPtrArray) names = list(copy, device);
+
+	return names && g_ptr_array_find_with_equal_func(names, "physfn", g_str_equal, NULL);
 }
 
 static void read_device(const DiagSysfsCopy *copy, DiagFabric *fabric, const char *folder,
@@ -251,6 +257,7 @@ static void read_device(const DiagSysfsCopy *copy, DiagFabric *fabric, const cha
 	for (guint i = 0; i < G_N_ELEMENTS(node_files); i++)
 		diag_node_set_text(node, node_files[i].text,
 				   read_value(copy, folder, node_files[i].file, value));
+	node->is_virtual = is_virtual(copy, folder);
 	read_pcie(copy, node, folder);
 	if (!read_ports(copy, node, folder) && type <= DIAG_NODE_ROUTER)
 		diag_fabric_note_missing(fabric, DIAG_SCOPE_TOPOLOGY, node,

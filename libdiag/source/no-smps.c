@@ -48,13 +48,21 @@ const char *diag_source_key_advice(const DiagSource *source)
 					"need an M_Key (-y)";
 }
 
-gboolean diag_source_fall_back(DiagSource *source, GError **error)
+DiagPort *diag_source_find_local(DiagSource *source, const DiagTarget *target, DiagPort *local,
+				 GError **error)
 {
-	if (!source->takes_no_smps || source->for_change)
-		return FALSE;
-	diag_log(&source->settings, DIAG_LOG_WARNING, "%s; this is what sysfs tells",
-		 (*error)->message);
-	g_clear_error(error);
+	g_autoptr(GError) failure = NULL;
+	DiagPort *port = diag_source_engine(source, NULL) ?
+				 diag_source_find(source, target, &failure) :
+				 local;
+
+	if (port)
+		return port;
+	if (!source->takes_no_smps || source->for_change) {
+		g_propagate_error(error, g_steal_pointer(&failure));
+		return NULL;
+	}
+	diag_log(&source->settings, DIAG_LOG_WARNING, "reading sysfs alone: %s", failure->message);
 	g_clear_pointer(&source->engine, diag_engine_free);
-	return TRUE;
+	return local;
 }

@@ -61,8 +61,9 @@ DiagSource *diag_source_new_on(const DiagSource *source, const DiagPort *local);
  */
 gboolean diag_source_blame_local_port(DiagSource *source, GError **error);
 
-/* If the local port was to blame, makes the error a warning, and goes on with sysfs alone. */
-gboolean diag_source_fall_back(DiagSource *source, GError **error);
+/* Finds a target that is this host's port `local`. Without root or SMPs, that is the answer. */
+DiagPort *diag_source_find_local(DiagSource *source, const DiagTarget *target, DiagPort *local,
+				 GError **error);
 
 /* Whether the kernel refuses them. A port that is only silent may just want an M_Key. */
 gboolean diag_source_refuses_smps(DiagSource *source);

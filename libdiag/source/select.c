@@ -146,12 +146,13 @@ static void add_local_texts(DiagPort *end, const DiagPort *local)
 static DiagSelection *select_target(DiagSource *source, const DiagTarget *target, int port,
 				    gboolean with_peers, GError **error)
 {
-	DiagPort *local = diag_source_aim(source, target, port), *end = local;
+	DiagPort *local = diag_source_aim(source, target, port), *end;
 	g_autoptr(GPtrArray) ports = NULL;
 
-	/* Without root, sysfs still tells of a local adapter. */
-	if (!local || diag_source_engine(source, NULL))
+	if (!local)
 		end = diag_source_find(source, target, error);
+	else
+		end = diag_source_find_local(source, target, local, error);
 	if (end && !with_peers && port == DIAG_ALL_PORTS && end->node->type == DIAG_NODE_SWITCH)
 		port = 0;
 	ports = end ? ports_of(source, end, port, error) : NULL;
