@@ -46,35 +46,41 @@ static void add_channels(DiagNetwork *network, const DiagSwitch *owner)
 	for (guint number = 0; number < owner->n_channels; number++) {
 		DiagChannelInfo *channel = &network->channels[owner->first_channel + number];
 
-		*channel = (DiagChannelInfo){ owner->node->ports[number],
-					      diag_exit_outcome(owner->node, number), DIAG_NOWHERE };
+		*channel =
+			(DiagChannelInfo){ owner->node->ports[number],
+					   diag_exit_outcome(owner->node, number), DIAG_NOWHERE };
 		if (channel->outcome == DIAG_PATH_ARRIVES)
 			channel->far = network->switch_of[channel->port->peer->node->index];
 	}
 }
 
-static gboolean shares_lid(const DiagPort *port)
+static gboolean repeats_plane(const DiagNetwork *network, const DiagPort *port)
 {
-	guint lid = diag_port_get(port, DIAG_FIELD_LID);
+	const GArray *known = network->destinations;
+	const DiagDestination *last =
+		known->len ? &g_array_index(known, DiagDestination, known->len - 1) : NULL;
 
-	for (; diag_port_owns_lid(port, lid); lid++)
-		if (diag_fabric_lid_owners(port->node->fabric, lid)->len > 1)
-			return TRUE;
-	return FALSE;
+	return last && diag_is_destination(port, last);
 }
 
 static void add_host(DiagNetwork *network, DiagPort *port)
 {
-	DiagDestination destination = { diag_port_get(port, DIAG_FIELD_LID), port,
-					network->switch_of[port->peer->node->index] };
+	DiagDestination destination = { diag_port_get(port, DIAG_FIELD_LID), port };
+	guint home = network->switch_of[port->peer->node->index];
 
+	if (!diag_port_is_inactive(port) && !diag_port_has(port, DIAG_FIELD_LID)) {
+		network->n_unaddressed++;
+		return;
+	}
 	if (!diag_lid_is_assigned(destination.lid) || diag_port_is_inactive(port)) {
 		g_ptr_array_add(network->inactive, port);
 		return;
 	}
 	g_ptr_array_add(network->hosts, port);
-	if (destination.home != DIAG_NOWHERE)
-		g_ptr_array_add(network->switches[destination.home].hosts, port);
+	if (home != DIAG_NOWHERE)
+		g_ptr_array_add(network->switches[home].hosts, port);
+	if (repeats_plane(network, port))
+		return;
 	for (; diag_port_owns_lid(port, destination.lid); destination.lid++)
 		g_array_append_val(network->destinations, destination);
 }
@@ -87,7 +93,7 @@ static void add_hosts(DiagNetwork *network, const DiagFabric *fabric, const Diag
 
 	for (guint i = 0; i < ports->len; i++)
 		if (diag_port_is_host(ports->pdata[i]) &&
-		    !(scope && scope->without_shared_lids && shares_lid(ports->pdata[i])))
+		    !(scope && scope->without_shared_lids && diag_port_lid_rival(ports->pdata[i])))
 			add_host(network, ports->pdata[i]);
 }
 
@@ -159,7 +165,7 @@ static DiagPathOutcome look_up(const DiagNetwork *network, DiagSwitch *at,
 	channel = &network->channels[at->channel];
 	at->next = channel->far;
 	if (channel->outcome != DIAG_PATH_ARRIVES || at->next != DIAG_NOWHERE ||
-	    channel->port->peer == destination->port)
+	    diag_is_destination(channel->port->peer, destination))
 		return channel->outcome;
 	return channel->port->peer->node->type ? DIAG_PATH_WRONG_NODE : DIAG_PATH_UNKNOWN;
 }
@@ -196,6 +202,18 @@ static void settle_trail(DiagNetwork *network, guint length)
 	}
 }
 
+static void leave_out_destination(DiagNetwork *network, const DiagDestination *destination)
+{
+	DIAG_FOR_EACH_PORT(port, destination->port->node) {
+		guint home =
+			port->peer ? network->switch_of[port->peer->node->index] : DIAG_NOWHERE;
+
+		if (home != DIAG_NOWHERE && diag_is_destination(port, destination))
+			network->switches[home].n_senders -=
+				g_ptr_array_find(network->switches[home].hosts, port, NULL);
+	}
+}
+
 void diag_network_grow_tree(DiagNetwork *network, const DiagDestination *destination, gboolean all)
 {
 	network->tree++;
@@ -211,10 +229,12 @@ void diag_network_grow_tree(DiagNetwork *network, const DiagDestination *destina
 			at->tree = network->tree;
 			at->settled = FALSE;
 			at->flow = 0;
+			at->n_senders = at->hosts->len;
 			at->outcome = look_up(network, at, destination);
 			network->trail[length++] = index;
 			index = at->next;
 		}
 		settle_trail(network, length);
 	}
+	leave_out_destination(network, destination);
 }

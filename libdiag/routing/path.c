@@ -170,8 +170,9 @@ static DiagPort *forward(DiagPath *path, DiagNode *node)
 
 	path->adaptive = MAX(path->adaptive, diag_switch_adaptive(node));
 	if (has_left(path, node, &hop))
-		return stop(path, DIAG_PATH_LOOP, own,
-			    g_strdup_printf("the route to LID %u comes back to %s", path->lid, name));
+		return stop(
+			path, DIAG_PATH_LOOP, own,
+			g_strdup_printf("the route to LID %u comes back to %s", path->lid, name));
 	if (entry == DIAG_ENTRY_UNKNOWN)
 		return stop(path, DIAG_PATH_UNKNOWN, own, unknown_entry_text(node, path->lid));
 	if (entry == DIAG_ENTRY_NONE)
@@ -182,6 +183,11 @@ static DiagPort *forward(DiagPath *path, DiagNode *node)
 		return NULL;
 	return stop(path, DIAG_PATH_WRONG_NODE, own,
 		    g_strdup_printf("%s keeps LID %u for itself", name, path->lid));
+}
+
+gboolean diag_port_receives_for(const DiagPort *port, const DiagPort *to, guint lid)
+{
+	return port == to || (port->node == to->node && diag_port_owns_lid(port, lid));
 }
 
 static void stop_at_stranger(DiagPath *path, const DiagPort *reached)
@@ -202,7 +208,7 @@ static void walk(DiagPath *path)
 		at = leave_by(path, at->node, at->number);
 	while (at && at->node->type == DIAG_NODE_SWITCH)
 		at = forward(path, at->node);
-	if (at && at != path->to)
+	if (at && !diag_port_receives_for(at, path->to, path->lid))
 		stop_at_stranger(path, at);
 }
 

@@ -32,3 +32,7 @@ DiagPath *diag_path_new(DiagPort *from, DiagPort *to, guint lid);
 
 /* The index of the first hop that is part of the circle, in a path that loops. */
 guint diag_path_loop_start(const DiagPath *path);
+
+/* Whether a packet for that LID of `to` has arrived at `port`: the planes of an XDR port share it.
+ */
+gboolean diag_port_receives_for(const DiagPort *port, const DiagPort *to, guint lid);

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
 	DiagNode *node;
 	const guint8 *entries;
-	guint n_sure; /* the entries below this LID need no further test */
+	guint n_sure;			 /* the entries below this LID need no further test */
 	guint first_channel, n_channels; /* one for each port number */
 	GPtrArray *hosts;		 /* the host ports on it */
 
@@ -33,14 +33,14 @@ typedef struct {
 	guint blamed;  /* the switch where the route ends; of a circle, the first in the array */
 	guint cables;  /* from here to the destination */
 	DiagPathOutcome outcome;
-	guint64 flow; /* 0 at first, for the caller to pass on from switch to switch */
+	guint n_senders; /* its hosts, without the destination */
+	guint64 flow;	 /* 0 at first, for the caller to pass on from switch to switch */
 } DiagSwitch;
 
 /* A LID that routes lead to. */
 typedef struct {
 	guint lid;
 	DiagPort *port;
-	guint home; /* the switch that has the port among its `hosts`, or DIAG_NOWHERE */
 } DiagDestination;
 
 typedef struct {
@@ -52,6 +52,7 @@ typedef struct {
 
 	GPtrArray *hosts;     /* every host port that carries data */
 	GPtrArray *inactive;  /* and those that have a link, but no LID, or are not Active */
+	guint n_unaddressed;  /* and how many have a LID that is not known */
 	GArray *destinations; /* of DiagDestination: the hosts' LIDs, rising */
 
 	guint tree;
@@ -70,11 +71,9 @@ DiagAdaptive diag_network_adaptive(const DiagNetwork *network);
 /* Follows the routes from each switch that has hosts; with `all`, from every switch. */
 void diag_network_grow_tree(DiagNetwork *network, const DiagDestination *destination, gboolean all);
 
-/* How many hosts on that switch send to the destination. */
-static inline guint diag_network_senders(const DiagNetwork *network, guint index,
-					 const DiagDestination *destination)
+static inline gboolean diag_is_destination(const DiagPort *port, const DiagDestination *destination)
 {
-	return network->switches[index].hosts->len - (destination->home == index);
+	return diag_port_receives_for(port, destination->port, destination->lid);
 }
 
 /* waits.c: which lane of which channel waits for credits from which. A cycle can deadlock. */

@@ -28,7 +28,7 @@ static void free_fault(gpointer data)
 static DiagPort *sender_on(const DiagSwitch *at, const DiagDestination *destination)
 {
 	for (guint i = 0; i < at->hosts->len; i++)
-		if (at->hosts->pdata[i] != destination->port)
+		if (!diag_is_destination(at->hosts->pdata[i], destination))
 			return at->hosts->pdata[i];
 	return at->node->ports[0];
 }
@@ -94,7 +94,7 @@ static void check_destination(Check *check, const DiagDestination *destination)
 	diag_network_grow_tree(network, destination, FALSE);
 	for (guint i = network->n_ordered; i-- > 0;) {
 		DiagSwitch *at = &network->switches[network->order[i]];
-		guint senders = diag_network_senders(network, network->order[i], destination);
+		guint senders = at->n_senders;
 
 		at->flow += senders;
 		if (senders)
@@ -117,13 +117,14 @@ static void check_unswitched(Check *check)
 		if (diag_port_is_external(port->peer))
 			continue;
 		for (guint n = 0; n < network->destinations->len; n++) {
-			const DiagPort *to =
-				g_array_index(network->destinations, DiagDestination, n).port;
+			const DiagDestination *to =
+				&g_array_index(network->destinations, DiagDestination, n);
 
-			if (to != port)
+			if (!diag_is_destination(port, to))
 				count_pairs(check->routes,
-					    to == port->peer ? DIAG_PATH_ARRIVES :
-							       DIAG_PATH_WRONG_NODE,
+					    diag_is_destination(port->peer, to) ?
+						    DIAG_PATH_ARRIVES :
+						    DIAG_PATH_WRONG_NODE,
 					    1, 1);
 		}
 	}
@@ -132,19 +133,19 @@ static void check_unswitched(Check *check)
 /* Up-down and fat-tree routing leave pairs of switches unrouted, so only hosts must reach one. */
 static void check_manager(Check *check, DiagPort *manager, gboolean from_switches)
 {
-	DiagDestination destination = { diag_port_get(manager, DIAG_FIELD_LID), manager,
-					DIAG_NOWHERE };
+	DiagDestination destination = { diag_port_get(manager, DIAG_FIELD_LID), manager };
 	DiagNetwork *network = check->network;
 
 	if (!diag_lid_is_assigned(destination.lid) || diag_port_is_inactive(manager) ||
-	    diag_fabric_lid_owners(manager->node->fabric, destination.lid)->len > 1)
+	    diag_port_lid_rival(manager))
 		return;
 	from_switches &= manager->number != 0;
 	diag_network_grow_tree(network, &destination, from_switches);
 	for (guint i = 0; i < network->n_ordered; i++) {
 		const DiagSwitch *at = &network->switches[network->order[i]];
-		gboolean sends = at->hosts->len ||
-				 diag_lid_is_assigned(diag_port_get(at->node->ports[0], DIAG_FIELD_LID));
+		gboolean sends =
+			at->hosts->len ||
+			diag_lid_is_assigned(diag_port_get(at->node->ports[0], DIAG_FIELD_LID));
 
 		if (sends && at->outcome != DIAG_PATH_ARRIVES)
 			blame(check, at, &destination)->hides_manager = TRUE;
@@ -174,6 +175,7 @@ static void sum_up(const Check *check)
 		if (check->faults[i])
 			g_ptr_array_add(routes->faults, check->faults[i]);
 	routes->n_hosts = network->hosts->len;
+	routes->n_unaddressed = network->n_unaddressed;
 	routes->inactive = g_ptr_array_ref(network->inactive);
 	routes->adaptive = diag_network_adaptive(network);
 	routes->imbalances = diag_find_imbalances(network, check->paths, check->lids);
@@ -195,7 +197,8 @@ DiagRoutes *diag_routes_check(const DiagFabric *fabric, const DiagRouteScope *sc
 	check.routes->trunks = g_array_new(FALSE, FALSE, sizeof(DiagTrunkLoad));
 	check.routes->faults = g_ptr_array_new_with_free_func(free_fault);
 	for (guint i = 0; i < network->destinations->len; i++)
-		check_destination(&check, &g_array_index(network->destinations, DiagDestination, i));
+		check_destination(&check,
+				  &g_array_index(network->destinations, DiagDestination, i));
 	check_unswitched(&check);
 	if (manager)
 		check_manager(&check, manager, !scope || !scope->hosts);
@@ -228,8 +231,8 @@ char *diag_route_fault_text(const DiagRouteFault *fault)
 				       fault->pairs ? pairs : "the routes to the subnet manager");
 		return g_string_free(text, FALSE);
 	}
-	g_string_append_printf(text, "; this breaks the routes%s%s to %s", fault->pairs ? " of " : "",
-			       fault->pairs ? pairs : "", to);
+	g_string_append_printf(text, "; this breaks the routes%s%s to %s",
+			       fault->pairs ? " of " : "", fault->pairs ? pairs : "", to);
 	if (fault->lids->len > 1)
 		g_string_append_printf(text, " and %s", others);
 	if (fault->hides_manager)

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
 	guint n_hosts;
 	GPtrArray *inactive; /* host ports that are left out: they have no LID, or are not Active */
+	guint n_unaddressed; /* so are those whose LID is not known */
 	guint64 pairs, failed, unknown;
 	GArray *by_cables;  /* of guint64: how many pairs arrive over that many cables */
 	GArray *trunks;	    /* of DiagTrunkLoad: each direction of each, the busiest first */

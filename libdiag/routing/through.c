@@ -28,8 +28,7 @@ static gboolean takes_link(const Search *search, const DiagSwitch *at)
 	if (at->outcome != DIAG_PATH_LOOP)
 		return leaves_by_link(search, at) ||
 		       (at->next != DIAG_NOWHERE && network->switches[at->next].flow);
-	for (guint steps = network->n_ordered; steps && !leaves_by_link(search, at);
-	     steps--)
+	for (guint steps = network->n_ordered; steps && !leaves_by_link(search, at); steps--)
 		at = &network->switches[at->next];
 	return leaves_by_link(search, at);
 }
@@ -37,10 +36,10 @@ static gboolean takes_link(const Search *search, const DiagSwitch *at)
 static void add_senders(Search *search, guint index, const DiagDestination *destination)
 {
 	const GPtrArray *hosts = search->network->switches[index].hosts;
-	guint count = diag_network_senders(search->network, index, destination);
+	guint count = search->network->switches[index].n_senders;
 
 	for (guint i = 0; !search->all_send[index] && i < hosts->len; i++)
-		if (hosts->pdata[i] != destination->port)
+		if (!diag_is_destination(hosts->pdata[i], destination))
 			g_hash_table_add(search->sources, hosts->pdata[i]);
 	search->all_send[index] |= count == hosts->len;
 	search->users->pairs += count;
@@ -51,7 +50,8 @@ static void add_own_host(Search *search, DiagPort *host, const DiagDestination *
 {
 	guint home = search->network->switch_of[host->peer->node->index];
 
-	if (host == destination->port || (home != DIAG_NOWHERE && search->network->switches[home].flow))
+	if (diag_is_destination(host, destination) ||
+	    (home != DIAG_NOWHERE && search->network->switches[home].flow))
 		return;
 	g_hash_table_add(search->sources, host);
 	search->users->pairs++;
@@ -72,7 +72,7 @@ static void search_destination(Search *search, const DiagDestination *destinatio
 		if (at->flow)
 			add_senders(search, index, destination);
 		else if (at->outcome == DIAG_PATH_UNKNOWN)
-			search->users->unknown += diag_network_senders(network, index, destination);
+			search->users->unknown += at->n_senders;
 	}
 	for (guint i = 0; i < own_hosts->len; i++)
 		add_own_host(search, own_hosts->pdata[i], destination);
@@ -97,13 +97,16 @@ DiagLinkUsers *diag_link_users(const DiagPort *port, const DiagRouteScope *scope
 	g_autoptr(GHashTable) destinations = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) own_hosts = g_ptr_array_new();
 	g_autofree guint8 *all_send = g_new0(guint8, network->n_switches);
-	Search search = { network, port, g_new0(DiagLinkUsers, 1), sources, destinations, all_send };
+	Search search = {
+		network, port, g_new0(DiagLinkUsers, 1), sources, destinations, all_send
+	};
 
 	for (guint i = 0; i < network->hosts->len; i++)
 		if (is_link(&search, network->hosts->pdata[i]))
 			g_ptr_array_add(own_hosts, network->hosts->pdata[i]);
 	for (guint i = 0; i < network->destinations->len; i++)
-		search_destination(&search, &g_array_index(network->destinations, DiagDestination, i),
+		search_destination(&search,
+				   &g_array_index(network->destinations, DiagDestination, i),
 				   own_hosts);
 	search.users->sources = in_order(network->hosts, sources);
 	search.users->destinations = in_order(network->hosts, destinations);

@@ -36,7 +36,8 @@ static gboolean mark_faulty_blocks(const DiagRoutes *routes, guint8 *faulty)
 		const DiagRouteFault *fault = routes->faults->pdata[i];
 
 		for (guint n = 0; fault->outcome != DIAG_PATH_UNKNOWN && n < fault->lids->len; n++)
-			any = faulty[g_array_index(fault->lids, guint, n) / DIAG_LIDS_IN_BLOCK] = TRUE;
+			any = faulty[g_array_index(fault->lids, guint, n) / DIAG_LIDS_IN_BLOCK] =
+				TRUE;
 	}
 	return any;
 }
@@ -98,7 +99,8 @@ static gboolean read_blocks(DiagSource *source, DiagTableKind kind, const GArray
 				diag_levels_ask(source->engine, diag_live_sm_lid(source),
 						blocks[i].port, blocks[i].block);
 			else
-				diag_table_ask(source->engine, blocks[i].port, kind, blocks[i].block);
+				diag_table_ask(source->engine, blocks[i].port, kind,
+					       blocks[i].block);
 		}
 		if (!diag_engine_run(source->engine, error))
 			return FALSE;
@@ -175,13 +177,32 @@ guint diag_live_sm_lid(const DiagSource *source)
 		       0;
 }
 
+/* The largest fabrics take millions of requests, so it goes in parts and tells how far it is. */
+static gboolean read_forwarding(DiagSource *source, const GPtrArray *switches, GError **error)
+{
+	const DiagSettings *settings = &source->settings;
+	g_autoptr(GPtrArray) part = g_ptr_array_new();
+	gboolean ok = TRUE;
+
+	for (guint done = 0; ok && done < switches->len;) {
+		g_ptr_array_set_size(part, 0);
+		while (done < switches->len && part->len < BATCH)
+			g_ptr_array_add(part, switches->pdata[done++]);
+		ok = diag_read_tables(source->engine, part, DIAG_GROUP_ROUTES, TRUE, error);
+		if (settings->read_progress)
+			settings->read_progress(ok ? done : switches->len, switches->len,
+						settings->user_data);
+	}
+	return ok;
+}
+
 gboolean diag_live_read_routes(DiagSource *source, const DiagSelection *selection, GError **error)
 {
 	g_autoptr(GPtrArray) switches = switches_of(source, selection);
 	g_autoptr(DiagRoutes) routes = NULL;
 
 	if (!diag_read_groups(source->engine, switches, DIAG_GROUP_ROUTES, FALSE, error) ||
-	    !diag_read_tables(source->engine, switches, DIAG_GROUP_ROUTES, TRUE, error))
+	    !read_forwarding(source, switches, error))
 		return FALSE;
 	if (selection->fabric != source->whole)
 		return TRUE;

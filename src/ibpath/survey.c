@@ -107,7 +107,7 @@ static void print_verdict(Output *out, const DiagRoutes *routes)
 	if (routes->unknown)
 		diag_text_add(verdict, ", ", "%s not known", unknown);
 	out_line(out,
-		 routes->failed			      ? OUT_BAD :
+		 routes->failed			   ? OUT_BAD :
 		 routes->unknown || !routes->pairs ? OUT_DOUBTFUL :
 						     OUT_GOOD,
 		 "%s, %s: %s", hosts, pairs,
@@ -123,14 +123,16 @@ static void print_adaptive(Output *out, DiagAdaptive adaptive)
 {
 	out_text(out, "adaptive", NULL, diag_adaptive_name(adaptive));
 	out_line(out, OUT_PLAIN, "Adaptive routing: %s%s", diag_adaptive_name(adaptive),
-		 adaptive == DIAG_ADAPTIVE_ON ? ", so traffic may take other paths than these" : "");
+		 adaptive == DIAG_ADAPTIVE_ON ? ", so traffic may take other paths than these" :
+						"");
 }
 
 Status survey_all(Tool *tool, GError **error)
 {
 	DiagRouteScope scope = { 0 };
 	g_autoptr(DiagSelection) selection = read_tables(tool, &scope, error);
-	g_autoptr(DiagRoutes) routes = selection ? diag_routes_check(selection->fabric, &scope) : NULL;
+	g_autoptr(DiagRoutes) routes =
+		selection ? diag_routes_check(selection->fabric, &scope) : NULL;
 	g_autofree char *inactive = routes ? describe_ports_briefly(routes->inactive) : NULL;
 	guint n_faults;
 
@@ -141,9 +143,13 @@ Status survey_all(Tool *tool, GError **error)
 	print_adaptive(tool->out, routes->adaptive);
 	describe_port_list(tool->out, "inactive", routes->inactive);
 	if (routes->inactive->len)
-		out_line(tool->out, OUT_BAD, "Not Active, or without a LID, and so cut off: %s", inactive);
+		out_line(tool->out, OUT_BAD, "Not Active, or without a LID, and so cut off: %s",
+			 inactive);
 	n_faults = print_faults(tool, routes->faults);
 	print_trunks(tool, routes);
+	if (routes->n_unaddressed)
+		tool_add_missing(tool, "host ports whose LID is not known were left out (%u)",
+				 routes->n_unaddressed);
 	tool_report_missing(tool, selection->missing);
 	return routes->failed || n_faults || routes->inactive->len ? STATUS_CRITICAL : STATUS_OK;
 }
@@ -159,8 +165,10 @@ static const DiagPort *find_port(const Tool *tool, const char *label, GError **e
 	asking.n_operands++;
 	asking.host_names = NULL;
 	selection = tool_select(&asking, error);
-	if (selection && (selection->ports->len != 1 || !diag_port_number(selection->ports->pdata[0])))
-		usage_error(error, "--through needs one port that takes a cable, such as leaf-03/14");
+	if (selection &&
+	    (selection->ports->len != 1 || !diag_port_number(selection->ports->pdata[0])))
+		usage_error(error,
+			    "--through needs one port that takes a cable, such as leaf-03/14");
 	else if (selection)
 		return diag_source_in_sweep(tool->source, selection->ports->pdata[0], error);
 	return NULL;
@@ -182,7 +190,8 @@ Status survey_through(Tool *tool, const char *label, GError **error)
 	unknown = diag_text_count(users->unknown, "pair");
 	sources = describe_ports_briefly(users->sources);
 	destinations = describe_ports_briefly(users->destinations);
-	out_line(tool->out, OUT_PLAIN, "%s carries the routes of %s, in its two directions", link, pairs);
+	out_line(tool->out, OUT_PLAIN, "%s carries the routes of %s, in its two directions", link,
+		 pairs);
 	out_line(tool->out, OUT_PLAIN, "Sources: %s", sources);
 	out_line(tool->out, OUT_PLAIN, "Destinations: %s", destinations);
 	out_number(tool->out, "pairs", NULL, users->pairs);

@@ -6,7 +6,7 @@ load helper
 
 # cables N: the Nth path of the last output, as ibtracert numbers its ports.
 cables() { json "[.paths[$1].hops[].ends | \"\(.[0].port)>\(.[1].port)\"] | join(\" \")"; }
-traced() { as_root ibtracert "$@" | sed -nE 's/^\[([0-9]+)\] -> .*\}\[([0-9]+)\] .*/\1>\2/p' | xargs; }
+traced() { as_root ibtracert -C vhca_0 "$@" | sed -nE 's/^\[([0-9]+)\] -> .*\}\[([0-9]+)\] .*/\1>\2/p' | xargs; }
 
 @test "a trace agrees with ibtracert, and the tables with dump_fts" {
 	local pair ours
@@ -20,7 +20,7 @@ traced() { as_root ibtracert "$@" | sed -nE 's/^\[([0-9]+)\] -> .*\}\[([0-9]+)\]
 	run -0 --separate-stderr as_root ibpath --all --json
 	assert_equal "$(json .by_hops)" '{"2":8,"4":16,"6":32}'
 	ours=$(json .busiest)
-	as_root sh -c 'ibnetdiscover; dump_fts' >theirs
+	as_root sh -c 'ibnetdiscover -C vhca_0; dump_fts -C vhca_0' >theirs
 	run -0 --separate-stderr ibpath --all --json --from theirs
 	assert_equal "$(json .busiest)" "$ours"
 	# Without root the kernel gives the keys, which the test's adapter has fixed.

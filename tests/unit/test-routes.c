@@ -64,7 +64,8 @@ static void add_trunk(World *world, guint a, guint b)
 		return;
 	world->cables[a][near] = (Cable){ (int)b, (int)far, -1 };
 	world->cables[b][far] = (Cable){ (int)a, (int)near, -1 };
-	build_link(build_port(world->switches[a], near), build_port(world->switches[b], far), "4xNDR");
+	build_link(build_port(world->switches[a], near), build_port(world->switches[b], far),
+		   "4xNDR");
 }
 
 static void add_host(World *world, guint at)
@@ -113,7 +114,8 @@ static void route_to(World *world, guint host, guint lid)
 		for (guint n = 0, turn = pick(world, N_PORTS); n < N_PORTS; n++) {
 			const Cable *cable = &world->cables[queue[i]][(n + turn) % N_PORTS];
 
-			if (cable->far_switch >= 0 && world->entries[cable->far_switch][lid] == NONE) {
+			if (cable->far_switch >= 0 &&
+			    world->entries[cable->far_switch][lid] == NONE) {
 				world->entries[cable->far_switch][lid] = cable->far_port;
 				queue[length++] = cable->far_switch;
 			}
@@ -129,7 +131,8 @@ static void route(World *world)
 		route_to(world, i / world->lids_each,
 			 world->hosts[i / world->lids_each].lid + i % world->lids_each);
 	for (guint count = pick(world, 3) * pick(world, 30); count; count--)
-		world->entries[pick(world, world->n_switches)][32 + 4 * pick(world, world->n_hosts)] =
+		world->entries[pick(world, world->n_switches)]
+			      [32 + 4 * pick(world, world->n_hosts)] =
 			pick(world, 8) ? pick(world, N_PORTS + 2) : NONE;
 }
 
@@ -149,15 +152,16 @@ static void store_entries(World *world, guint at)
 
 static void store_lanes(World *world, guint at, guint number)
 {
-	DiagTable *table =
-		diag_port_size_table(world->switches[at]->ports[number], DIAG_TABLE_LANES, 8 * N_PORTS);
+	DiagTable *table = diag_port_size_table(world->switches[at]->ports[number],
+						DIAG_TABLE_LANES, 8 * N_PORTS);
 
 	for (guint entry = 0; entry < N_PORTS; entry++) {
 		guint8 *lanes = world->lanes[at * N_PORTS + number][entry];
 
 		lanes[0] = !pick(world, 10);
 		lanes[1] = !!pick(world, 10);
-		diag_table_store(table, entry, DIAG_RECORD_READ, (guint8[8]){ lanes[0] << 4 | lanes[1] });
+		diag_table_store(table, entry, DIAG_RECORD_READ,
+				 (guint8[8]){ lanes[0] << 4 | lanes[1] });
 	}
 }
 
@@ -170,11 +174,13 @@ static void store(World *world)
 				store_lanes(world, at, number);
 	}
 	for (guint i = 0; i < world->n_hosts; i++) {
-		DiagTable *table = diag_port_size_table(world->hosts[i].port, DIAG_TABLE_LEVELS, N_LIDS);
+		DiagTable *table =
+			diag_port_size_table(world->hosts[i].port, DIAG_TABLE_LEVELS, N_LIDS);
 
 		for (guint lid = 0; lid < N_LIDS; lid++) {
 			world->hosts[i].levels[lid] = pick(world, N_LANES);
-			diag_table_store(table, lid, DIAG_RECORD_READ, &world->hosts[i].levels[lid]);
+			diag_table_store(table, lid, DIAG_RECORD_READ,
+					 &world->hosts[i].levels[lid]);
 		}
 	}
 }
@@ -207,8 +213,9 @@ static guint link_of(const World *world, guint channel)
 {
 	const Cable *cable = &world->cables[channel / N_PORTS][channel % N_PORTS];
 
-	return cable->far_switch < 0 ? channel :
-				       MIN(channel, (guint)(cable->far_switch * N_PORTS + cable->far_port));
+	return cable->far_switch < 0 ?
+		       channel :
+		       MIN(channel, (guint)(cable->far_switch * N_PORTS + cable->far_port));
 }
 
 static void tally_arrival(const World *world, Tally *tally, guint from, guint lid,
@@ -223,7 +230,8 @@ static void tally_arrival(const World *world, Tally *tally, guint from, guint li
 
 		tally->loads[taken[i]]++;
 		if (i)
-			tally->waits[taken[i - 1]][taken[i]] = tally->lane_waits[last][vertex] = TRUE;
+			tally->waits[taken[i - 1]][taken[i]] = tally->lane_waits[last][vertex] =
+				TRUE;
 		last = vertex;
 		entry = world->cables[taken[i] / N_PORTS][taken[i] % N_PORTS].far_port;
 	}
@@ -231,7 +239,8 @@ static void tally_arrival(const World *world, Tally *tally, guint from, guint li
 
 static void tally_pair(const World *world, Tally *tally, guint from, guint to, guint lid)
 {
-	g_autoptr(DiagPath) path = diag_path_new(world->hosts[from].port, world->hosts[to].port, lid);
+	g_autoptr(DiagPath) path =
+		diag_path_new(world->hosts[from].port, world->hosts[to].port, lid);
 	guint taken[MAX_SWITCHES], length;
 	DiagPathOutcome outcome = walk(world, from, to, lid, taken, &length);
 	guint8 crossed[N_CHANNELS] = { 0 };
@@ -273,7 +282,8 @@ static guint channel_of(const DiagPort *port)
 
 static void compare_counts(const DiagRoutes *routes, const Tally *tally)
 {
-	guint64 blamed[DIAG_PATH_UNKNOWN + 1] = { routes->pairs - routes->failed - routes->unknown };
+	guint64 blamed[DIAG_PATH_UNKNOWN + 1] = { routes->pairs - routes->failed -
+						  routes->unknown };
 
 	for (guint i = 0; i < routes->faults->len; i++) {
 		const DiagRouteFault *fault = routes->faults->pdata[i];
@@ -283,7 +293,9 @@ static void compare_counts(const DiagRoutes *routes, const Tally *tally)
 	}
 	g_assert_cmpmem(blamed, sizeof(blamed), tally->outcomes, sizeof(blamed));
 	for (guint i = 0; i < G_N_ELEMENTS(tally->by_cables); i++)
-		g_assert_cmpuint(i < routes->by_cables->len ? g_array_index(routes->by_cables, guint64, i) : 0,
+		g_assert_cmpuint(i < routes->by_cables->len ?
+					 g_array_index(routes->by_cables, guint64, i) :
+					 0,
 				 ==, tally->by_cables[i]);
 	for (guint i = 0; i < routes->trunks->len; i++) {
 		const DiagTrunkLoad *load = &g_array_index(routes->trunks, DiagTrunkLoad, i);
@@ -316,11 +328,13 @@ static void compare_users(const World *world, const Tally *tally)
 {
 	for (guint at = 0; at < world->n_switches; at++) {
 		DIAG_FOR_EACH_PORT(port, world->switches[at]) {
-			g_autoptr(DiagLinkUsers) users = port->peer ? diag_link_users(port, NULL) : NULL;
+			g_autoptr(DiagLinkUsers) users =
+				port->peer ? diag_link_users(port, NULL) : NULL;
 
 			if (users)
-				g_assert_cmpuint(users->pairs, ==,
-						 tally->crossings[link_of(world, channel_of(port))]);
+				g_assert_cmpuint(
+					users->pairs, ==,
+					tally->crossings[link_of(world, channel_of(port))]);
 		}
 	}
 }
@@ -365,9 +379,37 @@ static void test_random(void)
 	g_assert_cmphex(met, ==, (1U << (DIAG_PATH_UNKNOWN + 2)) - 1);
 }
 
+/* Two adapters of two planes, and a switch for each plane. */
+static void test_planes(void)
+{
+	g_autoptr(DiagFabric) fabric = diag_fabric_new();
+	DiagPort *hosts[] = { build_adapter(fabric, 0x1000, "a", 1),
+			      build_adapter(fabric, 0x2000, "b", 2) };
+	g_autoptr(DiagRoutes) routes = NULL;
+
+	for (guint plane = 1; plane <= 2; plane++) {
+		DiagNode *chip = build_switch(fabric, plane, "chip", 10 + plane);
+
+		diag_table_store(diag_port_size_table(chip->ports[0], DIAG_TABLE_FORWARDING, 64), 0,
+				 DIAG_RECORD_READ, (guint8[64]){ NONE, 1, 2 });
+		for (guint i = 0; i < G_N_ELEMENTS(hosts); i++) {
+			DiagPort *port = build_port(hosts[i]->node, plane);
+
+			port->guid = hosts[i]->guid;
+			diag_port_set(port, DIAG_FIELD_LID, 1 + i);
+			build_link(build_port(chip, 1 + i), port, "1xXDR");
+		}
+	}
+	diag_fabric_finish(fabric, NULL);
+	routes = diag_routes_check(fabric, &(DiagRouteScope){ .without_shared_lids = TRUE });
+	g_assert_cmpuint(routes->pairs, ==, 4);
+	g_assert_cmpuint(routes->failed, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/routes/random", test_random);
+	g_test_add_func("/routes/planes", test_planes);
 	return g_test_run();
 }
