@@ -4,7 +4,7 @@
 
 load lib/helper
 
-tools=(ibinfo ibcapdump ibsweep ibaudit ibcounters ibpath)
+tools=(ibinfo ibcapdump ibsweep ibaudit ibcounters ibcables ibpath)
 questions=('ibinfo leaf-01' 'ibcapdump leaf-01' ibsweep 'ibsweep --format dot' 'ibsweep --save -' ibaudit)
 snapshot=$SOURCE_DIR/examples/fabric.snap
 

@@ -84,7 +84,7 @@ static void merge_record(DiagRecord **list, const DiagRecord *from)
 		diag_records_put(list, diag_record_copy(from));
 		return;
 	}
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++)
+	DIAG_FOR_EACH_FIELD(field, from->attr)
 		if (diag_record_has(from, field))
 			diag_records_set(list, field, diag_record_get(from, field));
 }

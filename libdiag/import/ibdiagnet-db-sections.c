@@ -254,9 +254,11 @@ static gboolean read_switch(DiagImport *import, Database *db, DiagRecord *record
 static gboolean read_firmware(DiagImport *import, Database *db, G_GNUC_UNUSED DiagRecord *records)
 {
 	DiagNode *node = node_of_row(import, db);
-	guint64 major, minor, patch;
+	guint64 major, minor, patch, uptime;
 
-	if (node && g_strcmp0(cell(db, "FWInfo_PSID"), "N/A") != 0)
+	if (node && number(db, "HWInfo_UpTime", G_MAXUINT32, &uptime))
+		diag_node_set(node, DIAG_FIELD_UPTIME, uptime);
+	if (node && cell(db, "FWInfo_PSID") && strcmp(cell(db, "FWInfo_PSID"), "N/A") != 0)
 		diag_node_set_text(node, DIAG_TEXT_BOARD, cell(db, "FWInfo_PSID"));
 	if (node && number(db, "FWInfo_Extended_Major", G_MAXUINT32, &major) && major &&
 	    number(db, "FWInfo_Extended_Minor", G_MAXUINT32, &minor) &&
@@ -266,6 +268,19 @@ static gboolean read_firmware(DiagImport *import, Database *db, G_GNUC_UNUSED Di
 
 		diag_node_set_text(node, DIAG_TEXT_FIRMWARE, version);
 	}
+	return node != NULL;
+}
+
+/* Whole degrees, where the register has eighths. */
+static gboolean read_temperature(DiagImport *import, Database *db,
+				 G_GNUC_UNUSED DiagRecord *records)
+{
+	DiagNode *node = node_of_row(import, db);
+	gint64 celsius;
+
+	if (node && g_ascii_string_to_signed(cell(db, "CurrentTemperature") ?: "", 10, G_MININT8,
+					     G_MAXUINT8, &celsius, NULL))
+		diag_node_set(node, DIAG_FIELD_CHIP_HEAT, (guint16)(celsius * 8));
 	return node != NULL;
 }
 
@@ -394,6 +409,8 @@ const DiagSection diag_dbcsv_sections[] = {
 	{ "LINKS",                       read_link,  .required = TRUE },
 	{ "SWITCHES",                    read_switch },
 	{ "NODES_INFO",                  read_firmware },
+	{ "GENERAL_INFO_SMP",            read_firmware },
+	{ "TEMP_SENSING",                read_temperature },
 	{ "EXTENDED_PORT_INFO",          read_of_port },
 	{ "PORT_INFO_EXTENDED",          read_of_port },
 	{ "FEC_MODE",                    read_of_port },

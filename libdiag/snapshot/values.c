@@ -43,7 +43,7 @@ static json_object *known_to_json(const DiagRecord *record)
 {
 	guint8 known[DIAG_MAX_ATTR_SIZE] = { 0 };
 
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+	DIAG_FOR_EACH_FIELD(field, record->attr) {
 		const DiagFieldInfo *info = diag_field_info(field);
 
 		if (info->format != DIAG_FORMAT_KEY && diag_record_has(record, field))
@@ -61,11 +61,9 @@ static json_object *record_to_json(const DiagRecord *record)
 	json_object *object;
 
 	memcpy(data, record->data, size);
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+	DIAG_FOR_EACH_FIELD(field, record->attr) {
 		const DiagFieldInfo *info = diag_field_info(field);
 
-		if (info->attr != record->attr)
-			continue;
 		if (info->format == DIAG_FORMAT_KEY)
 			diag_bits_set(data, info->offset, info->width, 0);
 		else
@@ -125,12 +123,11 @@ static DiagRecord *record_from_json(json_object *value, DiagAttr attr)
 	    (!whole && !from_hex(diag_json_string(value, "known"), known, size)))
 		return NULL;
 	record = diag_record_new(attr, data, size);
-	for (DiagField field = 0; field < DIAG_N_FIELDS; field++) {
+	DIAG_FOR_EACH_FIELD(field, attr) {
 		const DiagFieldInfo *info = diag_field_info(field);
 
-		if (info->attr == attr &&
-		    (info->format == DIAG_FORMAT_KEY ||
-		     (!whole && !diag_bits_get(known, info->offset, info->width))))
+		if (info->format == DIAG_FORMAT_KEY ||
+		    (!whole && !diag_bits_get(known, info->offset, info->width)))
 			diag_record_forget(record, field);
 	}
 	return record;

@@ -60,6 +60,15 @@ const DiagFieldInfo *diag_field_info(DiagField field)
 	return &fields[field];
 }
 
+DiagField diag_attr_field_from(DiagAttr attr, DiagField field)
+{
+	if (field && fields[field - 1].attr == attr)
+		return field < DIAG_N_FIELDS && fields[field].attr == attr ? field : DIAG_N_FIELDS;
+	while (field < DIAG_N_FIELDS && fields[field].attr != attr)
+		field++;
+	return field;
+}
+
 guint64 diag_field_max(DiagField field)
 {
 	return G_MAXUINT64 >> (64 - fields[field].width);

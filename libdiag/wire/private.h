@@ -11,6 +11,13 @@ enum {
 	DIAG_MAX_ATTR_SIZE = 256
 };
 
+/* The attribute's first field from this one on, or DIAG_N_FIELDS. */
+DiagField diag_attr_field_from(DiagAttr attr, DiagField field);
+
+#define DIAG_FOR_EACH_FIELD(field, attr)                                                           \
+	for (DiagField field = diag_attr_field_from(attr, 0); field < DIAG_N_FIELDS;               \
+	     field = diag_attr_field_from(attr, field + 1))
+
 /* The largest value that the field holds. */
 guint64 diag_field_max(DiagField field);
 
