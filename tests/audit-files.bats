@@ -168,7 +168,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 @test "sources that give one port two rates are not merged in silence" {
 	sed 's/4xNDR/1xNDR/' "$SOURCE_DIR/examples/fabric.topo" >slow
 	run -0 ibsweep --from slow --from "$SOURCE_DIR/examples/fabric.topo"
-	assert_contains "$output" "is given at 4X NDR (400 Gb/s), and earlier at 1X NDR"
+	assert_contains "$output" "which counts; an earlier file has it up at 1X NDR"
 }
 
 @test "-v lists what was ignored, with its comment" {

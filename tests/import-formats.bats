@@ -228,7 +228,9 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 }
 
 @test "several pastes in one file are the same as several files" {
-	files=("$SAMPLES"/{ibnetdiscover-chassis.txt,iblinkinfo.txt,ibstat.txt,smpquery.txt,ibdiagnet2.db_csv})
+	# The sample of ibstat disagrees with that of ibdiagnet about its adapters.
+	sed 's/0x0002c90300e/0x0002c90300f/' "$SAMPLES/ibstat.txt" >ibstat
+	files=("$SAMPLES"/{ibnetdiscover-chassis.txt,iblinkinfo.txt} ibstat "$SAMPLES"/{smpquery.txt,ibdiagnet2.db_csv})
 	for file in "${files[@]}"; do
 		printf 'And this:\n\n$ sudo some-tool\n' && cat "$file"
 	done >ticket

@@ -68,6 +68,7 @@ struct DiagPort {
 	guint64 *rises;		 /* of each counter, where the source watched them itself */
 	const char *panel;	 /* its label on the front panel */
 	const char *foreign;	 /* as for a node */
+	const char *dispute; /* how two files disagree about it, in words that follow its label */
 	guint64 guid;
 	guint8 number;
 	guint8 link_layer;
@@ -86,6 +87,9 @@ DiagNode *diag_fabric_lookup(const DiagFabric *fabric, guint64 guid);
 
 /* Makes diag_fabric_lookup() right again, after a node's GUID has changed. */
 void diag_fabric_reindex(DiagFabric *fabric);
+
+/* Frees the nodes that are keys of the table. */
+void diag_fabric_remove_nodes(DiagFabric *fabric, GHashTable *nodes);
 
 /* Adds a copy of the port as it is now, on a copy of its node, without its link. */
 DiagPort *diag_fabric_copy_port(DiagFabric *fabric, const DiagPort *port);

@@ -69,6 +69,7 @@ DiagNode *diag_import_node(DiagImport *import, const DiagMention *mention)
 		if (diag_import_host(import) && !mention->hearsay && !mention->description)
 			diag_import_own_node(import, node);
 	}
+	diag_later_meet(import->later, node, !mention->hearsay);
 	if (mention->type && (!node->type || (node->unrecorded && !mention->hearsay)))
 		diag_node_set_type(node, mention->type);
 	if (!node->guid)

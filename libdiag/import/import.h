@@ -9,6 +9,7 @@
 
 #include <libdiag/base/lines.h>
 #include <libdiag/host/private.h>
+#include <libdiag/import/later.h>
 
 typedef struct DiagImporter DiagImporter;
 typedef struct DiagHostBook DiagHostBook;
@@ -32,6 +33,7 @@ typedef struct {
 	guint skip_groups;     /* as in DiagSettings */
 	gboolean among_others; /* several paths were given, so members are named with theirs */
 	DiagHostBook *hosts;
+	DiagLater *later; /* the caller's; may be NULL */
 
 	/* The file being read. */
 	gboolean found;	  /* it has named a node */

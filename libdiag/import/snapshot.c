@@ -101,6 +101,9 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 		return FALSE;
 	port = diag_node_add_port(node, number);
 	port->guid = diag_json_guid(object, "guid");
+	if (import->among_others && port->guid)
+		diag_import_node(import,
+				 &(DiagMention){ node, .port_guid = port->guid, .hearsay = TRUE });
 	diag_port_set_link_layer(port, diag_json_string(object, "link_layer") ?: "InfiniBand");
 	diag_port_set_panel(port, label);
 	read_peer(import, object, port);
@@ -119,13 +122,16 @@ static gboolean read_port(DiagImport *import, json_object *object, DiagNode *nod
 }
 
 /* Another file may tell of the same node, but within one snapshot each line is its own node. */
-static DiagNode *add_node(DiagImport *import, json_object *object)
+static DiagNode *add_node(DiagImport *import, json_object *object, json_object *ports)
 {
 	DiagMention mention = { .guid = diag_json_guid(object, "guid"), .hearsay = TRUE };
 	const Snapshot *snapshot = import->state;
 	DiagNode *node;
 
 	mention.type = diag_node_type_from_name(diag_json_string(object, "type"));
+	/* iblinkinfo knows an adapter only by its port's GUID. */
+	if (import->among_others && diag_json_length(ports))
+		mention.port_guid = diag_json_guid(json_object_array_get_idx(ports, 0), "guid");
 	node = diag_import_node(import, &mention);
 	if (!g_hash_table_add(snapshot->seen, node)) {
 		node = diag_fabric_add_node(import->fabric, mention.guid, mention.type);
@@ -144,7 +150,7 @@ static gboolean read_node(DiagImport *import, json_object *object)
 
 	if (index < 0 || !ports || g_hash_table_contains(snapshot->nodes, GINT_TO_POINTER(index)))
 		return FALSE;
-	node = add_node(import, object);
+	node = add_node(import, object, ports);
 	g_hash_table_insert(snapshot->nodes, GINT_TO_POINTER(index), node);
 	import->bad |= !diag_snapshot_read_records(object, node, NULL);
 	diag_snapshot_read_texts(object, node);

@@ -96,12 +96,25 @@ static gboolean check_isolated(DiagAudit *audit)
 	return TRUE;
 }
 
+static gboolean check_conflict(DiagAudit *audit)
+{
+	DIAG_FOR_EACH_NODE(node, audit->fabric)
+		DIAG_FOR_EACH_PORT(port, node)
+			if (port->dispute)
+				diag_finding_advise(
+					diag_audit_add(audit, port, "%s", port->dispute), NULL,
+					"to judge the earlier file too, audit it alone, or give it as --baseline");
+	return TRUE;
+}
+
 /* clang-format off */
 const DiagRuleRow diag_sweep_rules[] = {
 	{ { "sweep.unreachable", DIAG_SEVERITY_UNKNOWN, "a far end or an attribute gave no answer, or input could not be read" },
 	  .check_fabric = check_unreachable },
 	{ { "sweep.isolated", DIAG_SEVERITY_UNKNOWN, "the local port is down, so no fabric was seen" },
 	  .check_fabric = check_isolated, .applies = diag_applies_on_fabric },
+	{ { "sweep.conflict", DIAG_SEVERITY_INFO, "two files disagree about a port, and the later one counts" },
+	  .check_fabric = check_conflict },
 	{ { 0 } },
 };
 /* clang-format on */
