@@ -75,13 +75,13 @@ every_tool_shows() {
 	fabric_manage
 	assert_equal "$(left_by mlx5_0=gsi,smi0=smi ibsweep -C mlx5_0)" "device=smi0 class=0x81"
 	assert_equal "$(left_by mlx5_0=gsi,smi0=smi ibinfo -G 0x0002c90300b00181)" \
-		"device=mlx5_0 class=0x3 device=smi0 class=0x81"
+		"device=mlx5_0 class=0x3 device=mlx5_0 class=0x4 device=smi0 class=0x81"
 }
 
 @test "options may be attached or come last, and override the configuration file" {
 	export STANDIN_DEVICES='a,b@gpu02 mlx5_0'
 	example_up
-	assert_equal "$(on_standin ibinfo 0,1 2 -D -Cb -P1 -t100 --window=1 --json | jq .ports[0].port)" 2
+	assert_equal "$(on_standin ibinfo 0,1 9 -D -Cb -P1 -t100 --window=1 --json | jq .ports[0].port)" 9
 	assert_equal "$(count_requests device=a) $(wire_stat peak)" "0 1"
 	printf '# comment\nCA=b\nm_key=0x77\n' >ibdiag.conf
 	on_standin ibsweep -z ibdiag.conf >/dev/null

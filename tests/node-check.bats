@@ -90,8 +90,10 @@ check() {
 	tar -xf "$REAL/sysfs/gpud-h100.tar"
 	check 0 "OK: 8 InfiniBand ports, no findings; 3 rules left out by --rule or --skip" --ports 8 --expect 4xNDR --from . --skip counter
 	export STANDIN_SYSFS=$PWD
-	check 0 "OK: 8 InfiniBand ports, no findings" --ports 8 --expect 400
-	check 2 "CRITICAL: 8 of 9 InfiniBand ports Active: 1 missing" --ports 9
+	run -1 ibaudit --ports 8 --expect 400 --brief
+	assert_contains "$output" "LinkDownedCounter is at least 255"
+	run -2 ibaudit --ports 9 --brief
+	assert_contains "$output" "CRITICAL: 8 of 9 InfiniBand ports Active: 1 missing"
 	run -0 ibcounters --local --json
 	assert_equal "$(counter mlx5_0 1 PortRcvData)" \
 		$((4 * $(<sys/class/infiniband/mlx5_0/ports/1/counters/port_rcv_data)))

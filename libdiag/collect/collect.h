@@ -78,10 +78,13 @@ gboolean diag_counters_read(DiagEngine *engine, const GPtrArray *ports, gint64 c
 gboolean diag_counters_read_errors(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
 				   GError **error);
 
-/* PortCounters, and the wide twins only where an error or PortXmitWait has stopped at its maximum. */
+/* PortCounters, and the wide twins only where an error or PortXmitWait has stopped at its maximum.
+ */
 gboolean diag_counters_read_narrow(DiagEngine *engine, const GPtrArray *ports, gint64 clock_offset,
 				   GError **error);
 
+/* PortCounters alone, in one request for each port. A port that fails keeps no record of that. */
+void diag_counters_glance(DiagEngine *engine, const GPtrArray *ports);
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
 			    GError **error);
 

@@ -304,6 +304,23 @@ gboolean diag_counters_read_narrow(DiagEngine *engine, const GPtrArray *ports, g
 	return diag_engine_run(engine, error);
 }
 
+static void on_glance(const DiagRequest *request, const DiagReply *reply)
+{
+	DiagPort *port = request->subject;
+
+	if (reply->outcome == DIAG_REPLY_OK && diag_attr_store(request, reply))
+		forget_absent(port, diag_records_find(port->records, DIAG_ATTR_COUNTERS));
+}
+
+void diag_counters_glance(DiagEngine *engine, const GPtrArray *ports)
+{
+	Counting counting = { engine };
+
+	for (guint i = 0; i < ports->len; i++)
+		ask(&counting, ports->pdata[i], DIAG_ATTR_COUNTERS, on_glance);
+	diag_engine_run(engine, NULL);
+}
+
 gboolean diag_counters_zero(DiagEngine *engine, const GPtrArray *ports, GPtrArray *uncleared,
 			    GError **error)
 {

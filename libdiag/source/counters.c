@@ -153,6 +153,30 @@ static void forget_repeated_failures(const GPtrArray *ports, DiagAttr attr)
 	}
 }
 
+static gboolean has_counted_plane(const DiagPort *port)
+{
+	DIAG_FOR_EACH_PORT(other, port->node)
+		if (other->guid == port->guid &&
+		    diag_port_get(other, DIAG_FIELD_LID) == diag_port_get(port, DIAG_FIELD_LID) &&
+		    diag_port_counts(other, NULL).has_errors)
+			return TRUE;
+	return FALSE;
+}
+
+/* Planes with one GUID and LID are one port, whose agent may keep only one set of counters. */
+static void excuse_planes(const GPtrArray *ports)
+{
+	for (guint i = 0; i < ports->len; i++) {
+		DiagPort *port = ports->pdata[i];
+
+		if (diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) ==
+			    DIAG_RECORD_REJECTED &&
+		    port->node->type == DIAG_NODE_CA && has_counted_plane(port))
+			diag_port_store(port, diag_record_new_empty(DIAG_ATTR_COUNTERS,
+								    DIAG_RECORD_UNSUPPORTED));
+	}
+}
+
 gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, gboolean all,
 				 GError **error)
 {
@@ -165,6 +189,7 @@ gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, g
 		if (!(all ? diag_counters_read : diag_counters_read_errors)(
 			    source->engine, selection->ports, source->clock_offset, error))
 			return FALSE;
+		excuse_planes(selection->ports);
 		forget_repeated_failures(selection->ports, DIAG_ATTR_COUNTERS);
 		forget_repeated_failures(selection->ports, DIAG_ATTR_WIDE_COUNTERS);
 	}
@@ -174,22 +199,18 @@ gboolean diag_live_read_counters(DiagSource *source, DiagSelection *selection, g
 	return TRUE;
 }
 
-static void forget_failure(DiagPort *port, DiagAttr attr)
+void diag_source_try_errors(DiagSource *source, const GPtrArray *ports)
 {
-	if (diag_record_failed(diag_port_record(port, attr)))
-		diag_records_remove(&port->records, attr);
-}
+	g_autoptr(GPtrArray) routed = g_ptr_array_new();
 
-void diag_source_try_errors(DiagSource *source, GPtrArray *ports)
-{
-	if (!source->engine || !ports->len)
-		return;
-	prepare(source, ports, TRUE);
-	diag_counters_read_errors(source->engine, ports, source->clock_offset, NULL);
-	for (guint i = 0; i < ports->len; i++) {
-		forget_failure(ports->pdata[i], DIAG_ATTR_COUNTERS);
-		forget_failure(ports->pdata[i], DIAG_ATTR_WIDE_COUNTERS);
+	for (guint i = 0; source->engine && i < ports->len; i++) {
+		const DiagPort *end = diag_port_end_port(ports->pdata[i]);
+
+		if (has_route(source, end) && !diag_port_lid_rival(end))
+			g_ptr_array_add(routed, ports->pdata[i]);
 	}
+	if (routed->len)
+		diag_counters_glance(source->engine, routed);
 }
 
 /* Traffic goes on, and so may errors: only an error counter that did not go down is proof. */

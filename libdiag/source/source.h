@@ -62,7 +62,7 @@ gboolean diag_source_read_some(DiagSource *source, DiagSelection *selection, GPt
 			       guint groups, GError **error);
 
 /* Reads the error counters of those ports that give them, and notes nothing of the others. */
-void diag_source_try_errors(DiagSource *source, GPtrArray *ports);
+void diag_source_try_errors(DiagSource *source, const GPtrArray *ports);
 
 /* Clears the counters that diag_source_read() has read. Fails with DIAG_ERROR_NOT_APPLIED.
  */

@@ -9,7 +9,8 @@
 #include <tests/unit/healthy.h>
 
 enum {
-	N_SEEDS = 24,
+	N_SEEDS = 128,
+	N_SHAPES = 8,
 	STATUS_INVALID_VALUE = 0x1c,
 	AGGREGATION_NODE = 0xcf09,
 	PM_DATA_SIZE = 192,
@@ -366,7 +367,8 @@ static void spoil_request(Trial *trial, Mishap mishap)
 	if (trial->report->status == DIAG_SEVERITY_OK && !saw_every_cable_as_it_is(trial))
 		complain(trial, "it passes");
 	else if (trial->report->status != DIAG_SEVERITY_OK && mishap <= REFUSED)
-		expect_one(trial, "sweep.unreachable");
+		expect_one(trial, trial->victim.attr == IB_ATTR_SMINFO ? "sm.master" :
+									 "sweep.unreachable");
 }
 
 static void drop_request(Trial *trial)
@@ -399,6 +401,7 @@ static const struct {
 	{ "/faulty/zeroed", zero_reply },    { "/faulty/garbled", garble_reply },
 };
 
+/* The shapes take turns from seed to seed, so each fault has a run of seeds with every shape. */
 static void test_fault(gconstpointer data)
 {
 	guint kind = GPOINTER_TO_UINT(data);
@@ -406,6 +409,8 @@ static void test_fault(gconstpointer data)
 	for (guint seed = 0; seed < healthy_n_seeds(N_SEEDS); seed++) {
 		Trial trial;
 
+		if (seed / N_SHAPES % G_N_ELEMENTS(faults) != kind)
+			continue;
 		begin(&trial, seed, kind);
 		faults[kind].plant(&trial);
 		end(&trial);

@@ -161,7 +161,8 @@ static void report_uncounted(DiagAudit *audit)
 			continue;
 		if (diag_port_counts(port, NULL).has_errors)
 			n_counted++;
-		else if (!diag_record_failed(diag_port_record(port, DIAG_ATTR_COUNTERS)) &&
+		else if (diag_record_state(diag_port_record(port, DIAG_ATTR_COUNTERS)) <=
+				 DIAG_RECORD_READ &&
 			 !diag_record_failed(diag_port_record(port, DIAG_ATTR_WIDE_COUNTERS)))
 			g_ptr_array_add(lacking, port);
 	}

@@ -217,11 +217,19 @@ static void add_subjects(const DiagAudit *audit, DiagFinding *finding, const Sho
 	diag_finding_merging(finding)->n_needed = shortage->hosts->len;
 }
 
+static gboolean has_unread_name(const DiagFabric *fabric)
+{
+	DIAG_FOR_EACH_NODE(node, fabric)
+		if (diag_record_failed(diag_node_record(node, DIAG_ATTR_NODE_DESC)))
+			return TRUE;
+	return FALSE;
+}
+
 /* What may be there unseen is no fault of the host. It matters if the host was asked about. */
 static gboolean is_hidden(const DiagAudit *audit, const Shortage *shortage)
 {
 	if (!shortage->by_leaf)
-		return !diag_fabric_is_mapped(audit->fabric);
+		return !diag_fabric_is_mapped(audit->fabric) || has_unread_name(audit->fabric);
 	for (guint i = 0; i < shortage->by_leaf->len; i++) {
 		const DiagNode *leaf = leaf_of(shortage->by_leaf->pdata[i]);
 
