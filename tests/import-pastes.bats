@@ -35,7 +35,7 @@ assert_each_host_checked() {
 	for host in gpu0?; do awk -v host="$host" '{ print NR, host ": " $0 }' "$host"; done |
 		sort -sn | cut -d ' ' -f 2- >mixed
 	assert_each_host_checked - <mixed
-	assert_contains "$output" "gpu02: 1 of 2 InfiniBand ports Active: gpu02 mlx5_1/1 is Down"
+	assert_contains "$output" "gpu02: 1 of 2 InfiniBand ports Active: gpu02 mlx5_1/1 is Polling"
 	assert_equal "$(ports '.host, .lid' --from mixed 'gpu03 mlx5_1')" "gpu03 31"
 	sed 's/^/12:00:01 /' mixed >stamped
 	assert_each_host_checked stamped

@@ -57,7 +57,7 @@ check_values() {
 		grep -qE "^\.It Cm (.* )?$operation( |\$)" "$SOURCE_DIR/man/ibportstate.1" || fail "$operation"
 	done
 	assert_equal "$(grep '^\.It' "$SOURCE_DIR/man/ibaudit.1" |
-		grep -oE '\b(sweep|node|host|sm|id|change|plan|link|topo|route|pkey|counter|phy|cable)\.[a-z-]+' | sort -u)" \
+		grep -oE '\b(sweep|ibdiagnet|node|host|sm|id|change|plan|link|topo|route|pkey|counter|phy|cable)\.[a-z-]+' | sort -u)" \
 		"$(ibaudit --list-rules --json | jq -r '.rules[].rule' | sort)"
 }
 

@@ -2,6 +2,7 @@
 #include <fnmatch.h>
 
 #include <libdiag/audit/audit.h>
+#include <libdiag/audit/fleet.h>
 #include <libdiag/audit/plan-private.h>
 #include <libdiag/audit/rules.h>
 
@@ -56,22 +57,33 @@ static void drop_unassigned(DiagAudit *audit)
 }
 
 /* Once a host has as many Active ports as it needs, those that are down are spare. */
-static void pick_ports(DiagAudit *audit)
+static gboolean drop_spare_ports(DiagAudit *audit)
 {
-	g_autoptr(GPtrArray) all = diag_fabric_infiniband_ports(audit->fabric);
-	guint wanted = audit->options->n_ports;
-
-	for (guint i = 0; i < all->len; i++)
-		if (diag_audit_covers(audit, all->pdata[i]) &&
-		    is_picked(audit->options,
-			      diag_port_node(all->pdata[i])->texts[DIAG_TEXT_DEVICE]))
-			g_ptr_array_add(audit->ports, all->pdata[i]);
 	drop_unassigned(audit);
-	if (!wanted || diag_audit_count_active(audit) < wanted)
-		return;
+	if (!audit->options->n_ports || diag_audit_count_active(audit) < audit->options->n_ports)
+		return FALSE;
 	for (guint i = audit->ports->len; i-- > 0;)
 		if (diag_port_get(audit->ports->pdata[i], DIAG_FIELD_STATE) == DIAG_STATE_DOWN)
 			g_ptr_array_remove_index(audit->ports, i);
+	return TRUE;
+}
+
+/* A sosreport may show the whole fabric, of which the node check takes only the host's part. */
+static void pick_ports(DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) all = diag_fabric_infiniband_ports(audit->fabric);
+	gboolean only_own = audit->options->local && diag_fabric_has_own_adapters(audit->fabric);
+
+	for (guint i = 0; i < all->len; i++) {
+		DiagPort *port = all->pdata[i];
+
+		if (diag_audit_covers(audit, port) &&
+		    (!only_own || diag_node_is_own_adapter(port->node)) &&
+		    is_picked(audit->options, port->node->texts[DIAG_TEXT_DEVICE]))
+			g_ptr_array_add(audit->ports, port);
+	}
+	if (audit->options->local || audit->options->n_ports)
+		diag_audit_each_host(audit, drop_spare_ports);
 }
 
 static void pick_untyped(DiagAudit *audit)
@@ -85,12 +97,14 @@ static void pick_untyped(DiagAudit *audit)
 }
 
 /* Some sources give a rate, a state or counters, but no peer. */
-static gboolean stands_for_link(const DiagPort *port)
+static gboolean stands_for_link(const DiagAudit *audit, const DiagPort *port)
 {
 	if (!diag_link_is_cabled(port))
 		return FALSE;
 	if (port->peer)
-		return diag_port_is_first_end(port);
+		return diag_port_is_first_end(port) ||
+		       (audit->options->local && diag_node_is_own_adapter(port->node) &&
+			!diag_node_is_own_adapter(port->peer->node));
 	return diag_port_is_up(port) || diag_port_rate(port).gbps > 0 ||
 	       (!diag_port_is_down(port) && diag_port_counts(port, NULL).any_known);
 }
@@ -117,7 +131,7 @@ static void prepare(DiagAudit *audit)
 	pick_ports(audit);
 	pick_untyped(audit);
 	for (guint i = 0; i < audit->ports->len; i++)
-		if (stands_for_link(audit->ports->pdata[i]))
+		if (stands_for_link(audit, audit->ports->pdata[i]))
 			g_ptr_array_add(audit->links, audit->ports->pdata[i]);
 	audit->verdicts = judge_links(audit->links);
 	audit->thresholds = options->thresholds ? *options->thresholds : diag_thresholds_default();
@@ -241,7 +255,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 			    .report = report };
 
 	prepare(&audit);
-	report->scope = options->local ? diag_text_count(ports->len, "InfiniBand port") :
+	report->scope = options->local ? diag_audit_node_scope(&audit) :
 			audit.hosts    ? diag_audit_hosts_text(&audit) :
 					 diag_fabric_summary(fabric);
 	run_rules(&audit);

@@ -46,6 +46,7 @@ static const DiagRuleRow *const families[] = {
 	diag_pkey_rules,
 	diag_counter_rules,
 	diag_phy_rules,
+	diag_ibdiagnet_rules, /* last, since it looks at the findings of the others */
 };
 /* clang-format on */
 

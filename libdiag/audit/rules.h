@@ -114,6 +114,7 @@ gboolean diag_applies_with_plan(const DiagAuditOptions *options);
 /* The rows of each file in rules/. The last of each has no name. */
 extern const DiagRuleRow diag_sweep_rules[];
 extern const DiagRuleRow diag_node_rules[];
+extern const DiagRuleRow diag_ibdiagnet_rules[];
 extern const DiagRuleRow diag_hardware_rules[];
 extern const DiagRuleRow diag_phy_rules[];
 extern const DiagRuleRow diag_sm_rules[];

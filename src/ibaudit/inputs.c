@@ -155,7 +155,7 @@ gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError
 	if (!parse_words(inputs, request, error))
 		return FALSE;
 	inputs->options.hosts = (const char *const *)tool->host_names;
-	if (inputs->options.local && tool->host_names)
+	if (inputs->options.local && tool->host_names && !tool->from)
 		return usage_error(error,
 				   "the node check sees only this host, so it takes no --hosts");
 	return read_files(inputs, tool, request, error);

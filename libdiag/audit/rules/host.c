@@ -324,7 +324,7 @@ static gboolean check_adapters(DiagAudit *audit)
 
 static gboolean applies_with_hosts(const DiagAuditOptions *options)
 {
-	return options->hosts != NULL;
+	return options->hosts && !options->local;
 }
 
 /* clang-format off */

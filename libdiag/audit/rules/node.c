@@ -1,7 +1,8 @@
 /* node.ports: one host's adapters. The other node.* rules are in hardware.c. */
 #include <fnmatch.h>
 
-#include <libdiag/audit/rules.h>
+#include <libdiag/audit/fleet.h>
+#include <libdiag/base/hostlist.h>
 
 #define MISSING_ADVICE "an adapter is missing, or is set to Ethernet; see lspci and dmesg"
 #define IDLE_ADVICE "check the cable and the switch's port; if it is spare, give --ports"
@@ -88,7 +89,7 @@ static void report_absent_devices(DiagAudit *audit)
 	}
 }
 
-static gboolean check_ports(DiagAudit *audit)
+static gboolean check_host(DiagAudit *audit)
 {
 	guint wanted = audit->options->n_ports ?: audit->ports->len;
 	guint n_active = diag_audit_count_active(audit);
@@ -99,6 +100,25 @@ static gboolean check_ports(DiagAudit *audit)
 		report_too_few(audit, n_active, wanted);
 	if (audit->ports->len && !audit->options->n_ports)
 		report_absent_devices(audit);
+	return TRUE;
+}
+
+/* pdsh prints nothing for a host that it cannot reach, but on standard error. */
+static void report_silent_hosts(DiagAudit *audit)
+{
+	g_autofree char *list = diag_hostlist_fold(audit->hosts->absent);
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s gave no answer", list);
+
+	finding->advice = g_strdup("check that each is up, and has its adapters and their driver");
+	finding->severity = DIAG_SEVERITY_UNKNOWN;
+}
+
+static gboolean check_ports(DiagAudit *audit)
+{
+	if (audit->hosts && audit->hosts->absent->len)
+		report_silent_hosts(audit);
+	if (!audit->hosts || audit->hosts->adapter_ports->len)
+		diag_audit_each_host(audit, check_host);
 	return TRUE;
 }
 
