@@ -138,7 +138,9 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 	return tool_check_snapshot_output(tool, job->save, error);
 }
 
-/* Ports that are down have counters too. */
+/* Ports that are down have counters too, and modules that tell why they are down. */
+#define OF_ANY_PORT (DIAG_GROUP_COUNTERS | DIAG_GROUPS_REGISTERS)
+
 static gboolean read_selected(Tool *tool, guint groups, GError **error)
 {
 	g_autoptr(DiagSelection) selection = NULL;
@@ -147,7 +149,7 @@ static gboolean read_selected(Tool *tool, guint groups, GError **error)
 		return TRUE;
 	if (tool->hosts)
 		selection = diag_source_select_links_of(tool->source, tool->hosts, FALSE);
-	else if (groups == DIAG_GROUP_COUNTERS)
+	else if (groups & OF_ANY_PORT)
 		selection = diag_source_select_counted(tool->source, error);
 	else
 		selection = diag_source_select_linked(tool->source, FALSE, error);
@@ -163,8 +165,8 @@ static gboolean read_groups(Tool *tool, const Job *job, DiagFabric *fabric, GErr
 		groups |= DIAG_GROUPS_DEEP | DIAG_GROUP_FEC | DIAG_GROUP_COUNTERS;
 	if (lists_nodes(job))
 		groups |= DIAG_GROUP_FIRMWARE | DIAG_GROUP_TEMPERATURE;
-	if (read_selected(tool, groups & ~DIAG_GROUP_COUNTERS, error) &&
-	    read_selected(tool, groups & DIAG_GROUP_COUNTERS, error))
+	if (read_selected(tool, groups & ~OF_ANY_PORT, error) &&
+	    read_selected(tool, groups & OF_ANY_PORT, error))
 		return TRUE;
 	if (!g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_INTERRUPTED))
 		return FALSE;

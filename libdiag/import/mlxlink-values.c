@@ -324,7 +324,8 @@ static DiagPort *add_port(DiagImport *import, const Port *read)
 		*read->device ? g_strdup(read->device) :
 				g_strdup_printf("mlxlink-%u", import->fabric->nodes->len + 1);
 	g_autofree char *id = g_strjoin(" ", "mlxlink", import->lines->name, name, NULL);
-	DiagPort *port = diag_import_port(import, &(DiagMention){ .id = id, .port = 1 });
+	DiagMention mention = { .id = id, .port = 1 };
+	DiagPort *port = diag_import_port(import, &mention);
 
 	diag_node_set_text(port->node, DIAG_TEXT_DEVICE, name);
 	port->unnumbered = TRUE;
