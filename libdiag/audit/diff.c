@@ -47,7 +47,9 @@ gboolean diag_diff_is_seen(const DiagDiff *diff, const DiagDiffSide *side, const
 	if (same && (diag_port_is_up(same) ||
 		     diag_record_failed(diag_port_record(same, DIAG_ATTR_PORT_INFO))))
 		return FALSE;
+	/* A sweep learns of an adapter's port only by its link, which may be at a silent switch. */
 	return node && !node->unrecorded && other->whole &&
+	       (node->type == DIAG_NODE_SWITCH || other->mapped) &&
 	       !diag_node_lacks(node, DIAG_SCOPE_TOPOLOGY);
 }
 
