@@ -4,7 +4,7 @@
 load lib/helper
 load lib/counters
 
-LEAF2=S-0002c90300a001a0
+OTHER_LEAF=S-0002c90300a001a0
 GPU12_FIRST=H-0002c90300b00170
 
 # findings: those of $output that are not about the example's one older adapter.
@@ -16,7 +16,10 @@ message() { json '.findings[0].message'; }
 audit() { run "$1" --separate-stderr on_standin ibaudit --json "${@:2}"; }
 
 # All agents claim 64-bit error counters, which ibsim leaves at 0.
-with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)${1:+; $1}"; }
+with_wide_errors() {
+	STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)${1:+; $1}"
+	export STANDIN_FAULTS
+}
 
 @test "old totals above 10 are found, until a baseline, a clear or --skip accepts them" {
 	healthy_up
@@ -40,7 +43,7 @@ with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)
 	healthy_up
 	plant "$LEAF3" 7 LinkDownedCounter=40
 	audit -1
-	plant "$LEAF2" 7 LinkDownedCounter=38
+	plant "$OTHER_LEAF" 7 LinkDownedCounter=38
 	audit -0
 	plant "$GPU12" 1 LinkDownedCounter=11
 	audit -1
@@ -94,10 +97,10 @@ with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)
 @test "a host that restarts is one info, and one that is off is one critical" {
 	healthy_up
 	ibsweep --save before --counters
-	ibsweep --format plan >plan
+	ibsweep --format plan >cabling
 	plant "$LEAF3" 7 LinkDownedCounter=1 PortXmitDiscards=300
 	audit -1 --baseline before
-	plant "$LEAF2" 7 LinkDownedCounter=1
+	plant "$OTHER_LEAF" 7 LinkDownedCounter=1
 	audit -0 --baseline before
 	assert_equal "$(findings)" "info counter.errors"
 	assert_contains "$output" "gpu12 seems to have restarted: all its 2 links went down once"
@@ -107,10 +110,10 @@ with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)
 
 	fabric_console Unlink "\"$GPU12\""
 	fabric_console Unlink "\"$GPU12_FIRST\""
-	audit -2 --baseline before --plan plan
+	audit -2 --baseline before --plan cabling
 	assert_equal "$(findings)" "critical change.lost"
 	assert_contains "$(message)" "host gpu12 is gone, with all its 2 adapters"
-	audit -2 --plan plan --skip counter
+	audit -2 --plan cabling --skip counter
 	assert_equal "$(findings)" "critical plan.missing"
 	echo 'change.lost leaf-03 7' >known
 	audit -2 --baseline before --ignore known
@@ -122,8 +125,9 @@ with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)
 	local file
 	healthy_up
 	ibsweep --save baseline
-	ibsweep --format plan >plan
+	ibsweep --format plan >cabling
 	export STANDIN_FAULTS='guid=0x0002c90300a001b0 drop'
+	mv cabling plan
 	for file in baseline plan; do
 		audit -3 "--$file" "$file"
 		assert_equal "$(findings)" "unknown sweep.unreachable"
@@ -151,13 +155,33 @@ with_wide_errors() { export STANDIN_FAULTS="class=4 attr=1 $(put_bytes 4 4 0x40)
 	assert_equal "$(findings)" "critical link.below-expected"
 }
 
+@test "every kind of pattern in an ignore list finds its nodes, and no others" {
+	local pattern count
+	while read -r count pattern; do
+		echo "link.* \"$pattern\"" >known
+		run -2 --separate-stderr ibaudit --from "$SOURCE_DIR/examples/fabric.topo" --json \
+			--rule link.below-expected --expect 4xXDR --ignore known
+		assert_equal "$pattern $(json '.ignored | length')" "$pattern $count"
+	done <<-END
+		2 gpu12*
+		3 gpu1? mlx5_2
+		12 *_0
+		4 gpu0[12]*
+		14 gpu0[!12]*
+		2 gpu[]0]1*
+		6 gpu1[[:digit:]]*
+		0 gpu12[
+		0 a-name-that-is-longer-than-any-part*
+	END
+}
+
 @test "a port disabled with a reason is one info, for as long as it has stayed off" {
 	healthy_up
 	ibsweep --save before
-	ibsweep --format plan >plan
+	ibsweep --format plan >cabling
 	plant "$LEAF3" 14 SymbolErrorCounter=900
 	ibportstate leaf-03 14 disable --reason 'flaps hourly'
-	audit -0 --baseline before --plan plan
+	audit -0 --baseline before --plan cabling
 	assert_equal "$(findings)" "info link.disabled"
 	assert_contains "$output" "flaps hourly"
 	refute_contains "$output" " enable"

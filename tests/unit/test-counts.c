@@ -96,10 +96,34 @@ static void test_incomparable(void)
 	g_assert_false(has_rise(0x10, 110, DIAG_FIELD_RCV_ERRORS));
 }
 
+static DiagCount symbols_of(guint64 narrow, guint64 wide)
+{
+	g_autoptr(DiagFabric) fabric = NULL;
+	DiagPort *port = read_at(&fabric, 0x10, 110, DIAG_FIELD_SYMBOL_ERRORS, narrow);
+
+	diag_port_set(port, DIAG_FIELD_WIDE_SYMBOL_ERRORS, wide);
+	return diag_port_count(port, SYMBOLS, NULL);
+}
+
+static void test_twins(void)
+{
+	g_autoptr(DiagFabric) fabric = NULL;
+	DiagPort *wrapped = read_at(&fabric, 0x10, 110, DIAG_FIELD_WIDE_SYMBOL_ERRORS, -40ULL);
+
+	g_assert_cmpuint(symbols_of(67, 0).value, ==, 67);
+	g_assert_cmpuint(symbols_of(65535, 1436771).value, ==, 1436771);
+	g_assert_false(symbols_of(65535, 1436771).saturated);
+	g_assert_true(symbols_of(65535, 0).saturated);
+	g_assert_cmpuint(symbols_of(65535, -40ULL).value, ==, 65535);
+	g_assert_false(diag_port_count(wrapped, SYMBOLS, NULL).known);
+	g_assert_true(diag_port_counts(wrapped, NULL).wrapped);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/counts/rises", test_rises);
 	g_test_add_func("/counts/incomparable", test_incomparable);
+	g_test_add_func("/counts/twins", test_twins);
 	return g_test_run();
 }
