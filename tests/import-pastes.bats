@@ -39,6 +39,8 @@ assert_each_host_checked() {
 	assert_equal "$(ports '.host, .lid' --from mixed 'gpu03 mlx5_1')" "gpu03 31"
 	sed 's/^/12:00:01 /' mixed >stamped
 	assert_each_host_checked stamped
+	sed -E 's|^(\w+): |[pod/\1/check] |' mixed >pods
+	assert_each_host_checked pods
 	ibsweep mixed --save fleet.snap 2>/dev/null
 	assert_each_host_checked fleet.snap
 }
@@ -54,6 +56,10 @@ assert_each_host_checked() {
 	run -2 ibaudit clush --ports 2
 	assert_contains "$output" "Checked 8 InfiniBand ports of 4 hosts (gpu[01-02,05-06])"
 	assert_contains "$output" "gpu02: 1 of 2"
+	printf '%s\n' "gpu[01-02]: CA 'mlx5_0'" 'gpu01: State: Active' 'gpu02: State: Down' \
+		'gpu[01-02]: Link layer: InfiniBand' >by-line
+	run -2 --separate-stderr ibaudit by-line --ports 1 --json
+	assert_equal "$(faults)" gpu02
 }
 
 @test "hosts that gave no answer are named" {

@@ -206,7 +206,8 @@ gboolean diag_import_note_trouble(DiagImport *import)
 					 diag_import_text_of(import, "what"));
 	else if (diag_import_matches(import, DIAG_RE_TROUBLE))
 		report_line(import, DIAG_SCOPE_TOPOLOGY, NULL, "the tool reported a failure");
-	else if (diag_import_matches(import, DIAG_RE_OTHER_TROUBLE))
+	else if (diag_import_matches(import, DIAG_RE_OTHER_TROUBLE) &&
+		 (import->found || !diag_import_host(import)))
 		report_line(import, DIAG_SCOPE_INPUT, NULL, "the tool reported a failure");
 	else if ((importer = resembled(import)))
 		report_unreadable(import, importer);

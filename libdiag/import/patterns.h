@@ -19,7 +19,7 @@
 	"^\\S{0,100}\\.c:\\d+; |^Fatal error: |^Failed to (?:open|query|get) "
 
 /* Any program may say this, so it does not show that the fabric data lacks something. */
-#define DIAG_RE_OTHER_TROUBLE "\\bConnection timed out"
+#define DIAG_RE_OTHER_TROUBLE "\\bConnection timed out|^ssh: |\\| UNREACHABLE!"
 
 /* What our own writers and tools say of it. */
 #define DIAG_RE_OWN_TROUBLE "^(?:#\\s*Incomplete|ib\\w+: incomplete): (?<what>.+)"

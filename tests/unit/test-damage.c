@@ -63,7 +63,7 @@ static const struct {
 	{ "quoted",           "^",        "> " },
 	{ "quoted twice",     "^",        ">> >" },
 	{ "time stamps",      "^",        "2026-03-01T12:00:09.1234567Z " },
-	{ "a syslog's",       "^",        "Mar  1 12:00:09 gpu01 check[77]: " },
+	{ "a syslog's",       "^",        "Mar  1 12:00:09 login check[77]: " },
 	{ "comment signs",    "^",        "# " },
 	{ "backticks",        "^.+$",     "`\\0`" },
 	{ "blank lines",      "\n",       "\n\n" },

@@ -10,6 +10,7 @@
 enum {
 	CLUSH_RULE = 15,
 	DSHBAK_RULE = 16,
+	LEAST_BLOCK_SIZE = 256, /* so that long lists of hosts soon reach the limit */
 };
 
 typedef struct {
@@ -58,6 +59,14 @@ void diag_fleet_free(DiagFleet *fleet)
 	g_free(fleet);
 }
 
+static gboolean check_count(DiagImport *import, guint n_hosts)
+{
+	if (n_hosts > DIAG_MAX_HOSTS && !import->fatal)
+		diag_fail(&import->fatal, DIAG_ERROR_FORMAT, "more hosts than the limit of %d",
+			  DIAG_MAX_HOSTS);
+	return !import->fatal;
+}
+
 static Block *block_of(DiagFleet *fleet, const char *hosts)
 {
 	Block *block = g_hash_table_lookup(fleet->by_hosts, hosts);
@@ -70,9 +79,7 @@ static Block *block_of(DiagFleet *fleet, const char *hosts)
 	block->certain = strpbrk(hosts, G_CSET_DIGITS) != NULL;
 	g_hash_table_insert(fleet->by_hosts, (gpointer)block->hosts, block);
 	g_ptr_array_add(fleet->blocks, block);
-	if (fleet->blocks->len > DIAG_MAX_HOSTS && !fleet->import->fatal)
-		diag_fail(&fleet->import->fatal, DIAG_ERROR_FORMAT,
-			  "more hosts than the limit of %d", DIAG_MAX_HOSTS);
+	check_count(fleet->import, fleet->blocks->len);
 	return block;
 }
 
@@ -96,6 +103,11 @@ void diag_fleet_hold(DiagFleet *fleet, const char *hosts, const char *line)
 	add_line(fleet, block_of(fleet, hosts), line);
 }
 
+static gboolean is_the_tool(const char *name)
+{
+	return g_str_has_prefix(name, "pdsh@") || !strcmp(name, "clush");
+}
+
 /* "pdsh@head: gpu03: ssh exited with exit code 255". dshbak makes a heading of the first word. */
 static gboolean take_failure(DiagFleet *fleet, const char *line)
 {
@@ -103,7 +115,7 @@ static gboolean take_failure(DiagFleet *fleet, const char *line)
 	Block *block;
 
 	if (!(g_str_has_prefix(line, "pdsh@") || g_str_has_prefix(line, "clush: ") ||
-	      (fleet->open && g_str_has_prefix(fleet->open->hosts, "pdsh@"))) ||
+	      (fleet->open && is_the_tool(fleet->open->hosts))) ||
 	    !diag_import_matches(fleet->import, pattern))
 		return FALSE;
 	block = block_of(fleet, diag_import_capture(fleet->import, "hosts"));
@@ -125,9 +137,9 @@ static gboolean take_heading(DiagFleet *fleet, const char *line)
 	fleet->after_rule = is_rule && !title;
 	if (is_rule && title) {
 		fleet->open = block_of(fleet, title);
-		fleet->open->certain = !g_str_has_prefix(title, "pdsh@");
+		fleet->open->certain = !is_the_tool(title);
 	}
-	return is_rule || (may_be_title && fleet->open);
+	return is_rule || may_be_title;
 }
 
 gboolean diag_fleet_take(DiagFleet *fleet, const char *line)
@@ -140,82 +152,135 @@ gboolean diag_fleet_take(DiagFleet *fleet, const char *line)
 	return fleet->open != NULL;
 }
 
-/* Returns whether the lines named any node. */
-static gboolean read_block(DiagImport *import, const Block *block, const char *host)
-{
-	gboolean found_before = import->found, found;
+/* One host's part in the blocks. clush -L folds each line by itself, so a host may be in many. */
+typedef struct {
+	char *name;
+	GPtrArray *blocks;
+} Host;
 
+static void free_host(gpointer data)
+{
+	Host *host = data;
+
+	g_ptr_array_unref(host->blocks);
+	g_free(host->name);
+	g_free(host);
+}
+
+static void add_block(GPtrArray *hosts, GHashTable *by_name, const char *name, Block *block)
+{
+	Host *host = g_hash_table_lookup(by_name, name);
+
+	if (!host) {
+		host = g_memdup2(&(Host){ g_strdup(name), g_ptr_array_new() }, sizeof(*host));
+		g_hash_table_insert(by_name, host->name, host);
+		g_ptr_array_add(hosts, host);
+	}
+	g_ptr_array_add(host->blocks, block);
+}
+
+/* Each host of a list counts for the block's size again. Stops once a limit is passed. */
+static GPtrArray *unfold(DiagFleet *fleet)
+{
+	GPtrArray *hosts = g_ptr_array_new_with_free_func(free_host);
+	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+	DiagImport *import = fleet->import;
+
+	for (guint i = 0; i < fleet->blocks->len && import->size <= DIAG_MAX_INPUT; i++) {
+		Block *block = fleet->blocks->pdata[i];
+		g_auto(GStrv) names = diag_hostlist_expand(block->hosts, NULL);
+
+		add_block(hosts, by_name, names ? names[0] : block->hosts, block);
+		for (guint at = 1; names && names[at]; at++) {
+			add_block(hosts, by_name, names[at], block);
+			import->size += MAX(block->size, LEAST_BLOCK_SIZE);
+		}
+		if (!check_count(import, hosts->len))
+			break;
+	}
+	return hosts;
+}
+
+static int by_number(gconstpointer a, gconstpointer b)
+{
+	return (int)(((const Line *)a)->number - ((const Line *)b)->number);
+}
+
+/* Returns the line that tells why the host gave no full answer; its text is NULL if it gave one. */
+static Line read_host(DiagImport *import, const Host *host)
+{
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
+	gboolean found_before = import->found, certain = FALSE;
+	Line failure = { 0 };
+
+	for (guint i = 0; i < host->blocks->len; i++) {
+		const Block *block = host->blocks->pdata[i];
+
+		g_array_append_vals(lines, block->lines->data, block->lines->len);
+		failure = block->failure.text ? block->failure : failure;
+		certain |= block->certain;
+	}
+	g_array_sort(lines, by_number);
 	import->found = FALSE;
-	diag_import_set_host(import, host);
-	for (guint i = 0; i < block->lines->len && diag_import_check_size(import); i++) {
-		import->line = g_array_index(block->lines, Line, i).text;
-		import->number = g_array_index(block->lines, Line, i).number;
+	diag_import_set_host(import, host->name);
+	for (guint i = 0; i < lines->len && diag_import_check_size(import); i++) {
+		import->line = g_array_index(lines, Line, i).text;
+		import->number = g_array_index(lines, Line, i).number;
 		if (!diag_import_try_line(import))
 			diag_import_pass_line(import);
 	}
 	diag_import_end_format(import);
-	found = import->found;
+	if (certain && !import->found && lines->len)
+		failure = g_array_index(lines, Line, 0);
 	import->found |= found_before;
-	return found;
+	return failure;
 }
 
-/* Hosts that said the same are named together. */
-static void add_silent(GHashTable *silent, GPtrArray *reasons, const Line *line, const char *host)
-{
-	GPtrArray *hosts = g_hash_table_lookup(silent, line->text);
+/* The hosts that failed with the same words. */
+typedef struct {
+	Line line;
+	GPtrArray *hosts;
+} Failure;
 
-	if (!hosts) {
-		hosts = g_ptr_array_new_with_free_func(g_free);
-		g_hash_table_insert(silent, (gpointer)line->text, hosts);
-		g_ptr_array_add(reasons, (gpointer)line);
-	}
-	g_ptr_array_add(hosts, g_strdup(host));
+static void free_failure(gpointer data)
+{
+	g_ptr_array_unref(((Failure *)data)->hosts);
+	g_free(data);
 }
 
-static void note_silent(DiagImport *import, const Line *line, const GPtrArray *hosts)
+static void note_failure(DiagImport *import, const Failure *failure)
 {
-	g_autofree char *list = diag_hostlist_fold(hosts);
-	g_autofree char *quote = diag_import_quote(line->text);
+	g_autofree char *list = diag_hostlist_fold(failure->hosts);
+	g_autofree char *quote = diag_import_quote(failure->line.text);
 
-	import->number = line->number;
-	diag_import_missing(import, DIAG_SCOPE_INPUT, "%s gave no full answer%s%s", list,
-			    *quote ? ": " : "", quote);
-	for (guint i = 0; i < hosts->len; i++)
-		diag_import_count_host(import, hosts->pdata[i]);
+	import->number = failure->line.number;
+	diag_import_missing(import, DIAG_SCOPE_INPUT, "%s gave no full answer: %s", list, quote);
+	for (guint i = 0; i < failure->hosts->len; i++)
+		diag_import_count_host(import, failure->hosts->pdata[i]);
 }
 
 void diag_fleet_read(DiagFleet *fleet)
 {
-	g_autoptr(GHashTable) silent = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-							     (GDestroyNotify)g_ptr_array_unref);
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+	g_autoptr(GPtrArray) failures = g_ptr_array_new_with_free_func(free_failure);
+	g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GPtrArray) hosts = unfold(fleet);
 	DiagImport *import = fleet->import;
-	guint64 n_hosts = 0;
 
-	for (guint i = 0; i < fleet->blocks->len && diag_import_check_size(import); i++) {
-		Block *block = fleet->blocks->pdata[i];
-		g_auto(GStrv) hosts = diag_hostlist_expand(block->hosts, NULL);
-		guint count = hosts ? g_strv_length(hosts) : 1;
+	for (guint i = 0; i < hosts->len && !import->fatal && import->size <= DIAG_MAX_INPUT; i++) {
+		const Host *host = hosts->pdata[i];
+		Line line = read_host(import, host);
+		Failure *failure = line.text ? g_hash_table_lookup(by_text, line.text) : NULL;
 
-		import->size += (count - 1) * block->size;
-		if ((n_hosts += count) > DIAG_MAX_HOSTS)
-			diag_fail(&import->fatal, DIAG_ERROR_FORMAT,
-				  "more hosts than the limit of %d", DIAG_MAX_HOSTS);
-		if (import->fatal || import->size > DIAG_MAX_INPUT)
-			return;
-		for (guint at = 0; at < count; at++) {
-			const char *host = hosts ? hosts[at] : block->hosts;
-			gboolean answered = read_block(import, block, host);
-			gboolean has_words = !answered && block->lines->len;
-
-			if (block->certain && (has_words || block->failure.text))
-				add_silent(silent, reasons,
-					   has_words ? (Line *)block->lines->data : &block->failure,
-					   host);
+		if (line.text && !failure) {
+			failure =
+				g_memdup2(&(Failure){ line, g_ptr_array_new() }, sizeof(*failure));
+			g_hash_table_insert(by_text, (gpointer)line.text, failure);
+			g_ptr_array_add(failures, failure);
 		}
+		if (failure)
+			g_ptr_array_add(failure->hosts, host->name);
 	}
 	diag_import_set_unnamed_host(import, import->lines->name);
-	for (guint i = 0; i < reasons->len; i++)
-		note_silent(import, reasons->pdata[i],
-			    g_hash_table_lookup(silent, ((Line *)reasons->pdata[i])->text));
+	for (guint i = 0; i < failures->len; i++)
+		note_failure(import, failures->pdata[i]);
 }

@@ -3,19 +3,20 @@
 
 #define ASK_FOR_DATA "give ibdiagnet's folder, a sosreport, or the output of iblinkinfo or ibstat. "
 
-static void read_line(DiagImport *import, DiagFleet *fleet, const DiagSurvey *survey, char *line)
+static void read_line(DiagImport *import, DiagFleet *fleet, const DiagSurvey *survey, char *whole)
 {
-	char *text;
+	char *margin = diag_line_unquote(whole);
+	char *line = diag_line_after_margin(margin, survey->margin), *text;
+	g_autofree char *host = diag_margin_host(margin, line - margin);
 
-	line = diag_line_after_margin(diag_line_unquote(line), survey->margin);
 	if (!*line || diag_fleet_take(fleet, line))
 		return;
 	import->line = line;
-	if (diag_import_try_line(import))
+	if (!host && diag_import_try_line(import))
 		return;
 	text = survey->by_host ? diag_line_after_host(line) : NULL;
-	if (text)
-		diag_fleet_hold(fleet, line, text);
+	if (host || text)
+		diag_fleet_hold(fleet, host ?: line, text ?: line);
 	else
 		diag_import_pass_line(import);
 }

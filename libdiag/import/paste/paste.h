@@ -29,6 +29,9 @@ char *diag_line_unquote(char *line);
 /* What follows the margin, or the whole line if it does not have it. */
 char *diag_line_after_margin(char *line, const char *margin);
 
+/* A name with a number in it, such as "gpu01", is a host. NULL if there is none. g_free(). */
+char *diag_margin_host(const char *margin, gsize length);
+
 /* Cuts "gpu01: TEXT" in two, and returns the text; NULL if the line is not of that form. */
 char *diag_line_after_host(char *line);
 

@@ -50,6 +50,18 @@ char *diag_line_after_margin(char *line, const char *margin)
 	return skip(rest, " \t");
 }
 
+char *diag_margin_host(const char *margin, gsize length)
+{
+	for (const char *word = margin; word < margin + length;) {
+		gsize size = MIN(strspn(word, HOST_LETTERS), (gsize)(margin + length - word));
+
+		if (g_ascii_isalpha(*word) && strcspn(word, G_CSET_DIGITS) < size)
+			return g_strndup(word, size);
+		word += size + 1;
+	}
+	return NULL;
+}
+
 char *diag_line_after_host(char *line)
 {
 	char *colon = skip(line, HOST_LIST_LETTERS);
