@@ -83,3 +83,16 @@ GPtrArray *diag_link_planes(const DiagPort *port, guint *n_planes)
 									planes->len;
 	return planes;
 }
+
+DiagPort *diag_link_lost_plane(const DiagPort *port)
+{
+	g_autoptr(GPtrArray) chips = chips_of(port->node);
+
+	for (guint i = 0; i < chips->len; i++) {
+		DiagPort *other = diag_node_port(chips->pdata[i], port->number);
+
+		if (other && diag_port_is_down(other))
+			return other;
+	}
+	return NULL;
+}

@@ -188,6 +188,9 @@ gboolean diag_nodes_share_chassis(const DiagNode *a, const DiagNode *b);
  */
 GPtrArray *diag_link_planes(const DiagPort *port, guint *n_planes);
 
+/* The same port of another chip of its switch, if that is down; otherwise NULL. */
+DiagPort *diag_link_lost_plane(const DiagPort *port);
+
 /* Whether a 2X link looks like half of a split port. For sources that give no masks. */
 gboolean diag_link_is_split(const DiagPort *port);
 

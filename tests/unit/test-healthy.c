@@ -3,7 +3,8 @@
 #include <tests/unit/healthy.h>
 
 enum {
-	N_SEEDS = 64
+	N_SEEDS = 64,
+	XDR_SEED = 6,
 };
 
 static void check_quiet(const DiagReport *report, guint seed, const char *shape, const char *how)
@@ -56,9 +57,33 @@ static void test_no_warning(void)
 		check_seed(seed);
 }
 
+/* The near miss: planes are judged together, so one that is down is one finding. */
+static void test_lost_plane(void)
+{
+	DiagRate xdr = diag_rate_make(DIAG_WIDTH_4X, DIAG_SPEED_XDR);
+	g_autofree Net *net = healthy_net(XDR_SEED, NULL);
+	g_autoptr(DiagFabric) baseline = net_sweep(net);
+	const DiagAuditOptions options[] = {
+		{ 0 },
+		{ .expect = &xdr, .n_expect = 1 },
+		{ .expect = &xdr, .n_expect = 1, .baseline = baseline }
+	};
+
+	g_assert_true(net->nodes[net->n_nodes - 1].planes);
+	net_unplug(net, (NetEnd){ net->n_nodes - 1, 3 });
+	for (guint i = 0; i < G_N_ELEMENTS(options); i++) {
+		g_autoptr(DiagSource) source = net_source(net);
+		g_autoptr(DiagReport) report = net_audit(source, &options[i]);
+
+		g_assert_cmpint(report->status, ==, DIAG_SEVERITY_CRITICAL);
+		g_assert_cmpuint(report->findings->len, ==, 1);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/healthy/no-warning", test_no_warning);
+	g_test_add_func("/healthy/lost-plane", test_lost_plane);
 	return g_test_run();
 }

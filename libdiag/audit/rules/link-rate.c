@@ -4,10 +4,47 @@
 
 #define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, change the cable"
 
+/* If a plane is down, that is the fault, and other rules may report it as a missing link. */
+static void explain_planes(DiagFinding *finding, const GPtrArray *planes)
+{
+	DiagMerging *merging = diag_finding_merging(finding);
+	DiagPort *lost = diag_link_lost_plane(planes->pdata[0]);
+
+	for (guint i = 1; i < planes->len; i++) {
+		g_ptr_array_add(finding->ports, planes->pdata[i]);
+		g_ptr_array_add(finding->ports, diag_port_peer(planes->pdata[i]));
+	}
+	if (lost) {
+		g_ptr_array_add(finding->ports, lost);
+		g_ptr_array_set_size(merging->subjects, 0);
+		diag_finding_about(finding, diag_subject_link(lost));
+		merging->cause = DIAG_CAUSE_ABSENT;
+		merging->rank = DIAG_RANK_EFFECT;
+	}
+	diag_finding_advise(finding, NULL,
+			    "reseat the cable; if a plane stays down, change the cable");
+}
+
+/* A port may be built with one, two or four planes, but not with three. */
+static void check_three_planes(DiagAudit *audit, const DiagPort *port)
+{
+	const DiagPort *lost = diag_link_lost_plane(port);
+	guint n_planes = 0;
+	g_autoptr(GPtrArray) planes = lost ? diag_link_planes(port, &n_planes) : NULL;
+	g_autofree char *label = lost ? diag_port_label(lost) : NULL;
+
+	if (n_planes == 3 && planes->pdata[0] == port)
+		explain_planes(diag_audit_add(audit, port,
+					      "runs on 3 of its 4 planes, since %s is down", label),
+			       planes);
+}
+
 static gboolean check_trained_low(DiagAudit *audit, const DiagPort *port)
 {
 	DiagVerdict verdict = *audit->verdict;
 
+	if (verdict.plane)
+		check_three_planes(audit, port);
 	if (verdict.trained_low) {
 		g_autofree char *active = diag_rate_text(verdict.active);
 		g_autofree char *enabled = diag_rate_name(verdict.enabled);
@@ -209,14 +246,8 @@ static gboolean check_planes(DiagAudit *audit, const DiagPort *port, const GPtrA
 	expected = names_of(rates, count);
 	seen = diag_text_count(n_planes, "plane");
 	finding = diag_audit_add(audit, port, "has %s at 1X XDR, expected %s", seen, expected);
-	for (guint i = 1; i < planes->len; i++) {
-		g_ptr_array_add(finding->ports, planes->pdata[i]);
-		g_ptr_array_add(finding->ports, diag_port_peer(planes->pdata[i]));
-		diag_finding_about(finding, diag_subject_link(planes->pdata[i]));
-	}
-	diag_finding_advise(
-		finding, NULL,
-		"if a plane is down, reseat the cable; if it stays down, change the cable");
+	diag_finding_merging(finding)->clause = g_strconcat("expected ", expected, NULL);
+	explain_planes(finding, planes);
 	return FALSE;
 }
 
