@@ -14,6 +14,8 @@
 #include <libdiag/fabric/counts.h>
 #include <libdiag/fabric/fabric.h>
 #include <libdiag/fabric/index.h>
+#include <libdiag/fabric/missing.h>
+#include <libdiag/fabric/panel.h>
 #include <libdiag/fabric/sources.h>
 #include <libdiag/host/drivers.h>
 #include <libdiag/host/ibdiag-conf.h>
@@ -21,4 +23,5 @@
 #include <libdiag/routing/managers.h>
 #include <libdiag/routing/partitions.h>
 #include <libdiag/routing/routes.h>
+#include <libdiag/source/names.h>
 #include <libdiag/source/source.h>

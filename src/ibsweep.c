@@ -10,11 +10,15 @@ typedef struct {
 	gboolean fec, counters, deep;
 } Job;
 
-static void describe_hardware(Output *out, const DiagNode *node)
+static void describe_hardware(Output *out, const DiagNode *node, OutStyle style)
 {
 	DiagChip chip = diag_node_chip(node);
 
-	out_text(out, "model", "Model", diag_node_text(node, DIAG_TEXT_MODEL));
+	out_text(out, "model", NULL, diag_node_text(node, DIAG_TEXT_MODEL));
+	if (style == OUT_TABLE)
+		out_text(out, NULL, "Model",
+			 diag_node_is_aggregation(node) ? "SHARP" :
+							  diag_node_text(node, DIAG_TEXT_MODEL));
 	out_text(out, "board", "Board", diag_node_text(node, DIAG_TEXT_BOARD));
 	out_text(out, "firmware", "Firmware", diag_node_text(node, DIAG_TEXT_FIRMWARE));
 	out_real(out, "uptime_seconds", NULL, chip.uptime);
@@ -32,13 +36,15 @@ static void print_nodes(Output *out, const DiagFabric *fabric, OutStyle style)
 			continue;
 		out_item(out);
 		out_guid(out, "guid", "GUID", diag_node_guid(node));
-		out_text(out, "name", "Name", diag_node_name(node));
+		out_text(out, "name", NULL, diag_node_name(node));
+		if (style == OUT_TABLE)
+			out_text(out, NULL, "Name", diag_node_label(node));
 		out_text(out, "host", NULL, diag_node_host(node));
 		out_text(out, "type", "Type", diag_node_type_name(diag_node_type(node)));
 		if (diag_node_port_from(node, 0))
-			describe_field(out, "n_ports", "Ports", diag_node_port_from(node, 0),
+			describe_field(out, "n_ports", NULL, diag_node_port_from(node, 0),
 				       DIAG_FIELD_NUM_PORTS);
-		describe_hardware(out, node);
+		describe_hardware(out, node, style);
 		if (diag_node_is_aggregation(node))
 			out_flag(out, "aggregation", NULL, TRUE);
 		out_end(out);

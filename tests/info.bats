@@ -71,7 +71,6 @@ place='"\(.name) \(.port)"'
 		assert_contains "${stderr?}" "$1"
 	}
 	example_up
-	refused "fits 2 nodes: gpu03 mlx5_0 (0x0002c90300b00050), gpu03 mlx5_2" gpu03
 	refused "no node has the name 'leaf-09'" leaf-09
 	refused "no node has the LID '99'" 99
 	refused "leaf-01 has 16 ports" -D 0,1 17

@@ -41,7 +41,7 @@ const char *diag_node_text(const DiagNode *node, DiagNodeText which);
 /* Its alias, device or description, whichever is known first; or NULL. */
 const char *diag_node_name(const DiagNode *node);
 
-/* For messages: the name, with the GUID where other nodes share it. Never NULL. */
+/* For messages: the name, as short as it is unique, or with the GUID if it is not. Never NULL. */
 const char *diag_node_label(const DiagNode *node);
 
 /*

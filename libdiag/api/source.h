@@ -50,7 +50,8 @@ typedef struct {
 
 /*
  * One port of the target, or DIAG_ALL_PORTS, with the far ends of their links. On an adapter,
- * port 0 is the port that the target names. Fails with DIAG_ERROR_NOT_FOUND, _AMBIGUOUS, _SILENT
+ * port 0 is the port that the target names. A host's name means all its adapters.
+ * Fails with DIAG_ERROR_NOT_FOUND, _AMBIGUOUS, _SILENT
  * or _IO. Free with diag_selection_free().
  */
 DiagSelection *diag_source_select(DiagSource *source, const DiagTarget *target, int port,

@@ -3,10 +3,6 @@
 
 #include <libdiag/audit/plan-private.h>
 
-enum {
-	DEVICE_QUANTUM2 = 0xd2f2
-};
-
 struct DiagPlanNames {
 	DiagPlan *plan;
 	const DiagFabric *fabric;
@@ -167,7 +163,7 @@ static guint number_by_model(const DiagNode *node, const char *label)
 	g_autofree char *full = g_strconcat(has_asic ? "" : "1/", label, NULL);
 	guint number;
 
-	if (diag_record_get(info, DIAG_FIELD_DEVICE_ID) != DEVICE_QUANTUM2 ||
+	if (diag_record_get(info, DIAG_FIELD_DEVICE_ID) != DIAG_DEVICE_QUANTUM2 ||
 	    !diag_record_has(info, DIAG_FIELD_NUM_PORTS) || diag_panel_is_half(full) != split_mode)
 		return 0;
 	number = diag_panel_port(full, split_mode);
@@ -221,6 +217,10 @@ static DiagNode *planned_node(DiagPlanNames *names, const char *name, const Diag
 	if (actual) {
 		node = diag_fabric_add_node(names->plan->planned, actual->guid, actual->type);
 		diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, diag_node_name(actual));
+		/* The model gives the labels of its ports. */
+		if (diag_node_record(actual, DIAG_ATTR_NODE_INFO))
+			diag_node_store(node, diag_record_copy(diag_node_record(
+						      actual, DIAG_ATTR_NODE_INFO)));
 		g_hash_table_insert(names->plan->as_planned, (gpointer)actual, node);
 		g_hash_table_insert(names->plan->actual, node, (gpointer)actual);
 	} else {

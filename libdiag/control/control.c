@@ -1,6 +1,7 @@
 /* A control and its tasks: making them, and what each has to report. */
 #include <libdiag/control/journal-private.h>
 #include <libdiag/control/private.h>
+#include <libdiag/fabric/panel.h>
 
 const char *diag_outcome_name(DiagOutcome outcome)
 {
@@ -138,10 +139,28 @@ gboolean diag_control_add(DiagControl *control, const DiagTarget *target, guint 
 	return port != NULL;
 }
 
+gboolean diag_control_find_label(DiagControl *control, const DiagTarget *target, const char *label,
+				 guint *number, GError **error)
+{
+	const DiagPort *end = diag_control_lock(control, error) ?
+				      diag_source_find(control->source, target, error) :
+				      NULL;
+
+	if (!end || !diag_node_find_panel(end->node, label, number, error))
+		return FALSE;
+	diag_log(&control->source->settings, DIAG_LOG_WARNING, "%s of %s is port %u", label,
+		 diag_node_label(end->node), *number);
+	return TRUE;
+}
+
 static gboolean add_listed(DiagControl *control, const DiagListedPort *listed, GError **error)
 {
-	DiagPort *port = diag_control_resolve(control, &listed->target, listed->port, error);
+	guint number = listed->port;
+	DiagPort *port = NULL;
 
+	if (!listed->label ||
+	    diag_control_find_label(control, &listed->target, listed->label, &number, error))
+		port = diag_control_resolve(control, &listed->target, number, error);
 	if (!port) {
 		if (listed->place)
 			g_prefix_error(error, "%s: ", listed->place);

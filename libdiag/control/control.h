@@ -68,6 +68,11 @@ void diag_control_free(DiagControl *control);
  */
 gboolean diag_control_add(DiagControl *control, const DiagTarget *target, guint port,
 			  GError **error);
+
+/* The number of the target's port with that front-panel label. It logs both, for the user to see.
+ */
+gboolean diag_control_find_label(DiagControl *control, const DiagTarget *target, const char *label,
+				 guint *number, GError **error);
 gboolean diag_control_add_list(DiagControl *control, const GPtrArray *list, GError **error);
 
 /* Call it once. Each port's fate is in its result. */

@@ -1,6 +1,7 @@
 #include <libdiag/base/json.h>
 #include <libdiag/base/lines.h>
 #include <libdiag/control/port-list.h>
+#include <libdiag/fabric/panel.h>
 
 enum {
 	MAX_LINE = 400
@@ -19,6 +20,7 @@ static void free_listed(gpointer data)
 	DiagListedPort *listed = data;
 
 	g_free((char *)listed->target.text);
+	g_free(listed->label);
 	g_free(listed->place);
 	g_free(listed);
 }
@@ -59,9 +61,10 @@ static gboolean add_ports(GPtrArray *list, const char *target, DiagTargetKind ki
 	g_auto(GStrv) ranges = g_strsplit(ports, ",", -1);
 
 	for (char **range = ranges; *range; range++) {
-		guint64 number, last;
+		gboolean is_label = diag_panel_is_label(*range);
+		guint64 number = 0, last = 0;
 
-		if (!parse_range(*range, &number, &last, error))
+		if (!is_label && !parse_range(*range, &number, &last, error))
 			return FALSE;
 		for (; number <= last; number++) {
 			DiagListedPort *listed = add(list, target, kind, error);
@@ -69,6 +72,7 @@ static gboolean add_ports(GPtrArray *list, const char *target, DiagTargetKind ki
 			if (!listed)
 				return FALSE;
 			listed->port = number;
+			listed->label = is_label ? g_strdup(*range) : NULL;
 			listed->place = g_strdup(place);
 		}
 	}
@@ -77,7 +81,7 @@ static gboolean add_ports(GPtrArray *list, const char *target, DiagTargetKind ki
 
 gboolean diag_port_list_is_several(const char *ports)
 {
-	return g_ascii_isdigit(*ports) && strpbrk(ports, ",-");
+	return (g_ascii_isdigit(*ports) || diag_panel_is_label(ports)) && strpbrk(ports, ",-");
 }
 
 GPtrArray *diag_port_list_parse(const char *target, DiagTargetKind kind, const char *ports,

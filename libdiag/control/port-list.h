@@ -6,6 +6,7 @@
 typedef struct {
 	DiagTarget target;
 	guint port;
+	char *label;	     /* on the front panel, in place of `port`; or NULL */
 	gboolean switch_end; /* what is meant is the switch's end of this port's link */
 	char *place;	     /* for messages: "ports.txt:3"; may be NULL */
 } DiagListedPort;
@@ -19,7 +20,7 @@ typedef struct {
 GPtrArray *diag_port_list_read(const char *path, DiagTargetKind kind, gboolean *partial,
 			       GError **error);
 
-/* Whether a port operand is meant as several ports, such as "1-8,12". */
+/* Whether a port operand is meant as several ports, such as "1-8,12" or "1/9/1,1/9/2". */
 gboolean diag_port_list_is_several(const char *ports);
 
 /* The same array for those ports of one target. Fails with DIAG_ERROR_INVALID. */

@@ -1,4 +1,5 @@
 /* Finds a target in the model. */
+#include <libdiag/fabric/hosts.h>
 #include <libdiag/fabric/private.h>
 
 enum {
@@ -95,6 +96,7 @@ DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, G
 		[DIAG_TARGET_NAME] = "name",
 	};
 	g_autoptr(GPtrArray) found = g_ptr_array_new();
+	g_autofree char *suggestion = NULL;
 
 	if (target->kind == DIAG_TARGET_ROUTE)
 		return follow(fabric, target, error);
@@ -120,5 +122,9 @@ DiagPort *diag_fabric_find(const DiagFabric *fabric, const DiagTarget *target, G
 			diag_fabric_is_complete(fabric) ?
 				"" :
 				" in the part of the fabric that is known; a node that is silent may be down, or need an M_Key (-y)");
+	if (error && !found->len && target->kind == DIAG_TARGET_NAME)
+		suggestion = diag_fabric_suggestion(fabric, target->text);
+	if (suggestion)
+		diag_advise(error, "%s", suggestion);
 	return NULL;
 }

@@ -1,4 +1,5 @@
 #include <libdiag/base/hostlist.h>
+#include <libdiag/fabric/host-kinds.h>
 #include <libdiag/fabric/hosts.h>
 #include <libdiag/fabric/private.h>
 
@@ -81,6 +82,38 @@ gboolean diag_hosts_cover(const DiagHosts *hosts, const DiagPort *port)
 {
 	return port->number ? g_hash_table_contains(hosts->members, port) :
 			      diag_hosts_use(hosts, port->node);
+}
+
+const GPtrArray *diag_fabric_host_meant(const DiagFabric *fabric, const char *name)
+{
+	const GPtrArray *adapters = diag_fabric_adapters_called(fabric, name);
+	const GPtrArray *nodes = adapters ? diag_fabric_nodes_called(fabric, name) : NULL;
+
+	for (guint i = 0; nodes && i < nodes->len; i++)
+		if (!g_ptr_array_find((GPtrArray *)adapters, nodes->pdata[i], NULL))
+			return NULL;
+	return adapters && diag_node_port_from(adapters->pdata[0], 0) ? adapters : NULL;
+}
+
+char *diag_hosts_short_text(const DiagHosts *hosts)
+{
+	g_auto(DiagShortHosts) found = diag_short_hosts_find(hosts->fabric);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autofree char *list = NULL;
+
+	for (guint i = 0; diag_fabric_lists_all(hosts->fabric) && i < found.hosts->len; i++) {
+		const DiagNode *first =
+			g_array_index(found.hosts, DiagShortHost, i).adapters->pdata[0];
+
+		if (diag_hosts_use(hosts, first))
+			g_ptr_array_add(names, (char *)diag_node_host(first));
+	}
+	list = diag_hostlist_fold(names);
+	return *list ? g_strdup_printf(
+			       "%s %s fewer adapters on the fabric than most hosts named like %s",
+			       list, names->len > 1 ? "have" : "has",
+			       names->len > 1 ? "them" : "it") :
+		       NULL;
 }
 
 gboolean diag_node_is_nameless_adapter(const DiagNode *node)

@@ -29,6 +29,16 @@ gboolean diag_hosts_use(const DiagHosts *hosts, const DiagNode *node);
 /* Whether the port is one of them, or is port 0 of a switch that they use. */
 gboolean diag_hosts_cover(const DiagHosts *hosts, const DiagPort *port);
 
+/* The adapters of the host with that name; NULL if there is none, or another node fits it better.
+ */
+const GPtrArray *diag_fabric_host_meant(const DiagFabric *fabric, const char *name);
+
+/* "did you mean 'gpu12'?" for a name that fits nothing, or NULL. Free with g_free(). */
+char *diag_fabric_suggestion(const DiagFabric *fabric, const char *name);
+
+/* "gpu[03-04] have fewer adapters on the fabric than ...", or NULL if none has. g_free(). */
+char *diag_hosts_short_text(const DiagHosts *hosts);
+
 /* Whether it is an adapter that could be any host's, for all that its name tells. */
 gboolean diag_node_is_nameless_adapter(const DiagNode *node);
 

@@ -10,7 +10,7 @@
 typedef enum {
 	DIAG_NAME_EXACT,
 	DIAG_NAME_FOLDED, /* in any letter case and spacing */
-	DIAG_NAME_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01.site" or "gpu01" */
+	DIAG_NAME_SHORT,  /* "gpu01.site mlx5_0" as "gpu01 mlx5_0", "gpu01/mlx5_0" or "gpu01" */
 	DIAG_N_NAME_FORMS
 } DiagNameForm;
 

@@ -30,6 +30,12 @@ static void add_short_forms(GPtrArray *forms, const char *name)
 	g_ptr_array_add(forms, g_strndup(host, length));
 	g_ptr_array_add(forms, g_strndup(host, without_domain));
 	g_ptr_array_add(forms, g_strdup_printf("%.*s%s", (int)without_domain, host, host + length));
+	if (!is_managed && host[length]) {
+		g_ptr_array_add(forms,
+				g_strdup_printf("%.*s/%s", (int)length, host, host + length + 1));
+		g_ptr_array_add(forms, g_strdup_printf("%.*s/%s", (int)without_domain, host,
+						       host + length + 1));
+	}
 }
 
 GPtrArray *diag_node_name_forms(const DiagNode *node, DiagNameForm loosest)

@@ -44,6 +44,23 @@ static void apply_alias(DiagNode *node, GHashTable *aliases)
 		diag_node_set_text(node, DIAG_TEXT_ALIAS, alias);
 }
 
+/* "leaf02" for "MF0;leaf02:MQM9700/U1", if that fits no other node. A director's chips share it. */
+static char *short_name(const DiagNode *node, const char *name)
+{
+	const char *start = g_str_has_prefix(name, "MF0;") ? name + strlen("MF0;") : "";
+	const char *slash = strchr(start, '/');
+	g_autofree char *host = g_strndup(start, strcspn(start, ":"));
+	const GPtrArray *nodes;
+	DiagTarget target;
+
+	if (!*host || !slash || strcmp(slash, "/U1") != 0 ||
+	    !diag_target_parse(host, DIAG_TARGET_ANY, &target, NULL) ||
+	    target.kind != DIAG_TARGET_NAME)
+		return NULL;
+	nodes = diag_fabric_nodes_called(node->fabric, host);
+	return nodes && nodes->len == 1 && nodes->pdata[0] == node ? g_steal_pointer(&host) : NULL;
+}
+
 static char *make_label(const DiagNode *node)
 {
 	const char *name = diag_node_name(node);
@@ -54,7 +71,12 @@ static char *make_label(const DiagNode *node)
 	g_autofree char *number = NULL;
 
 	if (name && !node->shares_name)
-		return NULL;
+		return short_name(node, name);
+	/* A factory's name is long, and tells nothing of which switch it is. */
+	if (guid && node->type == DIAG_NODE_SWITCH && diag_node_has_factory_name(node))
+		name = NULL;
+	else if (diag_node_is_aggregation(node) && diag_node_has_factory_name(node))
+		name = "SHARP";
 	if (guid)
 		number = g_strdup_printf(DIAG_GUID_FORMAT, guid);
 	else if (diag_lid_is_assigned(lid))
@@ -75,11 +97,12 @@ void diag_fabric_finish(DiagFabric *fabric, GHashTable *aliases)
 		apply_alias(nodes[i], aliases);
 	g_ptr_array_sort(fabric->nodes, compare_nodes);
 	diag_fabric_reindex(fabric);
+	for (guint i = 0; i < count; i++)
+		nodes[i]->index = i;
 	for (guint i = 0; i < count; i++) {
 		DiagNode *node = nodes[i];
 		g_autofree char *label = NULL;
 
-		node->index = i;
 		node->shares_name = (i > 0 && !compare_names(node, nodes[i - 1])) ||
 				    (i + 1 < count && !compare_names(node, nodes[i + 1]));
 		label = make_label(node);

@@ -1,4 +1,5 @@
 /* A port in words, for messages. */
+#include <libdiag/fabric/panel.h>
 #include <libdiag/fabric/private.h>
 
 static void add_failures(GString *text, const DiagRecord *list)
@@ -33,15 +34,15 @@ char *diag_port_missing_text(const DiagPort *port)
 
 char *diag_port_label(const DiagPort *port)
 {
-	if (port->unnumbered)
-		return g_strdup(diag_node_label(port->node));
-	return g_strdup_printf("%s/%u", diag_node_label(port->node), port->number);
+	g_autofree char *number = port->unnumbered ? NULL : diag_port_number_text(port);
+
+	return g_strjoin("/", diag_node_label(port->node), number, NULL);
 }
 
 char *diag_port_operands(const DiagPort *port)
 {
 	const DiagNode *node = port->node;
-	const char *name = diag_node_name(node);
+	const char *name = diag_node_name(node) ? diag_node_label(node) : NULL;
 	g_autofree char *printable = diag_text_printable(name ? name : "");
 	g_autofree char *quoted = g_shell_quote(printable);
 	guint64 guid = diag_port_guid(port) ? diag_port_guid(port) : node->guid;

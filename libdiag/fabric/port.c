@@ -118,11 +118,6 @@ void diag_port_set_gid(DiagPort *port, const char *gid)
 	port->guid = diag_bits_get(bytes, 64, 64);
 }
 
-const char *diag_port_panel(const DiagPort *port)
-{
-	return port->panel;
-}
-
 void diag_port_set_panel(DiagPort *port, const char *label)
 {
 	port->panel = diag_fabric_keep_text(port->node->fabric, port->panel, label);

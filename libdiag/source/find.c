@@ -160,8 +160,12 @@ static DiagPort *find_live(DiagSource *source, const DiagTarget *target, GError 
 	if (target->kind == DIAG_TARGET_ROUTE)
 		return (source->whole ? diag_fabric_find(source->whole, target, NULL) : NULL) ?:
 			       read_at(source, &target->route, error);
-	if (target->kind != DIAG_TARGET_NAME && !source->whole && !source->for_change)
+	if (source->whole || source->for_change)
+		return find_in_sweep(source, target, error);
+	if (target->kind != DIAG_TARGET_NAME)
 		return find_by_number(source, target, error);
+	if (diag_source_look_up(source, target->text))
+		return diag_fabric_find(source->unswept, target, error);
 	return find_in_sweep(source, target, error);
 }
 

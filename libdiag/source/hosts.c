@@ -3,8 +3,13 @@
 
 DiagHosts *diag_source_find_hosts(DiagSource *source, char *const *names, GError **error)
 {
-	DiagFabric *fabric = diag_source_fabric(source, error);
+	DiagFabric *fabric;
 
+	if (!source->whole && !diag_source_engine(source, error))
+		return NULL;
+	if (!source->whole && diag_source_read_hosts(source, names))
+		return diag_hosts_find(source->unswept, names);
+	fabric = diag_source_fabric(source, error);
 	return fabric ? diag_hosts_find(fabric, names) : NULL;
 }
 

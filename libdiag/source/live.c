@@ -60,9 +60,15 @@ DiagEngine *diag_source_engine(DiagSource *source, GError **error)
 	return source->engine;
 }
 
+char *diag_live_name(const DiagSource *source)
+{
+	g_autofree char *local = diag_port_label(source->local.ports[DIAG_SMI]);
+
+	return g_strjoin(" ", g_get_host_name(), local, NULL);
+}
+
 static DiagFabric *sweep(DiagSource *source, GError **error)
 {
-	g_autofree char *local = NULL;
 	GError *failure = NULL;
 
 	if (source->whole || !diag_source_engine(source, error))
@@ -73,8 +79,7 @@ static DiagFabric *sweep(DiagSource *source, GError **error)
 		g_propagate_error(error, failure);
 		return NULL;
 	}
-	local = diag_port_label(source->local.ports[DIAG_SMI]);
-	source->whole->source = g_strjoin(" ", g_get_host_name(), local, NULL);
+	source->whole->source = diag_live_name(source);
 	diag_fabric_finish(source->whole, source->aliases);
 	return source->whole;
 }

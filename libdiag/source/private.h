@@ -21,9 +21,11 @@ struct DiagSource {
 	DiagSettings settings;
 	GHashTable *aliases;
 	gboolean live, for_change, takes_no_smps;
-	DiagFabric *whole;    /* the files, or the sweep once there has been one */
-	DiagFabric *adapters; /* sysfs, once it has been read */
-	DiagFabric *unswept;  /* the nodes that were read without a sweep */
+	DiagFabric *whole;     /* the files, or the sweep once there has been one */
+	DiagFabric *adapters;  /* sysfs, once it has been read */
+	DiagFabric *unswept;   /* the nodes that were read without a sweep */
+	DiagFabric *directory; /* the subnet administrator's list of nodes, once it has been read */
+	gboolean administrator_failed; /* it is not asked for names again */
 	DiagLocalPort local;
 	DiagEngine *engine;
 	gint64 clock_offset; /* from the monotonic clock to the calendar; it never steps */
@@ -70,6 +72,17 @@ gboolean diag_source_refuses_smps(DiagSource *source);
 
 /* What ends the sentence "it may ...", for a silent node. */
 const char *diag_source_key_advice(const DiagSource *source);
+
+/* "login1 mlx5_0/1": where the fabric is seen from, once the port is open. Free with g_free(). */
+char *diag_live_name(const DiagSource *source);
+
+/* names.c. Both need an open port, and read into `unswept`. After FALSE, only a sweep can tell. */
+
+/* Reads the one node with that name, or all adapters of that host. */
+gboolean diag_source_look_up(DiagSource *source, const char *name);
+
+/* Reads those hosts' leaves, and all that is cabled to them. */
+gboolean diag_source_read_hosts(DiagSource *source, char *const *names);
 
 /* find.c: from a target to a port. */
 

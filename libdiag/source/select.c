@@ -143,19 +143,60 @@ static void add_local_texts(DiagPort *end, const DiagPort *local)
 		diag_node_set_text(end->node, which, local->node->texts[which]);
 }
 
+/* The adapters of the host that the target names, once it has been looked for; or NULL. */
+static const GPtrArray *host_meant(const DiagSource *source, const DiagTarget *target)
+{
+	if (target->kind != DIAG_TARGET_NAME || source->for_change)
+		return NULL;
+	return diag_fabric_host_meant(source->whole ?: source->unswept, target->text);
+}
+
+static GPtrArray *ports_of_host(DiagSource *source, const GPtrArray *adapters, int number,
+				GError **error)
+{
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	for (guint i = 0; i < adapters->len; i++) {
+		DiagPort *first = diag_node_port_from(adapters->pdata[i], 0);
+		GPtrArray *more =
+			first ? ports_of(source, first, number, error) : g_ptr_array_new();
+
+		if (!more)
+			return NULL;
+		g_ptr_array_extend_and_steal(ports, more);
+	}
+	return g_steal_pointer(&ports);
+}
+
+/* A host's name fits several nodes, or with a domain none, and is no mistake for that. */
+static gboolean may_be_host(const GError *error)
+{
+	return !error || error->code == DIAG_ERROR_AMBIGUOUS || error->code == DIAG_ERROR_NOT_FOUND;
+}
+
 static DiagSelection *select_target(DiagSource *source, const DiagTarget *target, int port,
 				    gboolean with_peers, GError **error)
 {
 	DiagPort *local = diag_source_aim(source, target, port), *end;
 	g_autoptr(GPtrArray) ports = NULL;
+	const GPtrArray *adapters;
+	GError *failure = NULL;
 
 	if (!local)
-		end = diag_source_find(source, target, error);
+		end = diag_source_find(source, target, &failure);
 	else
-		end = diag_source_find_local(source, target, local, error);
+		end = diag_source_find_local(source, target, local, &failure);
+	adapters = !local && may_be_host(failure) ? host_meant(source, target) : NULL;
+	if (adapters)
+		g_clear_error(&failure);
+	else if (failure)
+		g_propagate_error(error, failure);
 	if (end && !with_peers && port == DIAG_ALL_PORTS && end->node->type == DIAG_NODE_SWITCH)
 		port = 0;
-	ports = end ? ports_of(source, end, port, error) : NULL;
+	if (adapters)
+		ports = ports_of_host(source, adapters, port, error);
+	else if (end)
+		ports = ports_of(source, end, port, error);
 	if (!ports || !refresh(source, ports, with_peers, error))
 		return NULL;
 	if (local && end != local)

@@ -44,6 +44,7 @@ void diag_source_free(DiagSource *source)
 	diag_fabric_free(source->whole);
 	diag_fabric_free(source->adapters);
 	diag_fabric_free(source->unswept);
+	diag_fabric_free(source->directory);
 	g_clear_pointer(&source->aliases, g_hash_table_unref);
 	g_free(source);
 }

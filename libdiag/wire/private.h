@@ -150,6 +150,10 @@ gboolean diag_product_is_plane_chip(guint device);
 /* Whether the vendor ID is one that NVIDIA's chips are sold under. */
 gboolean diag_product_is_nvidia(guint vendor);
 
+enum {
+	DIAG_DEVICE_QUANTUM2 = 0xd2f2
+};
+
 /*
  * The port behind a switch's front-panel label: "1/CAGE/PORT" or "1/CAGE/PORT/HALF" on Quantum-2,
  * "PORT/HALF" on Quantum. In split mode every port takes two numbers. 0 if it is no such label.

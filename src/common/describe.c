@@ -9,21 +9,25 @@ static const char *from(Detail least, Detail detail, const char *label)
 void describe_port_id(Output *out, const DiagPort *port, Detail detail)
 {
 	const DiagNode *node = diag_port_node(port);
+	g_autofree char *number =
+		diag_port_number_is_known(port) ? diag_port_number_text(port) : NULL;
 	gboolean row = detail == DETAIL_ROW;
 
 	out_guid(out, "guid", NULL, diag_node_guid(node));
 	out_text(out, "name", NULL, diag_node_name(node));
-	out_text(out, NULL, row ? "Node" : NULL, diag_node_label(node));
-	if (diag_port_number_is_known(port))
-		out_number(out, "port", row ? "Port" : NULL, diag_port_number(port));
+	if (row)
+		out_text(out, NULL, "Node", diag_node_label(node));
+	if (number)
+		out_number(out, "port", NULL, diag_port_number(port));
 	else
-		out_null(out, "port", row ? "Port" : NULL);
+		out_null(out, "port", NULL);
+	if (row)
+		out_text(out, NULL, "Port", number);
 	out_text(out, "host", NULL, diag_node_host(node));
 	if (diag_port_panel(port))
 		out_text(out, "label", NULL, diag_port_panel(port));
-	if (detail == DETAIL_BLOCK && diag_port_number_is_known(port))
-		out_line(out, OUT_PLAIN, "%s port %u", diag_node_label(node),
-			 diag_port_number(port));
+	if (detail == DETAIL_BLOCK && number)
+		out_line(out, OUT_PLAIN, "%s port %s", diag_node_label(node), number);
 	else if (detail == DETAIL_BLOCK)
 		out_line(out, OUT_PLAIN, "%s", diag_node_label(node));
 }

@@ -9,6 +9,11 @@ enum {
 	ROWS_IN_PAGE = 1024
 };
 
+enum {
+	SCREEN_WIDTH = 120,
+	GAP = 2
+};
+
 typedef struct {
 	const char *label;
 	GPtrArray *cells; /* by row; the rows past its end are empty */
@@ -151,11 +156,52 @@ void table_end_row(Table *table)
 		table->n_rows++;
 }
 
+/* Cells with the same text are one string. */
+static gboolean is_uniform(const Table *table, const Column *column)
+{
+	for (guint row = 1; row < table->n_rows; row++)
+		if (cell_of(column, row) != cell_of(column, 0))
+			return FALSE;
+	return table->n_rows > 1;
+}
+
+static guint total_width(const Table *table, gboolean with_uniform)
+{
+	guint width = 0;
+
+	for (guint i = 0; i < table->columns->len; i++) {
+		const Column *column = &g_array_index(table->columns, Column, i);
+
+		if (with_uniform || !is_uniform(table, column))
+			width += column->width + (width ? GAP : 0);
+	}
+	return width;
+}
+
+/* Where that makes a table fit, what all its rows have in common is said once, above it. */
+static void lift_common_cells(Table *table)
+{
+	while (total_width(table, TRUE) > SCREEN_WIDTH &&
+	       total_width(table, FALSE) <= SCREEN_WIDTH) {
+		const Column *columns = (const Column *)table->columns->data, *widest = NULL;
+
+		for (guint i = 0; i < table->columns->len; i++)
+			if ((!widest || columns[i].width > widest->width) &&
+			    is_uniform(table, &columns[i]))
+				widest = &columns[i];
+		if (!widest)
+			return;
+		printf("%s, in every row: %s\n", widest->label, cell_of(widest, 0));
+		g_array_remove_index(table->columns, widest - columns);
+	}
+}
+
 void table_finish(Table *table)
 {
 	for (guint i = table->columns->len; i-- > 0;)
 		if (!g_array_index(table->columns, Column, i).width)
 			g_array_remove_index(table->columns, i);
+	lift_common_cells(table);
 	for (guint row = 0; table->columns->len && row < table->n_rows; row += ROWS_IN_PAGE)
 		print_page(table, row, MIN(row + ROWS_IN_PAGE, table->n_rows));
 	g_string_chunk_free(table->texts);

@@ -305,6 +305,7 @@ void tool_report_missing(Tool *tool, char **missing)
 	for (; missing && *missing; missing++)
 		tool_add_missing(tool, "%s", *missing);
 	count = tool->missing->len;
+	tool->incomplete |= count > 0;
 	shown = tool->verbose ? count : MIN(count, MAX_MISSING_SHOWN);
 	g_ptr_array_add(tool->missing, NULL);
 	out_texts(tool->out, "missing", (char **)tool->missing->pdata);

@@ -18,6 +18,8 @@ static const SaveFormat formats[] = {
 
 static gboolean check(const Tool *tool, Job *job, GError **error)
 {
+	if (tool->host_names && (job->clear || job->local))
+		return usage_error(error, "--hosts does not go with --clear or --local");
 	if (job->clear && !tool->n_operands && !job->all)
 		return usage_error(error, "--clear needs a target, or --all for the whole fabric");
 	if (job->clear && (tool->from || job->local))
@@ -51,7 +53,7 @@ static DiagSelection *select_ports(Tool *tool, const Job *job, GError **error)
 		diag_source_prepare_for_change(tool->source);
 	if (job->local)
 		return diag_source_select_adapters(tool->source, tool->device, tool->port, error);
-	if (!tool->n_operands)
+	if (!tool->n_operands && !tool->host_names)
 		return diag_source_select_counted(tool->source, error);
 	selection = tool_select(tool, error);
 	/* What is cleared is what was named, and no far end. */
@@ -221,6 +223,7 @@ int main(int argc, char **argv)
 		.examples =
 			"--interval 10\nleaf-03 7\n--format prometheus --output ibcounters.prom",
 		.options = options,
+		.takes_hosts = TRUE,
 		.run = run,
 	};
 

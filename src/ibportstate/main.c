@@ -40,8 +40,10 @@ static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, 
 	return NULL;
 }
 
-/* Returns the operands that follow the port, or NULL. */
-static char **parse_port(const Tool *tool, DiagTarget *target, guint *port, GError **error)
+/* Returns the operands that follow the port, or NULL. A port that is given by its label sets that.
+ */
+static char **parse_port(const Tool *tool, DiagTarget *target, guint *port, const char **label,
+			 GError **error)
 {
 	char **rest = tool->operands + MIN(tool->n_operands, 1);
 	const char *text = NULL;
@@ -60,6 +62,10 @@ static char **parse_port(const Tool *tool, DiagTarget *target, guint *port, GErr
 			    text);
 	if (*error || !diag_target_parse(tool->operands[0], tool->kind, target, error))
 		return NULL;
+	if (diag_panel_is_label(text)) {
+		*label = text;
+		return rest;
+	}
 	/* A number that is only too high is left to the node, which can say how many it has. */
 	if (!diag_number_parse(text, "port", 0, G_MAXUINT16, &number, NULL) &&
 	    !diag_number_parse(text, "port", 0, DIAG_MAX_PORT, &number, error)) {
@@ -77,14 +83,16 @@ static Status run_one(Tool *tool, const Job *job, GError **error)
 	Legacy legacy = { .show_keys = tool->show_keys };
 	const DiagResult *result;
 	DiagTarget target;
-	char **words = parse_port(tool, &target, &legacy.port, error);
+	const char *label = NULL;
+	char **words = parse_port(tool, &target, &legacy.port, &label, error);
 	gboolean plan;
 
 	if (!words || !(change = parse_change(tool, job, words, error)) ||
 	    !tool_source(tool, error))
 		return STATUS_UNKNOWN;
 	control = diag_control_new(tool->source, change, &job->options);
-	if (!diag_control_add(control, &target, legacy.port, error))
+	if ((label && !diag_control_find_label(control, &target, label, &legacy.port, error)) ||
+	    !diag_control_add(control, &target, legacy.port, error))
 		return STATUS_UNKNOWN;
 	diag_control_run(control);
 	result = diag_control_result(control, 0);

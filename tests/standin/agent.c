@@ -247,6 +247,7 @@ static const struct {
 	{ CLASS_LID_SMP, ATTR_GENERAL_INFO,       .whole = vendor_smp_info },
 	{ CLASS_LID_SMP, ATTR_ADAPTIVE,           .whole = vendor_mode_off },
 	{ CLASS_LID_SMP, ATTR_PRIVATE_TABLES,     .whole = vendor_mode_off },
+	{ CLASS_SA,      ATTR_NODE_RECORD,        .whole = administrator_nodes },
 	{ CLASS_VENDOR,  ATTR_VENDOR_INFO,        .whole = vendor_info },
 	{ CLASS_VENDOR,  ATTR_REGISTER,           .whole = vendor_register },
 };

@@ -227,6 +227,9 @@ bool portinfo_acceptable(Port *port, const uint8_t *shown, const uint8_t *wanted
 bool portinfo_for_sim(Port *port, uint8_t *sim, const uint8_t *wanted);
 void portinfo_apply(Port *port, const uint8_t *shown, const uint8_t *wanted);
 
+/* administrator.c */
+size_t administrator_nodes(const Route *route, Packet *packet, size_t size);
+
 /* agent.c */
 bool agent_enabled(void);
 size_t agent_answer(const Route *route, Packet *packet, size_t size, bool ignore_set);

@@ -8,6 +8,7 @@ typedef struct {
 	double due;
 	size_t size;
 	Packet packet;
+	uint8_t *rest; /* what the kernel has joined to the first MAD */
 } Entry;
 
 enum {
@@ -16,12 +17,27 @@ enum {
 
 static Entry entries[CAPACITY];
 static unsigned length;
+static uint8_t *next_rest;
+
+void queue_set_rest(const uint8_t *bytes, size_t size)
+{
+	g_free(next_rest);
+	next_rest = g_memdup2(bytes, size);
+}
+
+static void take_out(Entry *entry)
+{
+	g_free(entry->rest);
+	*entry = entries[--length];
+}
 
 void queue_add(int fd, const Packet *packet, size_t size, double due)
 {
 	if (length == CAPACITY)
 		die("%d replies are waiting to be read", CAPACITY);
 	entries[length] = (Entry){ fd, due, size, *packet };
+	if (size > sizeof(Packet))
+		entries[length].rest = g_memdup2(next_rest, size - sizeof(Packet));
 	entries[length++].packet.length = size;
 }
 
@@ -29,7 +45,7 @@ void queue_forget(int fd)
 {
 	for (unsigned i = length; i--;)
 		if (entries[i].fd == fd)
-			entries[i] = entries[--length];
+			take_out(&entries[i]);
 }
 
 unsigned queue_length(void)
@@ -66,11 +82,16 @@ ssize_t queue_read(int fd, void *bytes, size_t size)
 		wire_now += 1;
 		return -EAGAIN;
 	}
-	if (size < entry->size)
+	if (size < MIN(entry->size, sizeof(Packet)))
 		return -EINVAL;
+	memcpy(bytes, &entry->packet, MIN(entry->size, sizeof(Packet)));
+	/* The reply stays, and its header tells how much room it needs. */
+	if (size < entry->size)
+		return -ENOSPC;
 	size = entry->size;
-	memcpy(bytes, &entry->packet, size);
-	*entry = entries[--length];
+	if (entry->rest)
+		memcpy((uint8_t *)bytes + sizeof(Packet), entry->rest, size - sizeof(Packet));
+	take_out(entry);
 	return size;
 }
 

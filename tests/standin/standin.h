@@ -25,6 +25,7 @@ enum {
 };
 enum {
 	CLASS_LID_SMP = 0x01,
+	CLASS_SA = 0x03,
 	CLASS_VENDOR = 0x0a,
 	CLASS_DR_SMP = 0x81
 };
@@ -46,6 +47,7 @@ enum {
 
 enum {
 	ATTR_NODE_INFO = 0x11,
+	ATTR_NODE_RECORD = 0x11,
 	ATTR_SWITCH_INFO = 0x12,
 	ATTR_PORT_INFO = 0x15,
 	ATTR_VENDOR_INFO = 0x17,
@@ -157,6 +159,7 @@ int umad_file_poll(struct pollfd *fds, nfds_t count, int timeout_ms);
 
 /* queue.c: what waits to be read. */
 void queue_add(int fd, const Packet *packet, size_t size, double due);
+void queue_set_rest(const uint8_t *bytes, size_t size); /* of the next that is longer than a MAD */
 void queue_forget(int fd);
 unsigned queue_length(void);
 bool queue_in_flight(int fd, const Packet *request);

@@ -59,7 +59,7 @@ static void test_found(void)
 		{ "Spine",        "Spine/1" },
 		{ LONG_NAME "2",  LONG_NAME "2/1" },
 		{ "gpu1",         "gpu1 mlx5_0/1" },
-		{ "leaf-03",      "MF0;leaf-03:MQM9700/U1/0" },
+		{ "leaf-03",      "leaf-03/0" },
 		{ "login",        "login.example.org HCA-1/1" },
 		{ "login hca-1",  "login.example.org HCA-1/1" },
 		{ "gpu1  mlx5_0", "gpu1 mlx5_0/1" },
@@ -73,7 +73,7 @@ static void test_found(void)
 		{ "0",            "login.example.org HCA-1/1" },
 		{ "0,1,2",        "gpu1 mlx5_0/1" },
 		{ "0,1,149",      "spine/0" },
-		{ "0,1,149,7",    "MF0;leaf-03:MQM9700/U1/0" },
+		{ "0,1,149,7",    "leaf-03/0" },
 	};
 	/* clang-format on */
 	g_autoptr(DiagFabric) fabric = example();
@@ -101,8 +101,8 @@ static void test_refused(void)
 		{ "20",      DIAG_ERROR_NOT_FOUND, "LID '20'" },
 		{ "0x10403", DIAG_ERROR_NOT_FOUND, "GUID '0x10403'" },
 		{ "0,2",     DIAG_ERROR_NOT_FOUND, "HCA-1/2" },
-		{ "0,1,3",   DIAG_ERROR_NOT_FOUND, "U1/3" },
-		{ "0,1,200", DIAG_ERROR_NOT_FOUND, "U1/200" },
+		{ "0,1,3",   DIAG_ERROR_NOT_FOUND, "leaf-03/3" },
+		{ "0,1,200", DIAG_ERROR_NOT_FOUND, "leaf-03/200" },
 		{ "0,1,2,1", DIAG_ERROR_NOT_FOUND, "gpu1 mlx5_0/1" }, /* adapters do not forward */
 	};
 	/* clang-format on */

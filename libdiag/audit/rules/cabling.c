@@ -105,11 +105,11 @@ static void add_absent_links(DiagFinding *finding, const DiagDiff *diff, const D
 	}
 }
 
-/* For whoever stands at the rack: with the label on the panel, if either side gave one. */
+/* For whoever stands at the rack: with the label on the panel, even if only the file gave it. */
 static char *place_of(const DiagDiff *diff, const DiagPort *port)
 {
 	const DiagPort *was = diag_diff_counterpart(&diff->new, port);
-	const char *panel = was && !port->panel ? was->panel : port->panel;
+	const char *panel = was && !diag_port_panel(port) ? was->panel : NULL;
 	g_autofree char *label = diag_port_label(port);
 
 	if (!panel || !strchr(panel, '/'))
