@@ -56,7 +56,7 @@ DiagPort *diag_source_find_local(DiagSource *source, const DiagTarget *target, D
 				 diag_source_find(source, target, &failure) :
 				 local;
 
-	if (port)
+	if (!failure)
 		return port;
 	if (!source->takes_no_smps || source->for_change) {
 		g_propagate_error(error, g_steal_pointer(&failure));
