@@ -32,7 +32,7 @@ counts_alone() {
 }
 
 @test "of two files that disagree about a port, the later counts wholly, and the port is named" {
-	local later
+	local earlier later
 	example_up
 	ibsweep --save before
 	fabric_console Unlink "\"$LEAF3\"[7]"
@@ -47,8 +47,10 @@ counts_alone() {
 		run -2 ibaudit --from before --from $later --baseline before --rule change.lost
 		assert_contains "$output" "is gone"
 	done
-	run -2 ibaudit --from snapshot --from before --brief
-	assert_contains "$output" "leaf-03/7: is Active at 2X NDR to gpu12"
+	for earlier in snapshot text; do
+		run -2 ibaudit --from $earlier --from before --brief
+		assert_contains "$output" "leaf-03/7: is Active at 2X NDR to gpu12"
+	done
 }
 
 @test "a switch that the later file lacks is gone with its hosts, and files that agree are quiet" {

@@ -31,6 +31,7 @@ struct DiagLater {
 	GHashTable *met, *recorded; /* nodes */
 	GHashTable *by_port;
 	GPtrArray *earlier;
+	GPtrArray *listed_before; /* the switches met whose earlier record lists only links */
 };
 
 /* These stay on the port, since a later file may find it by them, or need them to be understood. */
@@ -63,6 +64,7 @@ DiagLater *diag_later_new(DiagFabric *fabric)
 	later->recorded = g_hash_table_new(NULL, NULL);
 	later->by_port = g_hash_table_new(NULL, NULL);
 	later->earlier = g_ptr_array_new_with_free_func(free_earlier);
+	later->listed_before = g_ptr_array_new();
 	return later;
 }
 
@@ -73,6 +75,7 @@ void diag_later_free(DiagLater *later)
 	g_hash_table_unref(later->recorded);
 	g_hash_table_unref(later->by_port);
 	g_ptr_array_unref(later->earlier);
+	g_ptr_array_unref(later->listed_before);
 	g_free(later);
 }
 
@@ -125,6 +128,15 @@ static void set_aside(Earlier *earlier)
 					 diag_record_get(info, lasting[i]));
 }
 
+/* ibnetdiscover gives no states: a port that is not in its switch's record has no link. */
+static gboolean lists_only_links(const DiagNode *node)
+{
+	DIAG_FOR_EACH_PORT(port, node)
+		if (port->number && diag_port_has(port, DIAG_FIELD_STATE))
+			return FALSE;
+	return node->type == DIAG_NODE_SWITCH;
+}
+
 void diag_later_meet(DiagLater *later, DiagNode *node, gboolean recorded)
 {
 	if (!later || node->index >= later->n_nodes_before)
@@ -134,6 +146,8 @@ void diag_later_meet(DiagLater *later, DiagNode *node, gboolean recorded)
 	if (!g_hash_table_add(later->met, node))
 		return;
 	g_hash_table_remove(later->gone, node);
+	if (later->swept_before && !node->unrecorded && lists_only_links(node))
+		g_ptr_array_add(later->listed_before, node);
 	DIAG_FOR_EACH_PORT(port, node) {
 		remember(later, port);
 		if (port->peer)
@@ -163,16 +177,19 @@ static gboolean disagree(const Facts *a, const Facts *b)
 	       rates_differ(a->enabled, b->enabled);
 }
 
-/* ibnetdiscover gives no states: a port that is not in its switch's record has no link. */
 static gboolean is_left_out(const DiagLater *later, const DiagPort *port)
 {
-	if (!later->fabric->swept || port->peer || !diag_port_is_external(port) ||
-	    !g_hash_table_contains(later->recorded, port->node))
-		return FALSE;
-	DIAG_FOR_EACH_PORT(other, port->node)
-		if (other->number && diag_port_has(other, DIAG_FIELD_STATE))
-			return FALSE;
-	return TRUE;
+	return later->fabric->swept && !port->peer &&
+	       g_hash_table_contains(later->recorded, port->node) && lists_only_links(port->node);
+}
+
+/* The reverse: links that the earlier record of a switch left out. */
+static void remember_new_links(DiagLater *later, const DiagNode *node)
+{
+	DIAG_FOR_EACH_PORT(port, node)
+		if (port->peer && !g_hash_table_contains(later->by_port, port))
+			*remember(later, port) =
+				(Earlier){ port, { .down = TRUE }, .is_aside = TRUE };
 }
 
 /* "Active at 4X NDR to gpu01/1". Of what both know, only what differs from `other` is said. */
@@ -317,6 +334,9 @@ static void find_gone(DiagLater *later)
 
 void diag_later_end(DiagLater *later)
 {
+	for (guint i = 0; i < later->listed_before->len; i++)
+		remember_new_links(later, later->listed_before->pdata[i]);
+	/* Switches come first, so that a link is named by that end. */
 	for (guint external = 2; external--;)
 		for (guint i = 0; i < later->earlier->len; i++) {
 			Earlier *earlier = later->earlier->pdata[i];
@@ -332,6 +352,7 @@ void diag_later_end(DiagLater *later)
 	g_hash_table_remove_all(later->recorded);
 	g_hash_table_remove_all(later->by_port);
 	g_ptr_array_set_size(later->earlier, 0);
+	g_ptr_array_set_size(later->listed_before, 0);
 }
 
 void diag_later_finish(DiagLater *later)
