@@ -110,7 +110,8 @@ static gboolean save(Tool *tool, const char *path, const DiagFabric *fabric, GEr
 	gboolean beside = diag_fabric_is_cut_short(fabric) && holds_finished_sweep(path);
 	g_autofree char *used = g_strconcat(path, beside ? ".incomplete" : "", NULL);
 
-	if (!save_file(used, write_snapshot, fabric, error))
+	if ((beside && !tool_check_snapshot_output(tool, used, error)) ||
+	    !save_file(used, write_snapshot, fabric, error))
 		return FALSE;
 	if (beside)
 		tool_note("%s was kept; this incomplete sweep is saved as %s", path, used);
