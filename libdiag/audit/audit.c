@@ -258,6 +258,7 @@ DiagReport *diag_audit(const DiagFabric *fabric, const DiagAuditOptions *options
 	report->scope = options->local ? diag_audit_node_scope(&audit) :
 			audit.hosts    ? diag_audit_hosts_text(&audit) :
 					 diag_fabric_summary(fabric);
+	diag_audit_count_unsupported(&audit);
 	run_rules(&audit);
 	if (audit.hosts)
 		diag_audit_drop_uncovered(&audit);
