@@ -81,6 +81,8 @@ gives() {
 	assert_equal "$(json '.ports[] | select(.guid == "0xb0cf0e0300e5b940" and .port == 1) | .module |
 		[.serial, .celsius, .volts, .bias_ma[0], .celsius_limits, .rx_dbm_limits, .tx_dbm_limits, .bias_ma_limits]')" \
 		'["G2430283435",58,3.3034,7.242,[-5,80],[-6,4],[-4,4],[3,13]]'
+	run -0 --separate-stderr ibaudit --from "$cables" --json
+	assert_equal "$(json .findings)" '[]'
 	run --separate-stderr ibaudit --from "$cables" --from "$db" --rule 'cable,node.*' --json
 	assert_equal "$(json '[.findings[].rule]')" '["node.firmware"]'
 	assert_equal "$(json '.skipped - ["node.ports", "node.pcie"]')" '["node.temperature"]'

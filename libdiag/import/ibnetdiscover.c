@@ -21,7 +21,7 @@ typedef struct {
 	DiagNode *node;
 	gboolean has_link;
 	gboolean has_rates; /* old versions and files for ibsim give none */
-	gboolean awaits_record;
+	gboolean has_heading, awaits_record;
 	guint64 origin, origin_port;
 } Topology;
 
@@ -70,7 +70,8 @@ static gboolean read_heading(DiagImport *import)
 	end_paste(import);
 	/* ibdiagnet starts its other files with the same line. */
 	topology->awaits_record = strstr(import->line, "Topology") != NULL;
-	import->fabric->swept = TRUE;
+	topology->has_heading = TRUE;
+	import->fabric->swept |= topology->awaits_record;
 	return TRUE;
 }
 
@@ -157,6 +158,7 @@ static gboolean read_node(DiagImport *import)
 	mention.type = diag_import_type(import, "type");
 	topology->mention = mention;
 	topology->awaits_record = FALSE;
+	import->fabric->swept |= topology->has_heading;
 	mention.description = description ?: diag_import_capture(import, "unquoted");
 	if (!mention.description)
 		mention.description = mention.id;
