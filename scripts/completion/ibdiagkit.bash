@@ -28,6 +28,7 @@ _ibdiagkit() {
 	elif [[ $previous == -* ]] && grep -qE -- "(  |, )$previous(, [^ ]*)? (FILE|PATH) " <<<"$help"; then
 		compopt -o default 2>/dev/null
 	else
+		[[ ${help%%$'\n'*} != *'[FILE...]' ]] || compopt -o default 2>/dev/null
 		words=$(sed -n '/^Operations:/,/^$/s/^  \([a-z0-9]*\) .*/\1/p' <<<"$help")
 	fi
 	# In a list such as HDR,NDR only the last member is completed.

@@ -41,7 +41,7 @@ static void add_groups(GPtrArray *groups, const DiagFabric *fabric, DiagSourceUs
 	}
 }
 
-static void print_lines(Output *out, const DiagFabric *fabric, gboolean read, gboolean verbose)
+static void add_lines(GPtrArray *lines, const DiagFabric *fabric, gboolean read, gboolean verbose)
 {
 	g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(free_group);
 	const char *verb = read ? "Read" : "Passed over";
@@ -53,14 +53,24 @@ static void print_lines(Output *out, const DiagFabric *fabric, gboolean read, gb
 		Group *group = groups->pdata[i];
 
 		if (i == LINES_SHOWN && !verbose) {
-			out_line(out, OUT_PLAIN, "%s more; -v lists them", verb);
+			g_ptr_array_add(lines, g_strconcat(verb, " more; -v lists them", NULL));
 			break;
 		}
 		if (group->count > NAMES_SHOWN && !verbose)
 			g_string_append_printf(group->names, " and %u more",
 					       group->count - NAMES_SHOWN);
-		out_line(out, OUT_PLAIN, "%s %s: %s", verb, group->names->str, group->text);
+		g_ptr_array_add(lines,
+				g_strdup_printf("%s %s: %s", verb, group->names->str, group->text));
 	}
+}
+
+GPtrArray *sources_lines(const DiagFabric *fabric, gboolean verbose)
+{
+	GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+
+	add_lines(lines, fabric, TRUE, verbose);
+	add_lines(lines, fabric, FALSE, verbose);
+	return lines;
 }
 
 static void print_list(Output *out, const DiagFabric *fabric, gboolean read)
@@ -81,8 +91,10 @@ static void print_list(Output *out, const DiagFabric *fabric, gboolean read)
 
 void sources_print(Output *out, const DiagFabric *fabric, gboolean verbose)
 {
+	g_autoptr(GPtrArray) lines = sources_lines(fabric, verbose);
+
 	print_list(out, fabric, TRUE);
 	print_list(out, fabric, FALSE);
-	print_lines(out, fabric, TRUE, verbose);
-	print_lines(out, fabric, FALSE, verbose);
+	for (guint i = 0; i < lines->len; i++)
+		out_line(out, OUT_PLAIN, "%s", (const char *)lines->pdata[i]);
 }

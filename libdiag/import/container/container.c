@@ -93,12 +93,13 @@ static char *first_line(Container *container, const DiagEntry *entry, GError **e
 /* What follows the root of the sosreport that the path is in; NULL if it is in none. */
 static const char *within_sosreport(const Container *container, const char *path, const char **host)
 {
-	for (const char *rest = path; rest; rest = strchr(rest, '/'), rest += rest != NULL) {
+	for (const char *rest = path; *rest; rest += strcspn(rest, "/"), rest += *rest == '/') {
 		g_autofree char *root = g_strndup(path, rest - path);
 
 		if ((*host = g_hash_table_lookup(container->hosts, root)))
 			return rest;
 	}
+	*host = NULL;
 	return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* The audit as one page: fills the slots of page.html with what must be readable with no script. */
 #include <src/ibaudit/html/html.h>
+#include <src/ibaudit/sources.h>
 
 enum {
 	SHOWN_OF_KIND = 20
@@ -56,6 +57,7 @@ static void write_scope(FILE *file, const Audited *audited)
 	g_autofree char *time = report ? diag_text_time(diag_fabric_time(audited->fabric)) : NULL;
 	g_autofree char *skipped = report ? report_rule_names(report->skipped) : NULL;
 	g_autofree char *not_examined = report ? report_not_examined(report) : NULL;
+	g_autoptr(GPtrArray) sources = report ? sources_lines(audited->fabric, TRUE) : NULL;
 
 	if (!report) {
 		fputs("<p id=\"scope\">The audit failed, so nothing was checked.</p>\n", file);
@@ -67,6 +69,8 @@ static void write_scope(FILE *file, const Audited *audited)
 	if (time)
 		put(file, " at %s", time);
 	fputs("</p>\n", file);
+	for (guint i = 0; i < sources->len; i++)
+		put(file, "<p>%s</p>\n", (const char *)sources->pdata[i]);
 	if (audited->baseline)
 		put(file, "<p>Compared with the baseline %s</p>\n", audited->baseline);
 	if (audited->plan)
