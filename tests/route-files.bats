@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Forwarding tables, .lst files and db_csv's partitions, from files. The samples are of "torus 3".
-# shellcheck disable=SC2086
+# shellcheck disable=SC2016,SC2086,SC2154
 
 load lib/helper
 load lib/import

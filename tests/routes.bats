@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # ibpath --all and the route.* rules, on what OpenSM's routing engines make and on planted faults.
 # The figures come from a pair-by-pair walk of OpenSM's dumps, and ibdmchk gave the same verdicts.
-# shellcheck disable=SC2086
+# shellcheck disable=SC2016,SC2086
 
 load lib/helper
 load lib/routes

@@ -24,3 +24,6 @@ typedef enum {
 
 /* What --deep adds. */
 #define DIAG_GROUPS_DEEP (DIAG_GROUP_FIRMWARE | DIAG_GROUP_ROUTES | DIAG_GROUP_PARTITIONS | DIAG_GROUPS_REGISTERS)
+
+/* With forwarding tables, these make up most of a deep snapshot. */
+#define DIAG_GROUPS_BULKY (DIAG_GROUP_COUNTERS | DIAG_GROUP_ERRORS | DIAG_GROUPS_REGISTERS)

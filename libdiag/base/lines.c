@@ -113,10 +113,11 @@ static char plain_form(const char *text, const char *straight_quotes, gsize *len
 static char *clean(char *line, gboolean keep_tabs)
 {
 	const char *straight_quotes = strpbrk(line, "\"'");
-	char *out = line;
+	/* Forwarding tables are gigabytes of lines that have none of these first bytes. */
+	char *out = line + strcspn(line, "\033\xc2\xe2\xef");
 	gsize length;
 
-	for (const char *in = line; *in; in += length) {
+	for (const char *in = out; *in; in += length) {
 		length = escape_length(in);
 		if (!length && (*out = plain_form(in, straight_quotes, &length)))
 			out++;

@@ -1,4 +1,5 @@
 /* Reads the snapshot. What comes before a cut is kept, and the cut is noted. */
+#include <libdiag/api/groups.h>
 #include <libdiag/import/import.h>
 #include <libdiag/snapshot/snapshot.h>
 
@@ -201,7 +202,9 @@ static gboolean read_tables(DiagImport *import)
 
 static gboolean read_line(DiagImport *import)
 {
-	g_autoptr(json_object) object = diag_json_parse(import->line);
+	guint bulky = import->skip_groups & DIAG_GROUPS_BULKY;
+	g_autofree char *pruned = bulky ? diag_snapshot_prune(import->line, bulky) : NULL;
+	g_autoptr(json_object) object = diag_json_parse(pruned ?: import->line);
 	const Snapshot *snapshot = import->state;
 
 	if (!g_strcmp0(diag_json_string(object, "format"), DIAG_SNAPSHOT_FORMAT))

@@ -43,3 +43,6 @@ guint diag_snapshot_write_tables(const DiagFabric *fabric, DiagTableKind kind, F
 
 /* `nodes` has the nodes by their number in the file. FALSE if the line is damaged. */
 gboolean diag_snapshot_read_tables(json_object *line, DiagTableKind kind, GHashTable *nodes);
+
+/* prune.c: a node's line without what was read for those DiagGroups. Free with g_free(). */
+char *diag_snapshot_prune(const char *line, guint groups);

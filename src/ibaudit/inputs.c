@@ -180,14 +180,22 @@ static const DiagFabric *find_fabric(Inputs *inputs, Tool *tool, const Request *
 	return inputs->hosts ? inputs->hosts->fabric : NULL;
 }
 
+/* What a file need not be loaded with. Like a live audit, --rule takes only what its rules need. */
+static guint unneeded_groups(const DiagAuditOptions *options)
+{
+	gboolean needs_bulk = !options->only || diag_audit_groups(options) & DIAG_GROUPS_BULKY;
+
+	return (diag_audit_runs(options, "route") ? 0 : DIAG_GROUP_ROUTES) |
+	       (needs_bulk ? 0 : DIAG_GROUPS_BULKY);
+}
+
 gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GError **error)
 {
 	DiagAuditOptions *options = &inputs->options;
 
 	if (!inputs_check(inputs, tool, request, error))
 		return FALSE;
-	if (diag_audit_runs(options, "route"))
-		tool->settings.skip_groups = 0;
+	tool->settings.skip_groups = unneeded_groups(options);
 	if (!tool_source(tool, error))
 		return FALSE;
 	options->live = diag_source_is_live(tool->source);

@@ -71,7 +71,7 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	const Job *job = data;
 	gboolean surveys = job->all || job->through || tool->host_names;
 
-	tool->settings.skip_groups = 0;
+	tool->settings.skip_groups = surveys ? DIAG_GROUPS_BULKY : DIAG_GROUPS_REGISTERS;
 	join_devices(tool);
 	if (!check_usage(tool, job, surveys, error) || !tool_source(tool, error) ||
 	    (!diag_source_is_live(tool->source) && !check_files(tool, error)))

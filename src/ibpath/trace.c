@@ -6,6 +6,7 @@ typedef struct {
 	const DiagReading *earlier;
 	GPtrArray *marks; /* the lines on hops that stand out, each once */
 	guint n_failed, n_unknown;
+	gboolean lacks_pkeys;
 } Report;
 
 static gboolean add_path(Tool *tool, GPtrArray *paths, const End *from, const End *to,
@@ -129,6 +130,7 @@ static void print_rail(Report *report, DiagPath *const *both)
 	out_line(report->tool->out, barrier ? OUT_BAD : OUT_PLAIN, "Shared partitions: %s%s",
 		 barrier ? "none; " : "", barrier ?: shared ?: "not known");
 	out_gap(report->tool->out);
+	report->lacks_pkeys |= !pkeys;
 	report->n_failed += failed;
 	report->n_unknown += unknown && !failed;
 }
@@ -151,6 +153,8 @@ static void sum_up(const Report *report, const GPtrArray *paths)
 		out_line(out, OUT_BAD, "Traffic cannot pass%s.", where);
 	else if (report->n_unknown)
 		out_line(out, OUT_DOUBTFUL, "It is not known whether traffic can pass%s.", where);
+	else if (report->lacks_pkeys)
+		out_line(out, OUT_GOOD, "The routes arrive in both directions%s.", where);
 	else
 		out_line(out, OUT_GOOD, "Traffic can pass in both directions%s.", where);
 }
