@@ -27,8 +27,8 @@ LEAF3=S-0002c90300a001b0
 counts_alone() {
 	assert_equal "$(ibsweep --from before --from "$1" --format ports 2>err | cut -d' ' -f1-40 | grep -v '??')" \
 		"$(ibsweep --from "$1" --format ports | cut -d' ' -f1-40 | grep -v '??')"
-	run --separate-stderr ibaudit --from before --from "$1" --json
-	disputed=$(jq -r '[.findings[] | select(.rule == "sweep.conflict") | .ports[0] | "\(.name)/\(.port)"] | join(" ")' <<<"$output")
+	ibaudit --from before --from "$1" --json >report 2>/dev/null || true
+	disputed=$(jq -r '[.findings[] | select(.rule == "sweep.conflict") | .ports[0] | "\(.name)/\(.port)"] | join(" ")' report)
 }
 
 @test "of two files that disagree about a port, the later counts wholly, and the port is named" {
@@ -57,8 +57,8 @@ counts_alone() {
 	example_up
 	ibsweep --save before
 	iblinkinfo >same
-	run -0 --separate-stderr ibsweep --from before --from same --from before
-	refute_contains "$stderr" earlier
+	run -0 ibsweep --from before --from same --from before
+	refute_contains "$output" earlier
 	fabric_console Unlink "\"$LEAF3\""
 	ibsweep --save after
 	counts_alone after

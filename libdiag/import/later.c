@@ -186,10 +186,14 @@ static gboolean is_left_out(const DiagLater *later, const DiagPort *port)
 /* The reverse: links that the earlier record of a switch left out. */
 static void remember_new_links(DiagLater *later, const DiagNode *node)
 {
-	DIAG_FOR_EACH_PORT(port, node)
-		if (port->peer && !g_hash_table_contains(later->by_port, port))
-			*remember(later, port) =
-				(Earlier){ port, { .down = TRUE }, .is_aside = TRUE };
+	DIAG_FOR_EACH_PORT(port, node) {
+		const Earlier *earlier = g_hash_table_lookup(later->by_port, port);
+
+		if (port->peer && !earlier)
+			*remember(later, port) = (Earlier){ port, .is_aside = TRUE };
+		if (port->peer && !remember(later, port)->facts.up)
+			remember(later, port)->facts.down = TRUE;
+	}
 }
 
 /* "Active at 4X NDR to gpu01/1". Of what both know, only what differs from `other` is said. */

@@ -343,7 +343,7 @@ static void build_mesh(Site *site)
 			add_trunks(site, all.nodes[i], all.nodes[y * width + (x + 1) % width],
 				   n_cables);
 		if (y + 1 < height || (wraps && height > 2))
-			add_trunks(site, all.nodes[i], all.nodes[(i + width) % all.count],
+			add_trunks(site, all.nodes[i], all.nodes[(y + 1) % height * width + x],
 				   n_cables);
 	}
 	attach_manager(site, all.nodes[0]);

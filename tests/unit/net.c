@@ -303,7 +303,8 @@ DiagReport *net_audit(DiagSource *source, const DiagAuditOptions *options)
 	counted = diag_source_select_counted(source, NULL);
 	g_assert_true(diag_source_read(source, counted, group, NULL));
 	if (!used.earlier) {
-		used.earlier = earlier = diag_reading_new(fabric);
+		earlier = diag_reading_new(fabric);
+		used.earlier = earlier;
 		g_assert_true(diag_source_read(source, counted, group, NULL));
 	}
 	return diag_audit(fabric, &used);

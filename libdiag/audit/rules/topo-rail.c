@@ -83,15 +83,15 @@ static gboolean is_misplaced(const Rails *rails, const GPtrArray *cables, const 
 	gboolean has_right_one = FALSE,
 		 is_wanted = diag_host_family(port->peer->node) == rail->family;
 
-	if (!strcmp(device_of(port), rail->device))
+	if (!g_strcmp0(device_of(port), rail->device))
 		return FALSE;
 	for (guint i = 0; i < cables->len; i++) {
 		const char *device = device_of(cables->pdata[i]);
 
 		if (!g_hash_table_contains(rails->devices, device))
 			return FALSE;
-		has_right_one |= !strcmp(device, rail->device);
-		is_wanted |= !strcmp(device_of(port), rail_of(rails, cables->pdata[i])->device);
+		has_right_one |= !g_strcmp0(device, rail->device);
+		is_wanted |= !g_strcmp0(device_of(port), rail_of(rails, cables->pdata[i])->device);
 	}
 	return has_right_one && is_wanted;
 }
@@ -117,8 +117,8 @@ static void report(DiagAudit *audit, const Rails *rails, const GPtrArray *mispla
 	}
 	g_free(finding->message);
 	finding->message = g_string_free(message, FALSE);
-	if (misplaced->len == 2 && !strcmp(device_of(last), rail->device) &&
-	    !strcmp(device_of(first), rail_of(rails, last)->device))
+	if (misplaced->len == 2 && !g_strcmp0(device_of(last), rail->device) &&
+	    !g_strcmp0(device_of(first), rail_of(rails, last)->device))
 		finding->advice = g_strdup_printf(
 			"unless that is meant, swap the cables of %s and %s at %s",
 			device_of(first), device_of(last), diag_node_host(first->peer->node));
