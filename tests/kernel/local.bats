@@ -4,7 +4,9 @@
 load helper
 
 @test "a node is drained though its check hangs in the kernel and cannot be killed" {
-	tree_up
+	managed_tree_up
+	run -0 as_root ibdiagkit-health
+	vm_unmanage
 	mkdir mocks
 	cat >mocks/scontrol <<-'END'
 		#!/bin/sh
