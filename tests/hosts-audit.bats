@@ -95,7 +95,15 @@ load lib/hosts
 	assert_contains "${lines[2]}" ",\"A1, top\",'=1+1"
 	# The host's other link is healthy, and nobody must be sent to pull it.
 	run -1 on_standin ibaudit --hosts gpu03 --format csv
-	assert_contains "${lines[1]}" "warning,host.adapters,,,,,,,,"
+	assert_contains "${lines[1]}" "warning,host.adapters,leaf02,3,1/2/1,,,,,"
 	run -3 --separate-stderr ibaudit --from none.snap --format csv
 	assert_contains "${lines[1]}" "unknown,"
+}
+
+@test "two adapters with one GUID on the hosts' leaf are found without asking for a sweep" {
+	rails_up 3 4 1
+	# Port 4 of leaf02 answers with the node GUID of gpu07.
+	run -2 on_standin STANDIN_FAULTS='guid=0x2c90400000080 attr=0x11 patch=83:0xff:0x70' \
+		ibaudit --hosts gpu07 --rule id
+	assert_contains "$output" id.duplicate-guid
 }

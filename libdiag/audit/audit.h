@@ -18,8 +18,8 @@ char *diag_report_narrowing(const DiagReport *report);
  */
 char **diag_ignore_list_unused(const DiagIgnoreList *list, const DiagReport *report);
 
-/* Whether it is about the cable at its first port, and not about hosts or switches as a whole. */
-gboolean diag_finding_is_of_link(const DiagFinding *finding);
+/* The port whose cable it is about; NULL if it is about hosts or switches as a whole. */
+const DiagPort *diag_finding_site(const DiagFinding *finding);
 
 /*
  * The headings of a plan's columns besides the ends of its links, and their cells in the row of the

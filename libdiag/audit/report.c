@@ -13,6 +13,7 @@ const char *diag_severity_name(DiagSeverity severity)
 typedef struct {
 	DiagFinding finding;
 	DiagMerging merging;
+	const DiagPort *site;
 	const DiagFabric *fabric;
 } WholeFinding;
 
@@ -21,14 +22,19 @@ DiagMerging *diag_finding_merging(DiagFinding *finding)
 	return &((WholeFinding *)finding)->merging;
 }
 
-gboolean diag_finding_is_of_link(const DiagFinding *finding)
+void diag_finding_set_site(DiagFinding *finding, const DiagPort *port)
+{
+	((WholeFinding *)finding)->site = port;
+}
+
+const DiagPort *diag_finding_site(const DiagFinding *finding)
 {
 	GPtrArray *subjects = diag_finding_merging((DiagFinding *)finding)->subjects;
 
 	for (guint i = 0; i < MIN(finding->ports->len, 2); i++)
 		if (g_ptr_array_find(subjects, diag_subject_link(finding->ports->pdata[i]), NULL))
-			return TRUE;
-	return FALSE;
+			return finding->ports->pdata[0];
+	return ((const WholeFinding *)finding)->site;
 }
 
 static void free_finding(gpointer data)

@@ -73,6 +73,9 @@ DiagReport *diag_report_new(void);
 DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
+/* For a finding whose ports only stand for their hosts: where the work is. */
+void diag_finding_set_site(DiagFinding *finding, const DiagPort *port);
+
 /* In the advice, "{}" stands for the words that name `port` to the tools, and "{node}" its node. */
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice);
 

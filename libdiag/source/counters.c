@@ -31,8 +31,10 @@ static DiagRecordState obstacle_of(DiagSource *source, const DiagPort *end, GHas
 {
 	if (!has_route(source, end))
 		return DIAG_RECORD_NO_LID;
-	if (end->node->fabric == source->whole ? diag_port_lid_rival(end) != NULL :
-						 leads_elsewhere(source, end, traced))
+	/* An excerpt's LIDs have been checked against the subnet administrator's. */
+	if (end->node->fabric == source->whole || end->node->fabric->of_some_hosts ?
+		    diag_port_lid_rival(end) != NULL :
+		    leads_elsewhere(source, end, traced))
 		return DIAG_RECORD_SHARED_LID;
 	return DIAG_RECORD_NOT_ASKED;
 }

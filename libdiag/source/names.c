@@ -46,14 +46,27 @@ static DiagPort *confirm(DiagSource *source, const DiagPort *listed)
 	return port;
 }
 
+static gboolean has_listed_lids(const DiagNode *node, const DiagNode *listed)
+{
+	DIAG_FOR_EACH_PORT(port, node) {
+		const DiagPort *same = diag_node_port(listed, port->number);
+
+		if (port->route && (!same || diag_port_get(same, DIAG_FIELD_LID) !=
+						     diag_port_get(port, DIAG_FIELD_LID)))
+			return FALSE;
+	}
+	return TRUE;
+}
+
 /* A port that the list lacks shows that it is short. One that is not yet Active is not in it. */
 static gboolean lists_all_that_was_read(const DiagSource *source)
 {
 	DIAG_FOR_EACH_NODE(node, source->unswept) {
 		const DiagNode *listed = diag_fabric_lookup(source->directory, node->guid);
 
-		if (!listed || g_strcmp0(node->texts[DIAG_TEXT_DESCRIPTION],
-					 listed->texts[DIAG_TEXT_DESCRIPTION]) != 0)
+		if (!listed || !has_listed_lids(node, listed) ||
+		    g_strcmp0(node->texts[DIAG_TEXT_DESCRIPTION],
+			      listed->texts[DIAG_TEXT_DESCRIPTION]) != 0)
 			return FALSE;
 	}
 	return TRUE;
@@ -209,6 +222,16 @@ static gboolean are_few(const DiagHosts *listed)
 	return 2 * listed->adapter_ports->len < listed->fabric->nodes->len;
 }
 
+/* Two nodes with one GUID are one node here, which leaves a port that is up without its peer. */
+static gboolean has_loose_end(const GPtrArray *leaves)
+{
+	for (guint i = 0; i < leaves->len; i++)
+		DIAG_FOR_EACH_PORT(port, (const DiagNode *)leaves->pdata[i])
+			if (port->number && !port->peer && !diag_port_is_down(port))
+				return TRUE;
+	return FALSE;
+}
+
 static gboolean read_leaves(DiagSource *source, const DiagHosts *listed)
 {
 	g_autoptr(GPtrArray) leaves = g_ptr_array_new();
@@ -216,7 +239,7 @@ static gboolean read_leaves(DiagSource *source, const DiagHosts *listed)
 	for (guint i = 0; i < listed->adapter_ports->len; i++)
 		if (!read_leaf(source, listed->adapter_ports->pdata[i], leaves))
 			return FALSE;
-	return have_all_trunks(source, listed, leaves);
+	return have_all_trunks(source, listed, leaves) && !has_loose_end(leaves);
 }
 
 gboolean diag_source_read_hosts(DiagSource *source, char *const *names)

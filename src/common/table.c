@@ -11,7 +11,8 @@ enum {
 
 enum {
 	SCREEN_WIDTH = 120,
-	GAP = 2
+	GAP = 2,
+	LEAST_REMARK = 12 /* the room that a last column of prose needs */
 };
 
 typedef struct {
@@ -25,6 +26,7 @@ struct Table {
 	GArray *columns;
 	GStringChunk *texts; /* the cells; most repeat, and are kept once */
 	guint n_rows;
+	GPtrArray *overflow; /* by row: a last cell that gets a line of its own; may be NULL */
 };
 
 static void clear_column(gpointer column)
@@ -165,15 +167,23 @@ static gboolean is_uniform(const Table *table, const Column *column)
 	return table->n_rows > 1;
 }
 
+/* The verdict on a link is three words in most rows, and a sentence in a few. */
+static gboolean is_prose(const Column *column)
+{
+	return column->width > SCREEN_WIDTH / 3 && strcmp(column->label, "Link") == 0;
+}
+
+/* Prose in the last column counts as short, since it can go below its row. */
 static guint total_width(const Table *table, gboolean with_uniform)
 {
 	guint width = 0;
 
 	for (guint i = 0; i < table->columns->len; i++) {
 		const Column *column = &g_array_index(table->columns, Column, i);
+		gboolean is_remark = i + 1 == table->columns->len && is_prose(column);
 
 		if (with_uniform || !is_uniform(table, column))
-			width += column->width + (width ? GAP : 0);
+			width += (is_remark ? LEAST_REMARK : column->width) + (width ? GAP : 0);
 	}
 	return width;
 }
@@ -196,14 +206,62 @@ static void lift_common_cells(Table *table)
 	}
 }
 
+static void move_long_remarks(Table *table)
+{
+	Column *last = &g_array_index(table->columns, Column, table->columns->len - 1);
+	guint width = total_width(table, TRUE);
+
+	if (!is_prose(last) || width > SCREEN_WIDTH)
+		return;
+	table->overflow = g_ptr_array_new();
+	g_ptr_array_set_size(table->overflow, table->n_rows);
+	last->width = MIN(last->width, SCREEN_WIDTH - width + LEAST_REMARK);
+	for (guint row = 0; row < table->n_rows; row++) {
+		if (width_of(cell_of(last, row)) <= last->width)
+			continue;
+		table->overflow->pdata[row] = last->cells->pdata[row];
+		last->cells->pdata[row] = (gpointer) "see below";
+	}
+}
+
+static void print_remark(const char *text)
+{
+	while (*text) {
+		const char *comma = strlen(text) > SCREEN_WIDTH - GAP ?
+					    g_strrstr_len(text, SCREEN_WIDTH - GAP, ", ") :
+					    NULL;
+		int length = comma ? (int)(comma - text) + 1 : (int)strlen(text);
+
+		printf("%*s%.*s\n", GAP, "", length, text);
+		text += length + (comma != NULL);
+	}
+}
+
+static void print_rows(const Table *table)
+{
+	for (guint first = 0, row = 0; row < table->n_rows; row++) {
+		const char *remark = table->overflow ? table->overflow->pdata[row] : NULL;
+
+		if (!remark && row + 1 < MIN(first + ROWS_IN_PAGE, table->n_rows))
+			continue;
+		print_page(table, first, row + 1);
+		first = row + 1;
+		if (remark)
+			print_remark(remark);
+	}
+}
+
 void table_finish(Table *table)
 {
 	for (guint i = table->columns->len; i-- > 0;)
 		if (!g_array_index(table->columns, Column, i).width)
 			g_array_remove_index(table->columns, i);
 	lift_common_cells(table);
-	for (guint row = 0; table->columns->len && row < table->n_rows; row += ROWS_IN_PAGE)
-		print_page(table, row, MIN(row + ROWS_IN_PAGE, table->n_rows));
+	if (table->columns->len) {
+		move_long_remarks(table);
+		print_rows(table);
+	}
+	g_clear_pointer(&table->overflow, g_ptr_array_unref);
 	g_string_chunk_free(table->texts);
 	g_array_unref(table->columns);
 	g_free(table);

@@ -12,14 +12,14 @@ static Site site_of(const DiagFinding *finding)
 {
 	GPtrArray *ports = finding->ports;
 	const DiagPort *first = ports->len ? ports->pdata[0] : NULL;
-	const DiagPort *peer = first ? diag_port_peer(first) : NULL;
+	const DiagPort *port = diag_finding_site(finding);
 	Site site = { first ? diag_port_node(first) : NULL };
 
-	if (first && diag_port_number(first) && diag_finding_is_of_link(finding)) {
-		site.ends[0] = first;
-		site.ends[1] = ports->len > 1 && !g_ptr_array_find(ports, peer, NULL) ?
-				       ports->pdata[1] :
-				       peer;
+	if (port && diag_port_number(port)) {
+		site = (Site){ diag_port_node(port), { port, diag_port_peer(port) } };
+		/* A link that is gone has two ports that are no longer peers. */
+		if (port == first && ports->len > 1 && !g_ptr_array_find(ports, site.ends[1], NULL))
+			site.ends[1] = ports->pdata[1];
 		return site;
 	}
 	/* An adapter that stands for its host may be the healthy one. */

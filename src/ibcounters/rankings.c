@@ -108,7 +108,7 @@ static char *rise_text(const DiagCounter *counter, const DiagCount *count)
 {
 	if (count->reset)
 		return amount_text(counter, "+", count->delta, " (since a reset)");
-	return amount_text(counter, "+", count->delta, count->saturated ? " or more" : "");
+	return amount_text(counter, count->saturated ? ">=" : "+", count->delta, "");
 }
 
 static char *rate_text(const DiagCounter *counter, double rate)

@@ -4,11 +4,12 @@
 load helper
 load ../lib/hosts
 
-# 32 hosts with two rails. vhca_0 is gpu01 mlx5_0, and OpenSM runs on gpu02 mlx5_0.
+# 32 hosts with two rails, at HDR, the fastest that ibsim knows.
+# vhca_0 is gpu01 mlx5_0, and OpenSM runs on gpu02 mlx5_0.
 GPU01=H-0002c90400000010 GPU02=H-0002c90400000030
 
 setup_file() {
-	cd "$BATS_FILE_TMPDIR" && rails 4 8 2 >pod.topo &&
+	cd "$BATS_FILE_TMPDIR" && rails 4 8 2 | sed s/NDR/HDR/ >pod.topo &&
 		vm_up pod.topo "$GPU01" "$GPU02" && vm_manage vhca_1
 }
 

@@ -184,6 +184,8 @@ static void advise(DiagFinding *finding, const Shortage *shortage)
 	const DiagNode *leaf = shortage->by_leaf ? leaf_of(shortage->by_leaf->pdata[0]) : NULL;
 	const DiagPort *port = likely_port(adapters_of(shortage, 0), leaf);
 
+	if (shortage->hosts->len == 1)
+		diag_finding_set_site(finding, port);
 	if (port && shortage->hosts->len == 1)
 		diag_finding_advise(finding, port,
 				    "check the adapter, and its cable at both ends: ibinfo {}");
