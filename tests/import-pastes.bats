@@ -71,8 +71,8 @@ assert_each_host_checked() {
 		echo "clush: gpu10: command timeout"
 		echo "Note: the rest is fine"
 		sed 's/^/gpu01: /' gpu01
-	} >paste
-	run -3 --separate-stderr ibaudit paste --ports 2 --json
+	} >ticket
+	run -3 --separate-stderr ibaudit ticket --ports 2 --json
 	assert_equal "$(json '[.. | strings | capture("(?<hosts>\\S+) gave no full answer").hosts] | unique')" \
 		'["gpu07","gpu10","gpu[08-09]"]'
 	sed 's/^/gpu01: /' gpu01 >alone
@@ -117,14 +117,14 @@ assert_each_host_checked() {
 		printf '%s\n' 'sminfo: sm lid 1 sm guid 0x1, activity count 9 priority 0 state 3 SMINFO_MASTER' \
 			'[root@gpu01 ~]# mlxreg --get' 'Field Name | Data' '[root@gpu01 ~]# ibstat'
 		adapter mlx5_1 11
-	} >paste
-	run -0 --separate-stderr ibaudit paste --json
-	assert_equal "$(json .sources)" '[{"name":"paste","kind":"ibstat"}]'
-	assert_equal "$(json '.passed_over[] | "\(.name) \(.reason)"')" "paste:14 unread output of sminfo
-paste:15 unread output of mlxreg
-paste 2 other lines, from line 14"
-	run -0 ibinfo --from paste
-	assert_contains "$output" "passed over paste:14: unread output of sminfo; and 1 more"
+	} >ticket
+	run -0 --separate-stderr ibaudit ticket --json
+	assert_equal "$(json .sources)" '[{"name":"ticket","kind":"ibstat"}]'
+	assert_equal "$(json '.passed_over[] | "\(.name) \(.reason)"')" "ticket:14 unread output of sminfo
+ticket:15 unread output of mlxreg
+ticket 2 other lines, from line 14"
+	run -0 ibinfo --from ticket
+	assert_contains "$output" "passed over ticket:14: unread output of sminfo; and 1 more"
 }
 
 @test "ibqueryerrors: counters of both widths, the link, and a cut" {
@@ -135,8 +135,8 @@ paste 2 other lines, from line 14"
 	run -1 ibaudit "$sample" --rule counter.saturated
 	assert_contains "$output" "SymbolErrorCounter at host-a mlx4_0/1"
 	refute_contains "$output" PortRcvErrors
-	grep -v 'port 2:' "$sample" >cut
-	assert_incomplete "counted 3 ports with errors, and 2 are listed" --from cut
+	grep -v 'port 2:' "$sample" >shortened
+	assert_incomplete "counted 3 ports with errors, and 2 are listed" --from shortened
 }
 
 @test "rdma link and a grep of sysfs, alone and beside ibstat" {
