@@ -148,7 +148,6 @@ expect_note() { assert_contains "$(jq -r '.adapters[0].note' <<<"$output")" "$1"
 }
 
 @test "an adapter that the user may not open is shown by its name, from sysfs" {
-	example_up
 	run -0 on_standin STANDIN_DEVICES=mlx5_0=denied ibcapdump mlx5_0
 	assert_contains "$output" capmask=
 }
