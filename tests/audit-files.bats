@@ -5,7 +5,7 @@
 load lib/helper
 load lib/audit
 
-example=(--from "$SOURCE_DIR/examples/fabric.snap")
+example=(--from "$SOURCE_DIR/tests/fabrics/example.snap")
 
 # save_all FOLDER: the fabric in every form that holds its links.
 save_all() {
@@ -139,7 +139,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 }
 
 @test "a plan's rates get the advice that --expect gets, and none is dropped in silence" {
-	local snapshot=$SOURCE_DIR/examples/fabric.snap
+	local snapshot=$SOURCE_DIR/tests/fabrics/example.snap
 	ibsweep --from "$snapshot" --format plan | sed '1s/Rate/Expected/; 2,$s/[^,]*$/4xNDR/' >plan.csv
 	advice() { ibaudit --from "$snapshot" --json --rule link.below-expected "$@" | jq -r '.findings[].advice'; }
 	assert_equal "$(advice --plan plan.csv)" "$(advice --expect 4xNDR)"
@@ -154,7 +154,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 
 @test "what was asked for, or looks slow, and could not be judged does not pass" {
 	local samples=$SOURCE_DIR/tests/samples
-	run -3 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --rule sweep,change.lost
+	run -3 ibaudit --from "$SOURCE_DIR/tests/fabrics/example.snap" --rule sweep,change.lost
 	sed '0,/4xNDR$/!{/"H-0002c90300b00020"/s/4xNDR/4x???/}; /^\[1\](2c90300b00021)/s/4xNDR/4x???/' \
 		"$SOURCE_DIR/examples/fabric.topo" >one-unknown
 	run -3 ibaudit --from one-unknown
@@ -173,7 +173,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 
 @test "-v lists what was ignored, with its comment" {
 	echo 'link.trained-low leaf-03/7 cable on order' >known
-	run -2 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --ignore known -v
+	run -2 ibaudit --from "$SOURCE_DIR/tests/fabrics/example.snap" --ignore known -v
 	assert_contains "$output" "ignored   link.trained-low  leaf-03/7 - gpu12 mlx5_2/1: runs at 2X NDR"
 	assert_contains "$output" "(cable on order)"
 }
@@ -199,6 +199,6 @@ warning change.moved right/11 host-b mlx5_0/2"
 
 @test "a comment in an ignore file may have several lines in one cell" {
 	printf 'rule,node,port,comment\nlink.trained-low,leaf-03,7,"ticket 12\nstill open"\n' >ignore.csv
-	run ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --ignore ignore.csv --json
+	run ibaudit --from "$SOURCE_DIR/tests/fabrics/example.snap" --ignore ignore.csv --json
 	assert_equal "$(json '.ignored[].comment')" "ticket 12 still open"
 }

@@ -16,7 +16,7 @@ warning link.capped leaf-04/3 gpu03 mlx5_2/1
 warning link.disabled leaf-04/16
 info link.mismatched leaf-01/5 gpu05 mlx5_0/1"
 	jq -e '(.skipped | type == "array") and all(.findings[]; .message and .advice and .ports[0].guid)' <<<"$output"
-	assert_equal "$(ibaudit --json --from "$SOURCE_DIR/examples/fabric.snap" | findings)" "$(findings <<<"$output")"
+	assert_equal "$(ibaudit --json --from "$SOURCE_DIR/tests/fabrics/example.snap" | findings)" "$(findings <<<"$output")"
 }
 
 @test "the commands that it advises cure the faults" {

@@ -98,7 +98,7 @@ load lib/counters
 	run -0 --separate-stderr on_standin STANDIN_HOURS=2 ibcables --baseline then.snap --json
 	assert_equal "$(end leaf-03 7 '[.symbol_errors, .cleared]')" "[918,true]"
 	run -3 ibcables --from then.snap --baseline then.snap
-	run -3 on_standin ibcables --baseline "$SOURCE_DIR/examples/fabric.snap"
+	run -3 on_standin ibcables --baseline "$SOURCE_DIR/tests/fabrics/example.snap"
 	assert_contains "$output" "holds no bit errors"
 }
 
@@ -151,7 +151,7 @@ load lib/counters
 	done
 	run -0 --separate-stderr ibcables --from deep.snap --json leaf-03 7
 	assert_equal "$(end leaf-03 7 '[.fec_histogram[15], .firmware_advice]')" '[2619,"Bad signal integrity (opcode 15)"]'
-	run -3 ibcables --from "$SOURCE_DIR/examples/fabric.snap"
+	run -3 ibcables --from "$SOURCE_DIR/tests/fabrics/example.snap"
 	assert_contains "$output" "ibsweep --deep --save"
 }
 

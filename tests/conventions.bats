@@ -6,7 +6,7 @@ load lib/helper
 
 tools=(ibinfo ibcapdump ibsweep ibaudit ibcounters ibcables ibpath)
 questions=('ibinfo leaf-01' 'ibcapdump leaf-01' ibsweep 'ibsweep --format dot' 'ibsweep --save -' ibaudit)
-snapshot=$SOURCE_DIR/examples/fabric.snap
+snapshot=$SOURCE_DIR/tests/fabrics/example.snap
 
 # every_tool_shows SPEED GBPS COMMAND...: on a fat tree of 8 links, run through the command.
 every_tool_shows() {
@@ -164,7 +164,7 @@ describe_as() {
 }
 
 @test "a second value for a question is refused, and a port may be written as reports write it" {
-	local snapshot=$SOURCE_DIR/examples/fabric.snap
+	local snapshot=$SOURCE_DIR/tests/fabrics/example.snap
 	run -3 ibcapdump --from "$snapshot" --lacks ndr --lacks hdr
 	assert_contains "$output" "--lacks is given twice"
 	run -3 ibsweep --from "$snapshot" --save --counters
@@ -174,9 +174,9 @@ describe_as() {
 }
 
 @test "saving replaces no input, no log behind standard output, and no owner" {
-	cp "$SOURCE_DIR/examples/fabric.snap" .
+	cp "$SOURCE_DIR/tests/fabrics/example.snap" fabric.snap
 	run -3 ibaudit --from fabric.snap --format html --output ./fabric.snap
-	cmp fabric.snap "$SOURCE_DIR/examples/fabric.snap"
+	cmp fabric.snap "$SOURCE_DIR/tests/fabrics/example.snap"
 	run -3 ibaudit --from fabric.snap --json --format prometheus --output -
 	echo earlier >log
 	ibsweep --from fabric.snap --save /dev/stdout >>log
@@ -188,7 +188,7 @@ describe_as() {
 }
 
 @test "a configuration file's mistakes are named by their line" {
-	local snapshot=$SOURCE_DIR/examples/fabric.snap line
+	local snapshot=$SOURCE_DIR/tests/fabrics/example.snap line
 	for line in Port=255 timeout=soon MLX_EPI=maybe sa_key=s3cret; do
 		printf '# comment\n%s\n' "$line" >ibdiag.conf
 		run -3 ibsweep --from "$snapshot" -z ibdiag.conf

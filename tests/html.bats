@@ -3,7 +3,7 @@
 
 load lib/helper
 
-EXAMPLE=$SOURCE_DIR/examples/fabric.snap
+EXAMPLE=$SOURCE_DIR/tests/fabrics/example.snap
 
 # page STATUS OPTION...: writes page.html.
 page() { run "-$1" ibaudit --format html --output page.html "${@:2}"; }

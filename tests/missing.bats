@@ -46,7 +46,7 @@ count_lost() { json '[.findings[] | select(.rule == "change.lost")] | length'; }
 
 @test "a snapshot that is saved again keeps the attributes of a later version" {
 	jq -c 'if .node == 0 then .Later = "00ff" | .ports[0].LaterToo = { failed: "x" } else . end' \
-		"$SOURCE_DIR/examples/fabric.snap" >later.snap
+		"$SOURCE_DIR/tests/fabrics/example.snap" >later.snap
 	run -0 ibsweep --from later.snap --save again.snap
 	assert_equal "$(jq -c 'select(.node == 0) | [.Later, .ports[0].LaterToo]' again.snap)" \
 		'["00ff",{"failed":"x"}]'

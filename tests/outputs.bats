@@ -3,7 +3,7 @@
 
 load lib/helper
 
-SNAPSHOT=$SOURCE_DIR/examples/fabric.snap
+SNAPSHOT=$SOURCE_DIR/tests/fabrics/example.snap
 
 # keeps FILE COMMAND...
 keeps() {

@@ -90,6 +90,6 @@ teardown() {
 @test "a file that does not tell is not taken for a fabric that has none" {
 	run -3 ibinfo --managers --from "$SOURCE_DIR/tests/samples/ibnetdiscover.txt"
 	assert_contains "$output" "does not tell of subnet managers"
-	run -3 ibinfo --partitions --from "$SOURCE_DIR/examples/fabric.snap"
+	run -3 ibinfo --partitions --from "$SOURCE_DIR/tests/fabrics/example.snap"
 	assert_contains "$output" "holds no P_Keys"
 }

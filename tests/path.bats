@@ -76,7 +76,7 @@ traced() { on_standin ibtracert "$@" | sed -nE 's/^\[([0-9]+)\] -> .*\}\[([0-9]+
 }
 
 @test "a question that cannot be answered is refused, with what would help" {
-	local words snapshot=$SOURCE_DIR/examples/fabric.snap
+	local words snapshot=$SOURCE_DIR/tests/fabrics/example.snap
 	for words in '' 'a b c' '--all 1' '--all --through a/1' '--all --interval 1'; do
 		run -3 ibpath $words
 	done

@@ -166,7 +166,7 @@ take_advice() {
 	try 2 0 "share LID 3 with" -D 0,1 0 lid 3
 	try 2 0 "share LID" 7 1 lmc 3
 	try 2 0 "share LID 30 with" 7 1 lid 31 lmc 1
-	try 2 0 "share LID" --from "$SOURCE_DIR/examples/fabric.snap" 7 1 lmc 1 --dry-run
+	try 2 0 "share LID" --from "$SOURCE_DIR/tests/fabrics/example.snap" 7 1 lmc 1 --dry-run
 	try 0 1 "" -D 0,1,2 1 lid 3
 	try 0 1 "" -D 0,1,2 1 lid 64 lmc 2
 	try 2 0 "share LID 67 with gpu02" 7 1 lid 67

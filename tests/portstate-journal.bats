@@ -184,7 +184,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 }
 
 @test "a source that leaves out the ports that are down cannot say that none is disabled" {
-	ibsweep --from "$SOURCE_DIR/examples/fabric.snap" --format snapshot |
+	ibsweep --from "$SOURCE_DIR/tests/fabrics/example.snap" --format snapshot |
 		jq -c 'if .type == "switch" then .ports |= map(select(.port < 6)) else . end' |
 		jq -c 'if .type == "switch" then .ports |= map(del(.peer_node, .peer_port)) else . end' >up-only
 	try 3 0 "does not say which ports are Disabled" --disabled --from up-only

@@ -8,7 +8,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] | join(", ")'; }
 
 @test "the forms of a list, and its mistakes" {
-	local from=(--from "$SOURCE_DIR/examples/fabric.snap" --json)
+	local from=(--from "$SOURCE_DIR/tests/fabrics/example.snap" --json)
 	printf '%s\r\n' $'\xef\xbb\xbf# to look at' 'leaf-01 2' '' $'  26\t3  # a LID' 'gpu03 mlx5_0 1' \
 		'"gpu04 mlx5_2" 1' 'leaf-03/7' '0x0002c90300a001d0 4' '-D 0,1,15 5' '25 2' >list
 	try 0 0 "" "${from[@]}" --ports-from list
@@ -103,7 +103,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 }
 
 @test "a port may be a list with ranges" {
-	local from=(--from "$SOURCE_DIR/examples/fabric.snap" --json) ports
+	local from=(--from "$SOURCE_DIR/tests/fabrics/example.snap" --json) ports
 	try 0 0 "" "${from[@]}" leaf-01 2-4,12,3
 	assert_equal "$(json '[.results[].before.port]')" '[2,3,4,12]'
 	list 'leaf-01 2-3' 'leaf-02/1,5-6 # as reports write it'

@@ -35,7 +35,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	mistake "--wait=30" 25 2 reset --wait 30
 	mistake "--journal needs a file" 25 2 reset --journal -
 	mistake "write 'disable'" 25 2 --disabled
-	mistake "add --dry-run" --from "$SOURCE_DIR/examples/fabric.snap" 25 2 disable
+	mistake "add --dry-run" --from "$SOURCE_DIR/tests/fabrics/example.snap" 25 2 disable
 	try 3 0 "" --json 25 2 speed foo
 	assert_equal "$(json '[.changed, .complete]')" "[false,false]"
 }

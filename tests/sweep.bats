@@ -99,7 +99,7 @@ same_as_ibnetdiscover() {
 	ln -s saves/snapshot link
 	run -3 on_standin STANDIN_FAULTS=drop ibsweep --save link
 	assert_contains "$output" "the local port does not answer"
-	run -3 bash -c 'ulimit -f 4; exec ibsweep --from - --save link' <"$SOURCE_DIR/examples/fabric.snap"
+	run -3 bash -c 'ulimit -f 4; exec ibsweep --from - --save link' <"$SOURCE_DIR/tests/fabrics/example.snap"
 	assert_contains "$output" "cannot write link: File too large"
 	assert_equal "$(cat saves/*)" old
 	run -3 on_standin ibsweep --save /dev/full

@@ -165,16 +165,16 @@ fabric_route() {
 	STANDIN_SM=present
 }
 
-# fabric_manage [standin]: an OpenSM that stays, on plain ibsim or on the stand-in.
+# fabric_manage [sim|standin [OPENSM_OPTION...]]: an OpenSM that stays, on plain ibsim or on the stand-in.
 fabric_manage() {
 	need_opensm || return
 	rm -f "$STANDIN_DIR/opensm.log"
 	if [[ ${1:-} == standin ]]; then
 		# The port model sends no traps, so OpenSM must look every second.
-		exec_opensm standin -s 1 &
+		exec_opensm standin -s 1 "${@:2}" &
 		STANDIN_SM=none
 	else
-		exec_opensm sim -s 0 &
+		exec_opensm sim -s 0 "${@:2}" &
 		STANDIN_SM=present
 	fi
 	OPENSM_PID=$!

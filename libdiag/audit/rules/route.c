@@ -11,7 +11,8 @@ typedef struct {
 /* id.duplicate-lid explains why the routes to a shared LID reach only one of its owners. */
 static DiagRouteScope scope_of(const DiagAudit *audit)
 {
-	return (DiagRouteScope){ audit->hosts, diag_audit_runs(audit->options, "id.duplicate-lid") };
+	return (DiagRouteScope){ audit->hosts,
+				 diag_audit_runs(audit->options, "id.duplicate-lid") };
 }
 
 /* NULL if there is nothing to judge. */
@@ -78,8 +79,8 @@ static void report_unknown(DiagAudit *audit, const DiagRoutes *routes)
 		return;
 	count = diag_text_count(n_faults, "switch");
 	pairs = diag_text_count(n_pairs, "pair");
-	finding = diag_audit_add(audit, NULL, "the routes of %s could not be followed at %s: %s", pairs,
-				 count, first->example->cause);
+	finding = diag_audit_add(audit, NULL, "the routes of %s could not be followed at %s: %s",
+				 pairs, count, first->example->cause);
 	finding->severity = DIAG_SEVERITY_UNKNOWN;
 	g_ptr_array_add(finding->ports, first->example->stop);
 	diag_finding_advise(finding, NULL,
@@ -111,8 +112,8 @@ static GBytes *key_of(const DiagRouteFault *fault)
 static void group_faults(const GPtrArray *faults, Group *groups, Group **group_of)
 {
 	g_autoptr(GHashTable) by_node = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) by_key =
-		g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+	g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+							     (GDestroyNotify)g_bytes_unref, NULL);
 
 	for (guint i = 0; i < faults->len; i++) {
 		const DiagRouteFault *fault = faults->pdata[i];
@@ -150,8 +151,8 @@ static void report_dead_end(DiagAudit *audit, const DiagRouteFault *fault, const
 	DiagFinding *finding;
 
 	if (fault == group->first && group->n_faults > 1 && group->pairs)
-		finding = diag_audit_add(audit, NULL, "the routes of %s fail in %u places: %s", pairs,
-					 group->n_faults, path->cause);
+		finding = diag_audit_add(audit, NULL, "the routes of %s fail in %u places: %s",
+					 pairs, group->n_faults, path->cause);
 	else
 		finding = diag_audit_add(audit, NULL, "%s", text);
 	add_links(finding, path->hops, 0);
@@ -255,8 +256,9 @@ static void report_imbalance(DiagAudit *audit, const GArray *imbalances)
 		imbalances->len > 1 ? "; it is much the same at " : "",
 		imbalances->len > 1 ? others : "");
 
-	diag_finding_advise(finding, NULL,
-			    "on a fat tree, ftree spreads the paths evenly; see the loads: ibpath --all");
+	diag_finding_advise(
+		finding, NULL,
+		"on a fat tree, ftree spreads the paths evenly; see the loads: ibpath --all");
 }
 
 /* Loads mean little if routing is adaptive, or if only some of the paths are counted. */
@@ -264,10 +266,14 @@ static gboolean check_imbalance(DiagAudit *audit)
 {
 	const DiagRoutes *routes = audit->hosts ? NULL : routes_of(audit);
 
-	if (!routes || routes->adaptive == DIAG_ADAPTIVE_ON || routes->failed || routes->unknown)
+	if (!routes || routes->adaptive == DIAG_ADAPTIVE_ON || routes->unknown)
 		return FALSE;
-	if (routes->imbalances->len)
-		report_imbalance(audit, routes->imbalances);
+	if (!routes->imbalances->len)
+		return TRUE;
+	/* An uplink may be idle only because the routes over it are broken. */
+	if (routes->failed)
+		return FALSE;
+	report_imbalance(audit, routes->imbalances);
 	return TRUE;
 }
 
