@@ -44,8 +44,10 @@ static void check_host(Tool *tool, const DiagSelection *selection, const DiagTar
 	char *const names[] = { (char *)target->text, NULL };
 	g_autoptr(DiagHosts) host = NULL;
 
-	if (target->kind == DIAG_TARGET_NAME && diag_fabric_host_meant(selection->fabric, *names))
-		note_short_hosts(tool, host = diag_hosts_find(selection->fabric, names));
+	if (target->kind != DIAG_TARGET_NAME || !diag_fabric_host_meant(selection->fabric, *names))
+		return;
+	host = diag_hosts_find(selection->fabric, names);
+	note_short_hosts(tool, host);
 }
 
 /* A port is a number, or a label that only its node can turn into one. */

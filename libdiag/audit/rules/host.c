@@ -162,7 +162,7 @@ static void describe_lacking(const Shortage *shortage)
 
 	for (guint i = 0; lacking && i < lacking->len; i++) {
 		const DiagNode *model = lacking->pdata[i];
-		gboolean is_named = *device_of(model);
+		gboolean is_named = *device_of(model) != '\0';
 
 		for (guint j = 0; j < shortage->hosts->len; j++)
 			is_named &= !has_device_of(adapters_of(shortage, j), model);
