@@ -257,10 +257,10 @@ with_wide_errors() {
 	sysfs_device mlx5_1
 	PATH=$SOURCE_DIR/scripts:$PATH
 	audit -1 --local
-	assert_equal "$(findings)" "warning counter.history"
+	assert_equal "$(findings)" "warning counter.saturated"
 	run -0 ibdiagkit-health
 	run -1 ibdiagkit-health --totals
-	assert_contains "$output" "mlx5_0/1: LinkDownedCounter is at least 255"
+	assert_contains "$output" "LinkDownedCounter at mlx5_0/1; LinkDownedCounter is at least 255"
 }
 
 @test "ibinfo tells of errors, of a shared LID, and of why a port is disabled" {
@@ -282,7 +282,7 @@ with_wide_errors() {
 @test "a real fabric with 14 sick links gives each once, and ibdiagnet's own rises are judged" {
 	need_real
 	audit -1 --from "$REAL/dbcsv/ndr-a.db_csv" --rule counter
-	assert_equal "$(json '[.findings[].rule] | [length, unique]')" '[14,["counter.history"]]'
+	assert_equal "$(json '[.findings[].rule] | [length, unique]')" '[14,["counter.history","counter.saturated"]]'
 	assert_equal "$(json '[.findings[].ports[] | select(.type == "ca") | .guid] | unique | length')" 14
 	awk -F, -v OFS=, '/^START_PM_DELTA/ { row = NR + 2 } NR == row { $6 = 7 } 1' "$REAL/dbcsv/ndr-a.db_csv" >rising
 	ibsweep --from rising --save snapshot

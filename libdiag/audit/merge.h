@@ -22,7 +22,8 @@ typedef enum {
 
 /* The highest rank leads a merged finding; among equals, the most severe. */
 typedef enum {
-	DIAG_RANK_EFFECT = -1, /* it follows from other faults, or only hints at one */
+	DIAG_RANK_PAST = -2, /* it may be over, so anything that still holds comes first */
+	DIAG_RANK_EFFECT,    /* it follows from other faults, or only hints at one */
 	DIAG_RANK_FAULT,
 	DIAG_RANK_CAUSE,  /* it says why */
 	DIAG_RANK_INTENT, /* someone meant it, so what it explains does not raise its severity */

@@ -215,7 +215,9 @@ static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 				 "stuck at the maximum, and so blind to new errors: %s", text->str);
 	diag_finding_merging(finding)->clause =
 		g_strdup("a counter is stuck at its maximum, and blind to new errors");
-	diag_finding_advise(finding, stuck, "clear it: ibcounters {} --clear");
+	diag_finding_advise(
+		finding, stuck,
+		"find the cause, often the cable, unless the errors are old; then clear it: ibcounters {} --clear");
 	return TRUE;
 }
 
@@ -235,7 +237,7 @@ const DiagRuleRow diag_counter_rules[] = {
 	  .check_fabric = check_errors, .groups = DIAG_GROUP_COUNTERS, .cause = DIAG_CAUSE_SIGNAL },
 	{ { "counter.history", DIAG_SEVERITY_WARNING, "an error total that restarts do not explain is above 10" },
 	  .check_fabric = diag_check_history, .groups = DIAG_GROUP_COUNTERS,
-	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_EFFECT },
+	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_PAST },
 	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and so counts no new errors" },
 	  .check_fabric = check_saturated, .groups = DIAG_GROUP_COUNTERS,
 	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_EFFECT },
