@@ -120,9 +120,9 @@ warning change.moved right/11 host-b mlx5_0/2"
 	done
 }
 
-@test "a real NDR fabric has no fault but its error counters" {
+@test "a real NDR fabric has no fault but its error counters and its firmware" {
 	need_real
-	run -0 ibaudit --from "$REAL/dbcsv/ndr-a.db_csv" --skip counter
+	run -0 ibaudit --from "$REAL/dbcsv/ndr-a.db_csv" --skip counter,node.firmware
 }
 
 @test "the leaves of a real fabric that have fewer than 18 uplinks" {

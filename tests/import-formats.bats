@@ -186,7 +186,7 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 	assert_complete --from "$file"
 	assert_equal "$(links --from "$file")" "gpu01 mlx5_0/1 $top/4 4X HDR"$'\n'"old, host/1 $top/5 4X FDR10"
 	assert_equal "$(ports '.verdict, .fec, .attributes.PortInfo.CapabilityMask' -v --from "$file" "$top" 4)" \
-		"trained low: both ends enable 4X NDR RS(544,514) 0xe550d848"
+		"trained low: both ends enable 4X NDR; SymbolErrorCounter is 65,535 at gpu01 mlx5_0/1 RS(544,514) 0xe550d848"
 	assert_equal "$(ports .attributes.PortInfoExtended.FECModeActive -v --from "$file" "$top" 5)" null
 	ibinfo -v -K --from "$file" | tr -s ' ' >all
 	for words in 'SMState: Master' 'LinkDownedCounter: 3' 'PortXmitData: 18446744073709551000'; do
@@ -267,6 +267,8 @@ HOST_FACTS='.name, .port, .state, .physical_state, .gbps, .link_layer'
 	local sample
 	told() { ibinfo -v --json --from "$1" 2>/dev/null | jq -S .ports; }
 	for sample in "$SAMPLES"/*.txt "$SAMPLES"/*.db_csv; do
+		# Forwarding tables alone tell of no port.
+		[[ $sample != */dump_fts.txt ]] || continue
 		ibsweep --from "$sample" --save snapshot 2>/dev/null || true
 		assert_contains "$(told snapshot)" '"link_layer"'
 		diff <(told "$sample") <(told snapshot)

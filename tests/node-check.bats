@@ -88,7 +88,7 @@ check() {
 @test "a real H100 host's sysfs: eight NDR ports, and a bond that is Ethernet" {
 	need_real
 	tar -xf "$REAL/sysfs/gpud-h100.tar"
-	check 0 "OK: 8 InfiniBand ports, no findings; 3 rules left out by --rule or --skip" --ports 8 --expect 4xNDR --from . --skip counter
+	check 0 "OK: 8 InfiniBand ports, no findings" --ports 8 --expect 4xNDR --from . --skip counter
 	export STANDIN_SYSFS=$PWD
 	run -1 ibaudit --ports 8 --expect 400 --brief
 	assert_contains "$output" "LinkDownedCounter is at least 255"
