@@ -75,7 +75,8 @@ teardown() {
 	fabric_up <(fat_tree 4 1) && manage_with -p 5 "${key[@]}"
 	on_standin ibsweep --deep --save before.snap
 	run -0 on_standin ibaudit --rule change.manager --baseline before.snap
-	run -0 on_standin ibinfo -vv -K "node00000 mlx5_0"
+	# With no subnet administrator to ask, a name takes a sweep, and that reads SMInfo.
+	run -0 on_standin STANDIN_FAULTS='class=3 drop' ibinfo -vv -K "node00000 mlx5_0"
 	assert_contains "$output" SMState
 	refute_contains "$output$(cat before.snap)" 5ec2e7
 	second_manager -p 9 "${key[@]}"

@@ -194,8 +194,9 @@ planted() {
 	fabric_up <(fat_tree 8 4) && route_with -R ftree
 	on_standin ibaudit --interval 0
 	assert_equal "$(count_requests attr=0x19) $(count_requests attr=0x16)" "0 0"
-	on_standin ibinfo -vv leaf-00-00 >/dev/null
-	assert_equal "$(count_requests attr=0x19)" 0
+	on_standin ibinfo -vv -D 0,1 >/dev/null
+	# It may trace the switch's own LID, which is in the second block.
+	assert_equal "$(count_requests attr=0x19 mod=0x0)" 0
 	run -0 --separate-stderr on_standin ibaudit --deep --interval 0 --json
 	assert_equal "$(found)" ""
 	# 40 switches, and LIDs up to 104.

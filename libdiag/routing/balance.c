@@ -34,7 +34,7 @@ static int worst_first(gconstpointer a, gconstpointer b)
 	return (x->busiest.paths < y->busiest.paths) - (x->busiest.paths > y->busiest.paths);
 }
 
-GArray *diag_find_imbalances(const DiagNetwork *network, const guint64 *paths, const guint *lids)
+GArray *diag_find_imbalances(const DiagNetwork *network, const DiagUse *uses)
 {
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(DiagImbalance));
 	g_autofree guint *levels = find_levels(network);
@@ -51,11 +51,11 @@ GArray *diag_find_imbalances(const DiagNetwork *network, const guint64 *paths, c
 			if (channel->far == DIAG_NOWHERE || levels[channel->far] <= levels[i])
 				continue;
 			uplinks.n_uplinks++;
-			uplinks.n_idle += !paths[n];
-			total += paths[n];
-			if (paths[n] > uplinks.busiest.paths) {
-				uplinks.busiest = (DiagTrunkLoad){ channel->port, paths[n] };
-				busiest_lids = lids[n];
+			uplinks.n_idle += !uses[n].paths;
+			total += uses[n].paths;
+			if (uses[n].paths > uplinks.busiest.paths) {
+				uplinks.busiest = (DiagTrunkLoad){ channel->port, uses[n].paths };
+				busiest_lids = uses[n].lids;
 			}
 		}
 		/* The paths to one LID cannot be spread. */

@@ -32,13 +32,14 @@ static void add_switches(DiagNetwork *network, const DiagFabric *fabric)
 		table = diag_port_table(node->ports[0], DIAG_TABLE_FORWARDING);
 		added.entries = table ? table->data : NULL;
 		added.n_sure = table ? count_sure_entries(node, table) : 0;
-		added.hosts = g_ptr_array_new();
 		network->n_channels += added.n_channels;
 		network->switch_of[node->index] = switches->len;
 		g_array_append_val(switches, added);
 	}
 	network->n_switches = switches->len;
 	network->switches = (DiagSwitch *)g_array_free(switches, FALSE);
+	for (guint i = 0; i < network->n_switches; i++)
+		network->switches[i].hosts = g_ptr_array_new();
 }
 
 static void add_channels(DiagNetwork *network, const DiagSwitch *owner)
@@ -51,6 +52,7 @@ static void add_channels(DiagNetwork *network, const DiagSwitch *owner)
 					   diag_exit_outcome(owner->node, number), DIAG_NOWHERE };
 		if (channel->outcome == DIAG_PATH_ARRIVES)
 			channel->far = network->switch_of[channel->port->peer->node->index];
+		network->trunk_ends[owner->first_channel + number] = MIN(channel->far, G_MAXUINT16);
 	}
 }
 
@@ -77,8 +79,10 @@ static void add_host(DiagNetwork *network, DiagPort *port)
 		return;
 	}
 	g_ptr_array_add(network->hosts, port);
-	if (home != DIAG_NOWHERE)
+	if (home != DIAG_NOWHERE) {
 		g_ptr_array_add(network->switches[home].hosts, port);
+		network->switches[home].n_hosts++;
+	}
 	if (repeats_plane(network, port))
 		return;
 	for (; diag_port_owns_lid(port, destination.lid); destination.lid++)
@@ -109,6 +113,9 @@ DiagNetwork *diag_network_new(const DiagFabric *fabric, const DiagRouteScope *sc
 
 	add_switches(network, fabric);
 	network->channels = g_new(DiagChannelInfo, network->n_channels);
+	network->trunk_ends = g_new(guint16, network->n_channels);
+	network->block_entries = g_malloc0_n(network->n_switches, DIAG_LIDS_IN_BLOCK);
+	network->block = DIAG_NOWHERE;
 	for (guint i = 0; i < network->n_switches; i++)
 		add_channels(network, &network->switches[i]);
 	network->hosts = g_ptr_array_new();
@@ -127,6 +134,8 @@ void diag_network_free(DiagNetwork *network)
 		g_ptr_array_unref(network->switches[i].hosts);
 	g_free(network->switches);
 	g_free(network->channels);
+	g_free(network->trunk_ends);
+	g_free(network->block_entries);
 	g_free(network->switch_of);
 	g_ptr_array_unref(network->hosts);
 	g_ptr_array_unref(network->inactive);
@@ -145,12 +154,28 @@ DiagAdaptive diag_network_adaptive(const DiagNetwork *network)
 	return adaptive;
 }
 
+static void load_block(DiagNetwork *network, guint block)
+{
+	guint first = block * DIAG_LIDS_IN_BLOCK;
+
+	for (guint i = 0; i < network->n_switches; i++) {
+		const DiagSwitch *at = &network->switches[i];
+
+		for (guint lid = first; lid < MIN(first + DIAG_LIDS_IN_BLOCK, at->n_sure); lid++)
+			network->block_entries[(lid - first) * network->n_switches + i] =
+				at->entries[lid];
+	}
+	network->block = block;
+}
+
 /* What the switch does with the LID. Sets its channel and its successor, if it has them. */
 static DiagPathOutcome look_up(const DiagNetwork *network, DiagSwitch *at,
 			       const DiagDestination *destination)
 {
 	guint lid = destination->lid;
-	guint entry = lid < at->n_sure ? at->entries[lid] : diag_switch_entry(at->node, lid);
+	guint place = lid % DIAG_LIDS_IN_BLOCK * network->n_switches + (at - network->switches);
+	guint entry =
+		lid < at->n_sure ? network->block_entries[place] : diag_switch_entry(at->node, lid);
 	const DiagChannelInfo *channel;
 
 	at->channel = at->next = DIAG_NOWHERE;
@@ -162,6 +187,10 @@ static DiagPathOutcome look_up(const DiagNetwork *network, DiagSwitch *at,
 	if (entry >= at->n_channels)
 		return diag_exit_outcome(at->node, entry);
 	at->channel = at->first_channel + entry;
+	if (network->trunk_ends[at->channel] != G_MAXUINT16) {
+		at->next = network->trunk_ends[at->channel];
+		return DIAG_PATH_ARRIVES;
+	}
 	channel = &network->channels[at->channel];
 	at->next = channel->far;
 	if (channel->outcome != DIAG_PATH_ARRIVES || at->next != DIAG_NOWHERE ||
@@ -216,12 +245,14 @@ static void leave_out_destination(DiagNetwork *network, const DiagDestination *d
 
 void diag_network_grow_tree(DiagNetwork *network, const DiagDestination *destination, gboolean all)
 {
+	if (network->block != destination->lid / DIAG_LIDS_IN_BLOCK)
+		load_block(network, destination->lid / DIAG_LIDS_IN_BLOCK);
 	network->tree++;
 	network->n_ordered = 0;
 	for (guint start = 0; start < network->n_switches; start++) {
 		guint index = start, length = 0;
 
-		if (!all && !network->switches[start].hosts->len)
+		if (!all && !network->switches[start].n_hosts)
 			continue;
 		while (index != DIAG_NOWHERE && network->switches[index].tree != network->tree) {
 			DiagSwitch *at = &network->switches[index];
@@ -229,7 +260,7 @@ void diag_network_grow_tree(DiagNetwork *network, const DiagDestination *destina
 			at->tree = network->tree;
 			at->settled = FALSE;
 			at->flow = 0;
-			at->n_senders = at->hosts->len;
+			at->n_senders = at->n_hosts;
 			at->outcome = look_up(network, at, destination);
 			network->trail[length++] = index;
 			index = at->next;

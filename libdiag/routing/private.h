@@ -24,6 +24,7 @@ typedef struct {
 	guint n_sure;			 /* the entries below this LID need no further test */
 	guint first_channel, n_channels; /* one for each port number */
 	GPtrArray *hosts;		 /* the host ports on it */
+	guint n_hosts;
 
 	/* Its place in the tree that was grown last, if `tree` is that one's number. */
 	guint tree;
@@ -54,6 +55,12 @@ typedef struct {
 	GPtrArray *inactive;  /* and those that have a link, but no LID, or are not Active */
 	guint n_unaddressed;  /* and how many have a LID that is not known */
 	GArray *destinations; /* of DiagDestination: the hosts' LIDs, rising */
+
+	/* Compact copies for the inner loop. The originals lie too far apart for the caches. */
+	guint16 *
+		trunk_ends; /* each channel's `far`; G_MAXUINT16 if that is nowhere, or too large */
+	guint8 *block_entries; /* one block of every switch's table, LID by LID */
+	guint block;
 
 	guint tree;
 	guint *order, n_ordered; /* the switches of the tree, each after the one that it sends to */
@@ -91,5 +98,11 @@ void diag_waits_add(DiagWaits *waits, guint channel, guint lane, guint next_chan
 /* A short cycle, as the port that each of its links is entered by; NULL if there is none. */
 GPtrArray *diag_waits_find_cycle(const DiagWaits *waits);
 
-/* balance.c. The arrays are by channel. Returns DiagImbalances, the worst first. */
-GArray *diag_find_imbalances(const DiagNetwork *network, const guint64 *paths, const guint *lids);
+/* What hosts' traffic does with a channel. */
+typedef struct {
+	guint64 paths : 47, lids : 17; /* the pairs, and how many destinations they have */
+	guint64 turns; /* a bit for each of the next switch's first 64 ports that it waits for */
+} DiagUse;
+
+/* balance.c. `uses` is by channel. Returns DiagImbalances, the worst first. */
+GArray *diag_find_imbalances(const DiagNetwork *network, const DiagUse *uses);

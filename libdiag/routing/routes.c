@@ -10,8 +10,7 @@ typedef struct {
 	DiagNetwork *network;
 	DiagRoutes *routes;
 	DiagWaits *waits;
-	guint64 *paths;		 /* by channel */
-	guint *lids;		 /* by channel: how many destinations those paths have */
+	DiagUse *uses;		 /* by channel */
 	DiagRouteFault **faults; /* by switch and outcome */
 } Check;
 
@@ -79,12 +78,17 @@ static void count_pairs(DiagRoutes *routes, DiagPathOutcome outcome, guint cable
 static void pass_on(Check *check, const DiagSwitch *at)
 {
 	DiagSwitch *next = &check->network->switches[at->next];
+	DiagUse *use = &check->uses[at->channel];
+	guint turn = next->channel - next->first_channel - 1;
+	guint64 bit = turn < 64 ? G_GUINT64_CONSTANT(1) << turn : 0;
 
 	next->flow += at->flow;
-	check->paths[at->channel] += at->flow;
-	check->lids[at->channel]++;
-	if (next->next != DIAG_NOWHERE)
-		diag_waits_add(check->waits, at->channel, 0, next->channel, 0);
+	use->paths += at->flow;
+	use->lids += use->lids <= DIAG_MAX_LID;
+	if (next->next == DIAG_NOWHERE || use->turns & bit)
+		return;
+	use->turns |= bit;
+	diag_waits_add(check->waits, at->channel, 0, next->channel, 0);
 }
 
 static void check_destination(Check *check, const DiagDestination *destination)
@@ -165,7 +169,7 @@ static void sum_up(const Check *check)
 	DiagRoutes *routes = check->routes;
 
 	for (guint i = 0; i < network->n_channels; i++) {
-		DiagTrunkLoad load = { network->channels[i].port, check->paths[i] };
+		DiagTrunkLoad load = { network->channels[i].port, check->uses[i].paths };
 
 		if (network->channels[i].far != DIAG_NOWHERE)
 			g_array_append_val(routes->trunks, load);
@@ -178,7 +182,7 @@ static void sum_up(const Check *check)
 	routes->n_unaddressed = network->n_unaddressed;
 	routes->inactive = g_ptr_array_ref(network->inactive);
 	routes->adaptive = diag_network_adaptive(network);
-	routes->imbalances = diag_find_imbalances(network, check->paths, check->lids);
+	routes->imbalances = diag_find_imbalances(network, check->uses);
 	routes->cycle = diag_waits_find_cycle(check->waits);
 }
 
@@ -186,11 +190,10 @@ DiagRoutes *diag_routes_check(const DiagFabric *fabric, const DiagRouteScope *sc
 {
 	g_autoptr(DiagNetwork) network = diag_network_new(fabric, scope);
 	g_autoptr(DiagWaits) waits = diag_waits_new(network, 1);
-	g_autofree guint64 *paths = g_new0(guint64, network->n_channels);
-	g_autofree guint *lids = g_new0(guint, network->n_channels);
+	g_autofree DiagUse *uses = g_new0(DiagUse, network->n_channels);
 	g_autofree DiagRouteFault **faults =
 		g_new0(DiagRouteFault *, (gsize)network->n_switches * N_OUTCOMES);
-	Check check = { network, g_new0(DiagRoutes, 1), waits, paths, lids, faults };
+	Check check = { network, g_new0(DiagRoutes, 1), waits, uses, faults };
 	DiagPort *manager = diag_fabric_master(fabric);
 
 	check.routes->by_cables = g_array_new(FALSE, TRUE, sizeof(guint64));

@@ -97,9 +97,8 @@ DiagLinkUsers *diag_link_users(const DiagPort *port, const DiagRouteScope *scope
 	g_autoptr(GHashTable) destinations = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) own_hosts = g_ptr_array_new();
 	g_autofree guint8 *all_send = g_new0(guint8, network->n_switches);
-	Search search = {
-		network, port, g_new0(DiagLinkUsers, 1), sources, destinations, all_send
-	};
+	DiagLinkUsers *users = g_new0(DiagLinkUsers, 1);
+	Search search = { network, port, users, sources, destinations, all_send };
 
 	for (guint i = 0; i < network->hosts->len; i++)
 		if (is_link(&search, network->hosts->pdata[i]))
@@ -108,10 +107,10 @@ DiagLinkUsers *diag_link_users(const DiagPort *port, const DiagRouteScope *scope
 		search_destination(&search,
 				   &g_array_index(network->destinations, DiagDestination, i),
 				   own_hosts);
-	search.users->sources = in_order(network->hosts, sources);
-	search.users->destinations = in_order(network->hosts, destinations);
-	search.users->adaptive = diag_network_adaptive(network);
-	return search.users;
+	users->sources = in_order(network->hosts, sources);
+	users->destinations = in_order(network->hosts, destinations);
+	users->adaptive = diag_network_adaptive(network);
+	return users;
 }
 
 void diag_link_users_free(DiagLinkUsers *users)

@@ -6,18 +6,6 @@ static gboolean is_cabled_adapter(const DiagPort *port)
 	return diag_node_type(diag_port_node(port)) != DIAG_NODE_SWITCH && diag_port_is_up(port);
 }
 
-static gboolean add_host(const Tool *tool, const char *name, GArray *ends)
-{
-	const DiagFabric *fabric = diag_source_fabric(tool->source, NULL);
-	const GPtrArray *adapters = fabric ? diag_fabric_adapters_called(fabric, name) : NULL;
-
-	for (guint i = 0; adapters && i < adapters->len; i++)
-		DIAG_FOR_EACH_PORT(port, adapters->pdata[i])
-			if (is_cabled_adapter(port))
-				g_array_append_vals(ends, &(End){ port }, 1);
-	return ends->len > 0;
-}
-
 /* A name is taken as the other tools take it. Of several ports, those that are down are spare. */
 static gboolean add_named(const Tool *tool, const char *operand, GArray *ends, GError **error)
 {
@@ -29,15 +17,12 @@ static gboolean add_named(const Tool *tool, const char *operand, GArray *ends, G
 	asking.n_operands = 1;
 	asking.ends_only = TRUE;
 	selection = tool_select(&asking, error);
-	if (g_error_matches(*error, DIAG_ERROR, DIAG_ERROR_AMBIGUOUS) && add_host(tool, operand, ends)) {
-		g_clear_error(error);
-		return TRUE;
-	}
 	for (guint i = 0; selection && i < selection->ports->len; i++)
 		if (is_cabled_adapter(selection->ports->pdata[i]))
 			g_array_append_vals(ends, &(End){ selection->ports->pdata[i] }, 1);
 	if (selection && !ends->len)
-		g_array_append_vals(ends, &(End){ diag_port_end_port(selection->ports->pdata[0]) }, 1);
+		g_array_append_vals(ends, &(End){ diag_port_end_port(selection->ports->pdata[0]) },
+				    1);
 	return selection != NULL;
 }
 
@@ -111,7 +96,9 @@ static GArray *pair_up(GArray *from, GArray *to)
 		partners[i] = take_end(to, used, &g_array_index(from, End, i));
 	for (guint i = 0; i < from->len; i++)
 		add_rail(rails, &g_array_index(from, End, i),
-			 partners[i] ?: take_end(to, used, NULL) ?: (End *)to->data);
+			 partners[i]			  ?:
+				 take_end(to, used, NULL) ?:
+							    (End *)to->data);
 	while ((rest = take_end(to, used, NULL)))
 		add_rail(rails, (End *)from->data, rest);
 	return rails;
