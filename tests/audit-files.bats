@@ -86,7 +86,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 	run -3 ibaudit "${example[@]}" --rule change
 	run -3 ibaudit "${example[@]}" --skip '*'
 	run -3 ibaudit "${example[@]}" --skip link.caped
-	assert_contains "$output" "'link.caped' fits no rule"
+	assert_contains "$output" "'link.caped' matches no rule"
 }
 
 @test "ignored findings are counted, and leave the status alone" {
@@ -107,7 +107,7 @@ warning change.moved right/11 host-b mlx5_0/2"
 	assert_equal "$(jq -r '.ignored[] | "\(.ports[0].name) \(.comment)"' <<<"$output")" "leaf-02 a; b"
 	printf 'link.capped,leaf-04,3\nlink.caped,leaf-04,3\n' >ignore
 	run -3 ibaudit "${example[@]}" --ignore ignore
-	assert_contains "$output" "ignore:2: 'link.caped' fits no rule"
+	assert_contains "$output" "ignore:2: 'link.caped' matches no rule"
 }
 
 @test "neither --skip, --rule nor --ignore makes an incomplete audit pass" {

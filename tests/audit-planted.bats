@@ -92,5 +92,5 @@ reports() {
 	reports 3 "unknown sweep.unreachable$(printf ' spine-00-0%s/3 leaf-00-02/%s' 0 4 1 5 2 6)" --baseline sound.topo
 	fabric_console Unlink "$(leaf 2)"
 	reports 2 "critical change.lost leaf-00-02/0" --baseline sound.topo
-	assert_contains "$output" "switch leaf-00-02 is gone, with 3 more nodes"
+	assert_contains "$output" "switch leaf-00-02 is gone, along with 3 more nodes"
 }

@@ -86,7 +86,7 @@ info link.mismatched leaf-01/5 gpu05 mlx5_0/1"
 	on_wire ibsweep --save snapshot
 	run -2 ibaudit --from snapshot --expect 4xNDR
 	assert_contains "${lines[-1]}" "769 critical;"
-	assert_contains "$output" "its hardware cannot reach that"
+	assert_contains "$output" "its hardware does not support that rate"
 	(($(fold -w 132 <<<"$output" | wc -l) <= 40))
 	assert_equal "$(ibaudit --from snapshot -v | grep -c '^warning  *link.capped')" 768
 	assert_equal "$(ibaudit --from snapshot --json | jq '.findings | length')" 769

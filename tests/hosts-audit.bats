@@ -45,7 +45,7 @@ load lib/hosts
 	run -1 ibaudit --from pod.topo --json
 	assert_equal "$(findings <<<"$output")" "warning host.adapters"
 	assert_equal "$(jq -r '[.findings[0].ports[].host] | join(" ")' <<<"$output")" "gpu05 gpu06 gpu07 gpu08"
-	assert_contains "$output" "gpu[05-08]: each has 1 adapter on the fabric, where 8 hosts named like them have 2; all lack mlx5_1"
+	assert_contains "$output" "gpu[05-08] each have only 1 adapter on the fabric, while 8 hosts with similar names have 2; they all lack mlx5_1"
 	# Hosts of another name may be built otherwise.
 	sed -E 's/gpu0([5-8])/store\1/' pod.topo >storage.topo
 	run -0 ibaudit --from storage.topo

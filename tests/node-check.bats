@@ -46,7 +46,7 @@ check() {
 	check 2 "CRITICAL: mlx5_1/1 at 4X HDR, expected 400 Gb/s" --ports 1 --expect 400 --device 'mlx5_?'
 	check 0 "OK: 2 InfiniBand ports, no findings" --expect 4xNDR,4xHDR --device mlx5_0 --device mlx5_1
 	check 0 "OK: 1 InfiniBand port, no findings" --expect 400 --device mlx5_0
-	check 3 "UNKNOWN: there is no InfiniBand port that fits --device" --device 'mlx4*'
+	check 3 "UNKNOWN: there is no InfiniBand port that matches --device" --device 'mlx4*'
 	run -1 ibaudit --local --ports 2 --json
 	assert_equal "$(json '.findings[] | .rule + " " + .ports[0].name')" "link.not-active mlx5_10"
 }
@@ -121,11 +121,11 @@ check() {
 
 @test "a named adapter that is gone, and a port whose link layer is not given, do not pass" {
 	sysfs_device mlx5_0
-	check 3 "UNKNOWN: there is no InfiniBand port that fits mlx5_9" --device mlx5_0,mlx5_9
+	check 3 "UNKNOWN: there is no InfiniBand port that matches mlx5_9" --device mlx5_0,mlx5_9
 	sysfs_device efa_0 link_layer=Unknown
 	check 0 "OK: 1 InfiniBand port, no findings"
 	sysfs_device mlx5_1 'rate=100 Gb/sec (1X NDR)'
 	rm host/sys/class/infiniband/mlx5_1/ports/1/link_layer
-	check 3 "UNKNOWN: mlx5_1/1: its link layer is not given, so it was not judged" --expect 4xNDR
+	check 3 "UNKNOWN: mlx5_1/1: its link layer is not given, so it was not checked" --expect 4xNDR
 	run -3 ibaudit --ports 2
 }

@@ -119,7 +119,7 @@ planted() {
 	plant_route 21 5 16 5
 	audit 0
 	assert_equal "$(found) $(found_ports)" "info route.imbalance leaf-00-00/5 spine-00-00/1"
-	assert_contains "$(json '.findings[0].message')" "48 paths where its share is 12, and 3 of"
+	assert_contains "$(json '.findings[0].message')" "48 paths where an even share would be 12, and 3 of"
 	audit 0 STANDIN_FAULTS='attr=0xff20 patch=67:1:1'
 	assert_equal "$(found)" ""
 	# Switches that do not answer leave the verdict on the static routes standing.

@@ -142,7 +142,7 @@ with_wide_errors() {
 	fabric_ports 'leaf-03/7 cable=1X,2X'
 	audit -2 --expect 4xHDR --baseline before
 	assert_equal "$(findings)" "critical link.trained-low"
-	assert_contains "$(message)" "both ends enable 4X NDR; it ran at 4X NDR (400 Gb/s); expected 4X HDR"
+	assert_contains "$(message)" "both ends enable 4X NDR; it ran at 4X NDR (400 Gb/s) in the baseline; the expected rate is 4X HDR"
 	assert_equal "$(json '.findings[0].merged')" '["change.slowed","link.below-expected"]'
 	audit -2 --expect 4xHDR --rule link.below-expected
 	assert_equal "$(findings)" "critical link.below-expected"

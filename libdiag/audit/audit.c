@@ -23,6 +23,11 @@ gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node)
 	return !device || is_picked(audit->options, device);
 }
 
+const DiagPort *diag_audit_in_baseline(const DiagAudit *audit, const DiagPort *port)
+{
+	return audit->changes ? diag_diff_counterpart(&audit->changes->new, port) : NULL;
+}
+
 guint diag_audit_count_active(const DiagAudit *audit)
 {
 	guint count = 0;
@@ -45,8 +50,7 @@ static gboolean is_unassigned(const DiagAuditOptions *options, const DiagPort *p
 	       !(options->devices && g_strv_contains(options->devices, device));
 }
 
-/* A host keeps virtual functions without GUIDs for later use. A guest that has no other is faulty.
- */
+/* Virtual functions without GUIDs are spare, unless the host has no Active port at all. */
 static void drop_unassigned(DiagAudit *audit)
 {
 	if (!diag_audit_count_active(audit))
@@ -159,8 +163,7 @@ static gboolean run_rule(DiagAudit *audit, const DiagRuleRow *row)
 	return judged;
 }
 
-/* Returns the list of the report that the rule belongs in, or NULL if it has no part in this audit.
- */
+/* Returns the report's list for the rule, or NULL if the rule has no part in this audit. */
 static GPtrArray *try_rule(DiagAudit *audit, const DiagRuleRow *row)
 {
 	const DiagAuditOptions *options = audit->options;
@@ -197,7 +200,7 @@ static int worst_first(gconstpointer a, gconstpointer b)
 	       (int)(*(DiagFinding *const *)a)->severity;
 }
 
-/* What is unknown can be ignored in the list, but the audit stays incomplete. */
+/* An ignore list can hide an unknown finding, but the audit stays incomplete. */
 static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 {
 	gsize count;
@@ -220,7 +223,7 @@ static void sum_up(DiagReport *report, const DiagIgnoreList *ignore)
 	}
 }
 
-/* Where the rule that would say why was left out, or its finding is ignored, this says it. */
+/* Says why the audit is incomplete, when the rule that would say so was left out or ignored. */
 static void report_incomplete(DiagAudit *audit, const GPtrArray *gaps)
 {
 	DiagReport *report = audit->report;
@@ -231,11 +234,11 @@ static void report_incomplete(DiagAudit *audit, const GPtrArray *gaps)
 	audit->row = &diag_sweep_rules[0];
 	finding = diag_audit_add(audit, NULL, "%s%s%s",
 				 gaps->len ? (char *)gaps->pdata[0] :
-					     "something that is ignored could not be judged",
+					     "the ignore list hides a finding about something that could not be read",
 				 more ? "; and " : "", more ?: "");
 	finding->advice = g_strdup(
 		report->ignored->len || report->n_left_out ?
-			"no choice of rules or ignore list makes this pass; audit without them to see why" :
+			"an incomplete audit cannot pass; run it without --rule, --skip and --ignore to see what is missing" :
 			"check that this is the right fabric or file; ibinfo shows what it holds");
 	g_ptr_array_sort(report->findings, worst_first);
 	report->status = DIAG_SEVERITY_UNKNOWN;

@@ -14,7 +14,7 @@ char *diag_port_nonsense_text(const DiagPort *port)
 	physical =
 		diag_field_text(DIAG_FIELD_PHYS_STATE, diag_port_get(port, DIAG_FIELD_PHYS_STATE));
 	if (!impossible)
-		return g_strdup_printf("it is in %s, though a link was seen there", physical);
+		return g_strdup_printf("its physical state is %s, although a link was seen there", physical);
 	return g_strdup_printf(
 		"its PortInfo cannot be true: the state is %s, and the physical state %s", state,
 		physical);
@@ -59,7 +59,7 @@ static void add_comparison(GPtrArray *gaps, const DiagDiff *diff, const char *fi
 		g_ptr_array_add(gaps, g_strdup("the baseline is incomplete"));
 }
 
-/* Names and silence are no evidence of health. */
+/* Only a rule that can warn, or worse, is evidence of health when it finds nothing. */
 static gboolean any_weighty(const GPtrArray *rules)
 {
 	for (guint i = 0; i < rules->len; i++) {
@@ -81,11 +81,11 @@ static gboolean has_evidence(const DiagReport *report, const DiagAuditOptions *o
 static const char *why_no_evidence(const DiagAudit *audit)
 {
 	if (!audit->ports->len)
-		return "there is no InfiniBand port to judge";
+		return "there is no InfiniBand port to check";
 	if (!audit->links->len)
-		return "no InfiniBand port has a link, so there was nothing to judge";
+		return "no InfiniBand port has a link, so there was nothing to check";
 	if (audit->report->n_left_out)
-		return "none of the chosen rules had the data to judge health by";
+		return "none of the chosen rules had the data that it needs";
 	return "the source holds nothing that shows whether its links are healthy";
 }
 

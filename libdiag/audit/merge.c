@@ -77,7 +77,7 @@ static gboolean is_intended(DiagFinding *finding)
 	return diag_finding_merging(finding)->rank == DIAG_RANK_INTENT;
 }
 
-/* What is ignored adds nothing to a finding that counts, and hides nothing worse than itself. */
+/* An ignored finding never joins one that counts, and takes in none that is more severe. */
 static gboolean can_lead(DiagFinding *leader, const DiagFinding *finding)
 {
 	if (!leader->excuse)
@@ -168,7 +168,7 @@ void diag_findings_merge(GPtrArray *findings)
 			take_in(leader, finding);
 			g_hash_table_add(taken, finding);
 		}
-		/* One that needs only some of its subjects cannot say which of them it is about. */
+		/* A finding with n_needed is about only some of its subjects, so it claims none. */
 		if (!diag_finding_merging(finding)->n_needed)
 			claim_all(leaders, diag_finding_merging(finding), leader ?: finding);
 	}

@@ -9,7 +9,7 @@ const char *diag_severity_name(DiagSeverity severity)
 	return names[severity];
 }
 
-/* Every finding is the start of one of these. */
+/* A DiagFinding with its private parts. Every finding is allocated as one of these. */
 typedef struct {
 	DiagFinding finding;
 	DiagMerging merging;
@@ -114,6 +114,29 @@ DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *
 	return finding;
 }
 
+void diag_finding_append(DiagFinding *finding, const char *format, ...)
+{
+	g_autofree char *start = finding->message;
+	g_autofree char *end = NULL;
+	va_list args;
+
+	va_start(args, format);
+	end = g_strdup_vprintf(format, args);
+	va_end(args);
+	finding->message = g_strconcat(start, end, NULL);
+}
+
+char *diag_name_nodes(const GPtrArray *ports, guint max_names)
+{
+	GString *text = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(ports->len, max_names); i++)
+		diag_text_add(text, ", ", "%s", diag_node_label(diag_port_node(ports->pdata[i])));
+	if (ports->len > max_names)
+		g_string_append_printf(text, " and %u more", ports->len - max_names);
+	return g_string_free(text, FALSE);
+}
+
 void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char *advice)
 {
 	char *text = diag_advice_text(((WholeFinding *)finding)->fabric, port, advice);
@@ -156,7 +179,7 @@ char *diag_report_tally(const DiagReport *report)
 	}
 	if (!text->len)
 		g_string_append(text, report->complete ? "no findings" :
-							 "no findings in what could be judged");
+							 "no findings in what could be checked");
 	add_count(text, report->ignored->len, "", "ignored");
 	if (narrowing)
 		diag_text_add(text, "; ", "%s", narrowing);

@@ -24,6 +24,11 @@ gboolean diag_applies_with_baseline(const DiagAuditOptions *options)
 	return options->baseline != NULL;
 }
 
+gboolean diag_applies_on_fabric_with_baseline(const DiagAuditOptions *options)
+{
+	return diag_applies_on_fabric(options) && diag_applies_with_baseline(options);
+}
+
 gboolean diag_applies_with_plan(const DiagAuditOptions *options)
 {
 	return options->plan != NULL;
@@ -80,7 +85,7 @@ gboolean diag_rule_pattern_check(const char *pattern, GError **error)
 		if (diag_rule_matches(diag_rule_nth(i), pattern))
 			return TRUE;
 	return diag_fail(error, DIAG_ERROR_INVALID,
-			 "'%s' fits no rule; ibaudit --list-rules lists them", pattern);
+			 "'%s' matches no rule; ibaudit --list-rules lists them", pattern);
 }
 
 static gboolean matches_any(const DiagRule *rule, const char *const *patterns)

@@ -17,7 +17,7 @@ typedef struct {
 	DiagHosts *hosts; /* those of options->hosts, or NULL */
 	DiagThresholds thresholds;
 	GPtrArray *ports;   /* the InfiniBand ports to judge */
-	GPtrArray *untyped; /* those that may be such, for all that the source says */
+	GPtrArray *untyped; /* the ports whose link layer the source does not give */
 	GPtrArray *links;   /* each cabled link once, and each port that is up with no known peer */
 	DiagDiff *changes, *deviations; /* from the baseline and from the plan; or NULL */
 	GHashTable *former_trunks;	/* see diag_audit_former_trunk() */
@@ -73,6 +73,12 @@ DiagReport *diag_report_new(void);
 DiagFinding *diag_audit_add(DiagAudit *audit, const DiagPort *port, const char *format, ...)
 	G_GNUC_PRINTF(3, 4);
 
+/* Adds to the end of the finding's message. */
+void diag_finding_append(DiagFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The ports' nodes, as in "leaf-01, leaf-02, leaf-03 and 4 more". Free with g_free(). */
+char *diag_name_nodes(const GPtrArray *ports, guint max_names);
+
 /* For a finding whose ports only stand for their hosts: where the work is. */
 void diag_finding_set_site(DiagFinding *finding, const DiagPort *port);
 
@@ -86,6 +92,9 @@ void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char 
 DiagSubject diag_audit_former_trunk(const DiagAudit *audit, const DiagNode *node, guint port);
 GHashTable *diag_audit_find_former_trunks(const DiagAudit *audit);
 
+/* The same port in the baseline, or NULL. */
+const DiagPort *diag_audit_in_baseline(const DiagAudit *audit, const DiagPort *port);
+
 guint diag_audit_count_active(const DiagAudit *audit);
 
 /* Whether what is missing of the node bears on what is being judged. NULL stands for any node. */
@@ -94,7 +103,7 @@ gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node);
 /* scope.c. Whether the port is one of those of `hosts`; without them, every port is. */
 gboolean diag_audit_covers(const DiagAudit *audit, const DiagPort *port);
 
-/* These need `hosts`. The plan may then leave out the rest of the fabric. */
+/* With `hosts`, these drop the plan's differences, and the findings, that lie elsewhere. */
 void diag_audit_narrow_plan(DiagAudit *audit);
 void diag_audit_drop_uncovered(DiagAudit *audit);
 
@@ -104,7 +113,7 @@ char *diag_audit_hosts_text(const DiagAudit *audit);
 /* The advice for a link that is slower than it should be, by what its ends can do. */
 void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port);
 
-/* Adds to the report's scope how many link ends have no registers, if any were found to. */
+/* Adds to the report's scope how many link ends do not support the registers, if any. */
 void diag_audit_count_unsupported(DiagAudit *audit);
 
 /* For a row's `applies`. */
@@ -112,6 +121,7 @@ gboolean diag_applies_on_fabric(const DiagAuditOptions *options);
 gboolean diag_applies_on_host(const DiagAuditOptions *options);
 gboolean diag_applies_with_expect(const DiagAuditOptions *options);
 gboolean diag_applies_with_baseline(const DiagAuditOptions *options);
+gboolean diag_applies_on_fabric_with_baseline(const DiagAuditOptions *options);
 gboolean diag_applies_with_plan(const DiagAuditOptions *options);
 
 /* The rows of each file in rules/. The last of each has no name. */

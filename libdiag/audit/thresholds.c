@@ -44,7 +44,7 @@ static gboolean set(DiagThresholds *thresholds, const char *name, const char *te
 	if (!counter || counter->kind > DIAG_COUNTS_CONGESTION)
 		return diag_fail(
 			error, DIAG_ERROR_FORMAT,
-			"'%s' is no error counter; they are named like SymbolErrorCounter, and the limits on bit errors like SymbolBER",
+			"'%s' is not an error counter; use a name such as SymbolErrorCounter, or SymbolBER for a bit error rate",
 			name);
 	if (!diag_number_parse(text, name, 0, G_MAXINT64, &allowed, error))
 		return FALSE;

@@ -62,7 +62,7 @@ static gboolean parse_words(Inputs *inputs, const Request *request, GError **err
 	options->local = request->local || request->n_ports || request->devices;
 	if (options->local && request->plan)
 		return usage_error(error,
-				   "the node check sees no cabling, so it cannot check a plan");
+				   "--plan needs the whole fabric, so it cannot be used with --local, --ports or --device");
 	return check_patterns(inputs->only, error) && check_patterns(inputs->skip, error);
 }
 
@@ -157,12 +157,11 @@ gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError
 	inputs->options.hosts = (const char *const *)tool->host_names;
 	if (inputs->options.local && tool->host_names && !tool->from)
 		return usage_error(error,
-				   "the node check sees only this host, so it takes no --hosts");
+				   "--local, --ports and --device check only this host, so --hosts needs a file with them");
 	return read_files(inputs, tool, request, error);
 }
 
-/* Hosts can be judged without a sweep, unless there is a file to compare with, or there are tables.
- */
+/* --hosts needs no sweep, except for a baseline, a plan, routes or partitions. */
 static const DiagFabric *find_fabric(Inputs *inputs, Tool *tool, const Request *request,
 				     GError **error)
 {
@@ -180,7 +179,7 @@ static const DiagFabric *find_fabric(Inputs *inputs, Tool *tool, const Request *
 	return inputs->hosts ? inputs->hosts->fabric : NULL;
 }
 
-/* What a file need not be loaded with. Like a live audit, --rule takes only what its rules need. */
+/* The groups to skip when reading a file: with --rule, all that its rules do not need. */
 static guint unneeded_groups(const DiagAuditOptions *options)
 {
 	gboolean needs_bulk = !options->only || diag_audit_groups(options) & DIAG_GROUPS_BULKY;

@@ -6,6 +6,7 @@ enum {
 	ALL_SHOWN_UP_TO = 20, /* findings in the whole report, other than info */
 	SHOWN_OF_KIND = 3,
 	PLACES_LENGTH = 160,
+	RULES_NAMED = 4, /* in the head of a report; of more, only their families */
 };
 
 static OutTone tone_of(DiagSeverity severity)
@@ -151,14 +152,39 @@ char *report_rule_names(const GPtrArray *rules)
 	return g_string_free(names, FALSE);
 }
 
-char *report_not_examined(const DiagReport *report)
+/* "14 rules (node, route, phy); -v names them". */
+static char *summarise_rules(const GPtrArray *rules, gboolean verbose)
 {
-	g_autofree char *names = report_rule_names(report->not_examined);
+	g_autoptr(GHashTable) seen = NULL;
+	g_autoptr(GString) families = NULL;
+
+	if (verbose || rules->len <= RULES_NAMED)
+		return report_rule_names(rules);
+	seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	families = g_string_new(NULL);
+	for (guint i = 0; i < rules->len; i++) {
+		const char *name = ((const DiagRule *)rules->pdata[i])->name;
+		int length = (int)strcspn(name, ".");
+
+		if (g_hash_table_add(seen, g_strndup(name, length)))
+			diag_text_add(families, ", ", "%.*s", length, name);
+	}
+	return g_strdup_printf("%u rules (%s); -v names them", rules->len, families->str);
+}
+
+static char *not_examined_text(const DiagReport *report, gboolean verbose)
+{
+	g_autofree char *names = summarise_rules(report->not_examined, verbose);
 
 	if (!*names)
 		return NULL;
 	return g_strconcat(report->n_left_out ? "Not examined: " : "--deep would add: ", names,
 			   NULL);
+}
+
+char *report_not_examined(const DiagReport *report)
+{
+	return not_examined_text(report, TRUE);
 }
 
 static void print_rule_list(Output *out, const char *key, const GPtrArray *rules)
@@ -174,8 +200,8 @@ static void print_scope(Output *out, const Audited *audited, gboolean verbose)
 	const DiagFabric *fabric = audited->fabric;
 	const DiagReport *report = audited->report;
 	g_autofree char *time = diag_text_time(diag_fabric_time(fabric));
-	g_autofree char *skipped = report_rule_names(report->skipped);
-	g_autofree char *not_examined = report_not_examined(report);
+	g_autofree char *skipped = summarise_rules(report->skipped, verbose);
+	g_autofree char *not_examined = not_examined_text(report, verbose);
 
 	out_text(out, "source", NULL, diag_fabric_source(fabric));
 	out_line(out, OUT_PLAIN, "Checked %s, from %s%s%s", report->scope,

@@ -129,7 +129,7 @@ static void test_uplinks(void)
 	g_autoptr(DiagFabric) fabric = sketch(TREE, "leaf2/8=");
 
 	CHECK_AUDIT(fabric, NULL, "warning, topo.uplinks leaf2/0");
-	check_message(fabric, "leaf2: has 1 uplink, where 2 other leaves have 2", "port 8;");
+	check_message(fabric, "leaf2 has only 1 uplink, while 2 other leaves have 2", "port 8;");
 	set(fabric, "leaf2/3", DIAG_FIELD_PHYS_STATE, DIAG_PHYS_DISABLED);
 	CHECK_AUDIT(fabric, NULL, "warning, link.disabled leaf2/3, topo.uplinks leaf2/0");
 	set(fabric, "leaf2/8", DIAG_FIELD_PHYS_STATE, DIAG_PHYS_DISABLED);
@@ -198,8 +198,8 @@ static void test_rail(void)
 
 	CHECK_AUDIT(crossed, NULL, "warning, topo.rail leaf2/4 n4 mlx5_0/1 leaf1/4 n4 mlx5_1/1");
 	check_message(crossed,
-		      "leaf2/4 - n4 mlx5_0/1: uses mlx5_0, where 3 of the 4 hosts on this leaf use "
-		      "mlx5_1; its mlx5_1 is at leaf1/4, among mlx5_0",
+		      "leaf2/4 - n4 mlx5_0/1: the host uses mlx5_0 here, while 3 of the 4 hosts on this leaf use "
+		      "mlx5_1; its mlx5_1 is at leaf1/4, where most hosts use mlx5_0",
 		      "swap the cables of mlx5_0 and mlx5_1 at n4");
 	check_edits(rails, "leaf1/4=n4 mlx5_0, leaf1/5=n4 mlx5_1",
 		    "warning, topo.rail leaf1/5 n4 mlx5_1/1");
@@ -257,7 +257,7 @@ static void test_crossed_at_host(void)
 	const DiagFinding *finding = report->findings->pdata[0];
 
 	g_assert_cmpstr(finding->advice, ==,
-			"unless that is meant, swap the cables at n mlx5_1/1 and n mlx5_0/1");
+			"unless this is intended, swap the cables at n mlx5_1/1 and n mlx5_0/1");
 }
 
 int main(int argc, char **argv)

@@ -13,15 +13,15 @@ static const Words baseline_words = {
 	.node_gone = "is gone",
 	.check_node = "check its power and its cables",
 	.should_end = "used to end at",
-	.unless = "unless that is meant, ",
+	.unless = "unless this is intended, ",
 	.extra = "is new",
-	.accept = "if that is meant, save a new baseline: ibsweep --save FILE",
+	.accept = "if this is intended, save a new baseline: ibsweep --save FILE",
 };
 
 static const Words plan_words = {
 	.file = "plan",
 	.link_gone = "the planned link is missing",
-	.node_gone = "is not in the fabric",
+	.node_gone = "is missing from the fabric",
 	.check_node = "check its power, its cables and its name in the plan",
 	.should_end = "should end at",
 	.unless = "",
@@ -47,12 +47,7 @@ static gboolean each(DiagAudit *audit, const DiagDiff *diff, DiagDiffKind kind, 
 	return TRUE;
 }
 
-static const DiagPort *first_end(const DiagPort *port)
-{
-	return !port->peer || diag_port_is_first_end(port) ? port : port->peer;
-}
-
-/* Today's port where there is one. */
+/* The audited fabric's port for `was`; `was` itself if that port no longer exists. */
 static const DiagPort *todays(const DiagDiff *diff, const DiagPort *was)
 {
 	return diag_diff_counterpart(&diff->old, was) ?: was;
@@ -73,7 +68,7 @@ static void explain_host(DiagFinding *finding, const DiagDiff *diff, const DiagN
 			      diag_subject_host(diff->new.fabric, diag_node_host(was)));
 }
 
-/* A link that is gone has two ends that stand for themselves. One that is Disabled is the cause. */
+/* Each end of a lost link is a subject of its own. A Disabled end is taken as the cause. */
 static void add_absent_link(DiagFinding *finding, const DiagDiff *diff, const DiagPort *was)
 {
 	const DiagPort *end = todays(diff, was);
@@ -82,7 +77,7 @@ static void add_absent_link(DiagFinding *finding, const DiagDiff *diff, const Di
 		end = todays(diff, was->peer);
 	diag_finding_about(finding, diag_subject_link(end));
 	explain_absence(finding, diff, was);
-	/* Its last link down, and the errors before it, are part of the same event. */
+	/* The link's last LinkDowned count, and the errors before it, belong to the same event. */
 	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(todays(diff, was)));
 	if (!was->peer)
 		return;
@@ -117,26 +112,37 @@ static char *place_of(const DiagDiff *diff, const DiagPort *port)
 	return g_strdup_printf("%s (%s)", label, panel);
 }
 
-/* "switch leaf-03 is gone, with 32 more nodes". */
+/* Within another finding, which has said that something is absent, the plan only adds this. */
+static void set_plan_clause(DiagFinding *finding, const DiagDiff *diff, const char *expected)
+{
+	DiagMerging *merging = diag_finding_merging(finding);
+
+	if (!diff->is_plan)
+		return;
+	g_free(merging->clause);
+	merging->clause = g_strconcat("the plan expects ", expected, NULL);
+}
+
+/* "switch leaf-03 is gone, along with 32 more nodes". */
 static DiagFinding *add_nodes(DiagAudit *audit, const DiagPort *port, guint count, const char *verb)
 {
 	g_autofree char *others = diag_text_count(count - 1, "more node");
 	DiagFinding *finding = diag_audit_add(audit, NULL, "%s%s %s%s%s",
 					      port->node->type == DIAG_NODE_SWITCH ? "switch " : "",
 					      diag_node_label(port->node), verb,
-					      count > 1 ? ", with " : "", count > 1 ? others : "");
+					      count > 1 ? ", along with " : "", count > 1 ? others : "");
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	return finding;
 }
 
-/* Whether it is one adapter, which is best named by its link. */
+/* Whether the nodes are just one adapter, which is best named by its link. */
 static gboolean is_one_host(const DiagPort *port, guint count)
 {
 	return count == 1 && port->peer && port->node->type != DIAG_NODE_SWITCH;
 }
 
-/* Its ports are today's, as far as they still exist. */
+/* The finding's ports are those of the audited fabric, as far as they still exist. */
 static DiagFinding *add_old_link(DiagAudit *audit, const DiagDiff *diff, const DiagPort *was,
 				 const char *text)
 {
@@ -160,7 +166,7 @@ static void advise_on_gone(DiagFinding *finding, const DiagPort *port, const cha
 		if (diag_port_is_disabled(end)) {
 			port = end;
 			advice =
-				"it is Disabled; if nobody meant that, bring it back: ibportstate {} enable --wait";
+				"the port is disabled; unless this is intended, enable it: ibportstate {} enable --wait";
 		}
 	}
 	diag_finding_advise(finding, port, advice);
@@ -168,8 +174,10 @@ static void advise_on_gone(DiagFinding *finding, const DiagPort *port, const cha
 
 static void report_link_gone(DiagAudit *audit, const DiagDiff *diff, const DiagDifference *gone)
 {
-	advise_on_gone(add_old_link(audit, diff, gone->was, words_for(diff)->link_gone),
-		       todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
+	DiagFinding *finding = add_old_link(audit, diff, gone->was, words_for(diff)->link_gone);
+
+	set_plan_clause(finding, diff, "this link");
+	advise_on_gone(finding, todays(diff, gone->was), "check the cable at both ends: ibinfo {}");
 }
 
 /* The host, if the file has several adapters in it and none of them is left; else NULL. */
@@ -200,6 +208,7 @@ static void report_host_gone(DiagAudit *audit, const DiagDiff *diff, const GPtrA
 		diag_finding_add_link(finding, todays(diff, was->peer), was);
 		add_absent_links(finding, diff, was->node);
 	}
+	set_plan_clause(finding, diff, diag_node_host(first->node));
 	advise_on_gone(finding, todays(diff, first->peer), advice);
 }
 
@@ -214,12 +223,14 @@ static void report_nodes_gone(DiagAudit *audit, const DiagDiff *diff, const Diag
 	if (!is_one_host(was, gone->count)) {
 		finding = add_nodes(audit, was, gone->count, words->node_gone);
 		finding->advice = g_strdup(words->check_node);
+		set_plan_clause(finding, diff, diag_node_label(was->node));
 		add_absent_links(finding, diff, was->node);
 		return;
 	}
 	text = g_strdup_printf("%s %s", diag_node_label(was->node), words->node_gone);
 	advice = g_strdup_printf("%s: ibinfo {}", words->check_node);
 	finding = add_old_link(audit, diff, was->peer, text);
+	set_plan_clause(finding, diff, diag_node_label(was->node));
 	add_absent_links(finding, diff, was->node);
 	advise_on_gone(finding, todays(diff, was->peer), advice);
 }
@@ -308,7 +319,7 @@ static void report_move(DiagAudit *audit, const DiagDiff *diff, const DiagDiffer
 	g_autofree char *old = place_of(diff, move->was->peer);
 	g_autofree char *new = place_of(diff, move->now->peer);
 	DiagFinding *finding =
-		diag_audit_add(audit, first_end(move->now), "the cable from %s %s %s", end,
+		diag_audit_add(audit, diag_subject_link(move->now), "the cable from %s %s %s", end,
 			       words->should_end, old);
 
 	explain_absence(finding, diff, move->was);
@@ -330,7 +341,7 @@ static void report_new(DiagAudit *audit, const DiagDiff *diff, const DiagDiffere
 	if (new->count && !is_one_host(new->now, new->count))
 		finding = add_nodes(audit, new->now, new->count, words->extra);
 	else
-		finding = diag_audit_add(audit, first_end(new->now), "%s %s", what, words->extra);
+		finding = diag_audit_add(audit, diag_subject_link(new->now), "%s %s", what, words->extra);
 	finding->advice = g_strdup(words->accept);
 }
 
@@ -345,7 +356,7 @@ static void report_slowed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 			  const DiagDifference *kept)
 {
 	DiagRate old = diag_link_rate(kept->was), new = diag_link_rate(kept->now);
-	const DiagPort *port = first_end(kept->now);
+	const DiagPort *port = diag_subject_link(kept->now);
 	g_autofree char *before = NULL;
 	g_autofree char *now = NULL;
 	DiagFinding *finding;
@@ -354,8 +365,8 @@ static void report_slowed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 		return;
 	before = diag_rate_text(old);
 	now = diag_rate_text(new);
-	finding = diag_audit_add(audit, port, "runs at %s; it ran at %s", now, before);
-	diag_finding_merging(finding)->clause = g_strconcat("it ran at ", before, NULL);
+	finding = diag_audit_add(audit, port, "runs at %s; it ran at %s in the baseline", now, before);
+	diag_finding_merging(finding)->clause = g_strdup_printf("it ran at %s in the baseline", before);
 	diag_advise_on_slow_link(finding, port);
 }
 
@@ -381,7 +392,7 @@ static void report_misnamed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff
 	/* sweep.unreachable tells of a node that did not give its name. */
 	if (diag_record_failed(diag_node_record(misnamed->now->node, DIAG_ATTR_NODE_DESC)))
 		return;
-	diag_audit_add(audit, first_end(misnamed->now), "%s is where the plan has '%s'",
+	diag_audit_add(audit, diag_subject_link(misnamed->now), "%s is cabled where the plan expects '%s'",
 		       diag_node_label(misnamed->now->node), diag_node_label(misnamed->was->node))
 		->advice = g_strdup("if it is the right node, correct its name or the plan");
 }
@@ -489,21 +500,21 @@ const DiagRuleRow diag_cabling_rules[] = {
 	{ { "change.lost", DIAG_SEVERITY_CRITICAL, "--baseline: a link or a node is gone" },
 	  .check_fabric = check_lost, .applies = diag_applies_with_baseline,
 	  .cause = DIAG_CAUSE_ABSENT },
-	{ { "change.slowed", DIAG_SEVERITY_CRITICAL, "--baseline: a link is slower" },
+	{ { "change.slowed", DIAG_SEVERITY_CRITICAL, "--baseline: a link is slower or narrower than it was" },
 	  .check_fabric = check_slowed, .applies = diag_applies_with_baseline,
 	  .cause = DIAG_CAUSE_SLOW },
-	{ { "change.moved", DIAG_SEVERITY_WARNING, "--baseline: a cable ends elsewhere, or two are swapped" },
+	{ { "change.moved", DIAG_SEVERITY_WARNING, "--baseline: a cable leads to another port, or two are swapped" },
 	  .check_fabric = check_moved, .applies = diag_applies_with_baseline,
 	  .cause = DIAG_CAUSE_MISCABLED },
 	{ { "change.added", DIAG_SEVERITY_INFO, "--baseline: a link or a node is new" },
 	  .check_fabric = check_added, .applies = diag_applies_with_baseline,
 	  .cause = DIAG_CAUSE_EXTRA },
-	{ { "change.replaced", DIAG_SEVERITY_INFO, "--baseline: another GUID has the same name in the same place" },
+	{ { "change.replaced", DIAG_SEVERITY_INFO, "--baseline: a node has the same name and place, but a new GUID" },
 	  .check_fabric = check_replaced, .applies = diag_applies_with_baseline },
-	{ { "plan.miswired", DIAG_SEVERITY_CRITICAL, "--plan: a cable ends elsewhere, or two are swapped" },
+	{ { "plan.miswired", DIAG_SEVERITY_CRITICAL, "--plan: a cable leads to another port, or two are swapped" },
 	  .check_fabric = check_miswired, .applies = diag_applies_with_plan,
 	  .cause = DIAG_CAUSE_MISCABLED },
-	{ { "plan.missing", DIAG_SEVERITY_CRITICAL, "--plan: a link or a node is not there" },
+	{ { "plan.missing", DIAG_SEVERITY_CRITICAL, "--plan: a planned link or node is missing" },
 	  .check_fabric = check_missing, .applies = diag_applies_with_plan,
 	  .cause = DIAG_CAUSE_ABSENT },
 	{ { "plan.extra", DIAG_SEVERITY_WARNING, "--plan: a link or a node is not in the plan" },

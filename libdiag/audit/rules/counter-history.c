@@ -30,7 +30,7 @@ static gboolean is_trunk(const DiagPort *port)
 	return port->peer && diag_port_is_external(port->peer);
 }
 
-/* Hosts restart more often than switches do, so like is compared with like where there is any. */
+/* Hosts restart more often than switches, so host ports and trunks are compared apart. */
 static guint64 downs_on_switch(const DiagPort *port)
 {
 	g_autoptr(GArray) like = g_array_new(FALSE, FALSE, sizeof(guint64));
@@ -78,16 +78,11 @@ static gboolean is_too_high(const DiagAudit *audit, const DiagPort *port, guint 
 	       (total - limit) / FAR_ABOVE >= MAX(downs_on_switch(port), downs_of_far_end(port));
 }
 
-static const DiagPort *in_baseline(const DiagAudit *audit, const DiagPort *port)
-{
-	return audit->changes ? diag_diff_counterpart(&audit->changes->new, port) : NULL;
-}
-
 /* Returns whether the port has error counters. */
 static gboolean add_totals(GString *text, const DiagAudit *audit, const DiagPort *port)
 {
 	DiagCounts counts = diag_port_counts(port, audit->options->earlier);
-	const DiagPort *was = in_baseline(audit, port);
+	const DiagPort *was = diag_audit_in_baseline(audit, port);
 
 	if (was && counts.errors_compared && diag_port_counts(was, NULL).has_errors)
 		return TRUE;
@@ -120,14 +115,14 @@ static gboolean check_link(DiagAudit *audit, const DiagPort *port)
 				       diag_port_is_down(port) ? "the link is down now; " : "",
 				       text->str),
 			counting,
-			"reseat or change the cable, unless the errors are old; then clear them: ibcounters {} --clear");
+			"these totals may be old; clear them, and if they rise again, reseat or replace the cable: ibcounters {} --clear");
 	return has_counters;
 }
 
 /* PortInfo holds this total, and a switch's other ports need not fill it in. */
 static void check_partition(DiagAudit *audit, const DiagPort *port)
 {
-	const DiagPort *was = in_baseline(audit, port);
+	const DiagPort *was = diag_audit_in_baseline(audit, port);
 	guint64 total = diag_port_get(port, DIAG_FIELD_P_KEY_VIOLATIONS);
 	guint64 accepted = was ? diag_port_get(was, DIAG_FIELD_P_KEY_VIOLATIONS) : 0;
 	g_autofree char *label = NULL;
@@ -142,7 +137,7 @@ static void check_partition(DiagAudit *audit, const DiagPort *port)
 	diag_finding_merging(finding)->cause = DIAG_CAUSE_PARTITION;
 	diag_finding_advise(
 		finding, port,
-		"it was sent packets of a partition that it is not in; see its P_Keys: ibinfo {}");
+		"it received packets for a partition that it is not a member of; check its P_Keys: ibinfo {}");
 }
 
 /* A file with the counters of most links was meant to have them all. */
@@ -173,7 +168,7 @@ static void report_uncounted(DiagAudit *audit)
 	finding = diag_audit_add(audit, NULL, "the source lacks the error counters of %s, %s %s",
 				 count, lacking->len > 1 ? "such as" : "namely", first);
 	finding->severity = DIAG_SEVERITY_UNKNOWN;
-	finding->advice = g_strdup("they were not judged; collect the data again");
+	finding->advice = g_strdup("those ports were not checked; collect the data again");
 	g_ptr_array_extend(finding->ports, lacking, NULL, NULL);
 }
 

@@ -1,5 +1,4 @@
-/* A host or a switch that restarts takes all its links down, and is one finding of counter.errors.
- */
+/* A restart takes all the links of a host or switch down, and is one counter.errors finding. */
 #include <libdiag/audit/rules/counter.h>
 
 /* The firmware, the boot loader and the driver may each bring the link up anew. */
@@ -36,7 +35,7 @@ static void add_node(Outage *outage, const DiagAudit *audit, const DiagNode *nod
 	}
 }
 
-/* What was running all along would have counted the link downs too. */
+/* A node that kept running would have counted the link downs at its own ends too. */
 static gboolean is_restart(const Outage *outage)
 {
 	return !outage->saw_downs &&
@@ -79,7 +78,7 @@ static DiagFinding *report(DiagAudit *audit, const Outage *outage, const char *n
 		finding->severity =
 			diag_rise_severity(audit, diag_link_downs_index(), outage->most_downs);
 		finding->advice = g_strdup(
-			"the cause is common to its links: read its log, and check its power and cooling");
+			"its links went down together, so suspect the node: read its log, and check its power and cooling");
 	}
 	return finding;
 }

@@ -66,16 +66,6 @@ static const char *firmware_of(const DiagNode *node)
 	return node->texts[DIAG_TEXT_FIRMWARE];
 }
 
-/* "leaf-01, leaf-02, leaf-03 and 4 more" */
-static void add_names(GString *text, const GPtrArray *ports)
-{
-	for (guint i = 0; i < MIN(ports->len, MAX_NAMES); i++)
-		g_string_append_printf(text, "%s%s", i ? ", " : "",
-				       diag_node_label(node_at(ports, i)));
-	if (ports->len > MAX_NAMES)
-		g_string_append_printf(text, " and %u more", ports->len - MAX_NAMES);
-}
-
 static DiagFinding *add_for_nodes(DiagAudit *audit, GPtrArray *ports, const char *message)
 {
 	DiagFinding *finding = diag_audit_add(audit, NULL, "%s", message);
@@ -97,8 +87,7 @@ static int most_first(gconstpointer a, gconstpointer b)
 	return (int)(*(GPtrArray *const *)b)->len - (int)(*(GPtrArray *const *)a)->len;
 }
 
-/* A host's few adapters are listed one by one. In a fabric, those outside the largest group count.
- */
+/* A host's adapters are listed one by one. In a fabric, only the rarer versions are at fault. */
 static void add_versions(GString *text, GPtrArray *concerned, GPtrArray *ports, GPtrArray *versions,
 			 gboolean each)
 {
@@ -109,8 +98,9 @@ static void add_versions(GString *text, GPtrArray *concerned, GPtrArray *ports, 
 	}
 	g_ptr_array_sort(versions, most_first);
 	for (guint i = 0; !each && i < versions->len; i++) {
-		diag_text_add(text, "; ", "%s on ", firmware_of(node_at(versions->pdata[i], 0)));
-		add_names(text, versions->pdata[i]);
+		g_autofree char *names = diag_name_nodes(versions->pdata[i], MAX_NAMES);
+
+		diag_text_add(text, "; ", "%s on %s", firmware_of(node_at(versions->pdata[i], 0)), names);
 		if (i)
 			g_ptr_array_extend(concerned, versions->pdata[i], NULL, NULL);
 	}
@@ -186,10 +176,10 @@ static gboolean check_temperature(DiagAudit *audit)
 		judged |= !isnan(chip.celsius + chip.warning_celsius);
 		if (!(chip.celsius >= chip.warning_celsius))
 			continue;
-		text = g_strdup_printf("its chip is at %.0f C, and warns from %.0f C", chip.celsius,
+		text = g_strdup_printf("its chip is at %.0f C, and its warning limit is %.0f C", chip.celsius,
 				       chip.warning_celsius);
 		report_node(audit, ports->pdata[i], text,
-			    "check its fans and the air that it gets");
+			    "check its fans and its airflow");
 	}
 	return judged;
 }
@@ -244,14 +234,13 @@ static gboolean check_new_firmware(DiagAudit *audit)
 	}
 	for (guint i = 0; i < updates.lists->len; i++) {
 		GPtrArray *updated = updates.lists->pdata[i];
-		g_autoptr(GString) text = g_string_new(NULL);
-
-		add_names(text, updated);
-		g_string_append_printf(text, ": firmware changed from %s to %s",
+		g_autofree char *names = diag_name_nodes(updated, MAX_NAMES);
+		g_autofree char *text = g_strdup_printf("%s: firmware changed from %s to %s", names,
 				       former_firmware(audit, updated->pdata[0]),
 				       firmware_of(node_at(updated, 0)));
-		add_for_nodes(audit, updated, text->str)->advice =
-			g_strdup("if that is meant, save a new baseline");
+
+		add_for_nodes(audit, updated, text)->advice =
+			g_strdup("if this is intended, save a new baseline: ibsweep --deep --save FILE");
 	}
 	return judged;
 }
@@ -272,17 +261,12 @@ static gboolean check_new_cables(DiagAudit *audit)
 			continue;
 		label = diag_port_label(port);
 		diag_audit_add(audit, diag_subject_link(port),
-			       "the %s at %s has serial %s, and had %s",
+			       "the %s at %s has serial %s; in the baseline it had %s",
 			       now.kind == DIAG_MODULE_OPTICAL ? "module" : "cable", label,
 			       now.serial, before.serial)
-			->advice = g_strdup("if that is meant, save a new baseline");
+			->advice = g_strdup("if this is intended, save a new baseline: ibsweep --deep --save FILE");
 	}
 	return judged;
-}
-
-static gboolean applies_to_fabric_with_baseline(const DiagAuditOptions *options)
-{
-	return diag_applies_on_fabric(options) && diag_applies_with_baseline(options);
 }
 
 /* clang-format off */
@@ -291,10 +275,10 @@ const DiagRuleRow diag_hardware_rules[] = {
 	  .check_fabric = check_firmware, .groups = DIAG_GROUP_FIRMWARE },
 	{ { "node.temperature", DIAG_SEVERITY_WARNING, "a chip is at or above its own warning limit" },
 	  .check_fabric = check_temperature, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_TEMPERATURE },
-	{ { "node.pcie", DIAG_SEVERITY_WARNING, "--local: an adapter's PCIe link is narrower or slower than both ends can do" },
+	{ { "node.pcie", DIAG_SEVERITY_WARNING, "--local: an adapter's PCIe link is narrower or slower than the adapter and its slot support" },
 	  .check_fabric = check_pcie, .applies = diag_applies_on_host },
 	{ { "change.cable", DIAG_SEVERITY_INFO, "--baseline: a cable or module has another serial number" },
-	  .check_fabric = check_new_cables, .applies = applies_to_fabric_with_baseline, .groups = DIAG_GROUP_MODULE,
+	  .check_fabric = check_new_cables, .applies = diag_applies_on_fabric_with_baseline, .groups = DIAG_GROUP_MODULE,
 	  .cause = DIAG_CAUSE_MISCABLED, .rank = DIAG_RANK_EFFECT },
 	{ { "change.firmware", DIAG_SEVERITY_INFO, "--baseline: a node has another firmware version" },
 	  .check_fabric = check_new_firmware, .applies = diag_applies_with_baseline, .groups = DIAG_GROUP_FIRMWARE },

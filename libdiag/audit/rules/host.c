@@ -73,7 +73,7 @@ static gboolean has_device_of(const GPtrArray *host, const DiagNode *adapter)
 	return FALSE;
 }
 
-/* The adapters of `model` for which the host has no like. */
+/* The adapters of `model` that have no match in the host. */
 static GPtrArray *unmatched(const GPtrArray *model, const GPtrArray *host,
 			    gboolean (*has_like)(const GPtrArray *host, const DiagNode *adapter))
 {
@@ -85,7 +85,7 @@ static GPtrArray *unmatched(const GPtrArray *model, const GPtrArray *host,
 	return adapters;
 }
 
-/* What a whole host has more, if there is one that is otherwise just like this one. */
+/* The adapters that the host lacks, going by a complete host that otherwise matches it. */
 static GPtrArray *find_lacking(const DiagShortHost *host,
 			       gboolean (*has_like)(const GPtrArray *host, const DiagNode *adapter))
 {
@@ -148,8 +148,8 @@ static void describe_counts(const Shortage *shortage)
 		g_ptr_array_add(names, (char *)diag_node_host(adapters_of(shortage, i)->pdata[0]));
 	list = diag_hostlist_fold(names);
 	g_string_printf(shortage->text,
-			"%s: %s %s on the fabric, where %u hosts named like %s have %u", list,
-			one ? "has" : "each has", count, first->n_usual, one ? "it" : "them",
+			"%s %s only %s on the fabric, while %u hosts with similar names have %u", list,
+			one ? "has" : "each have", count, first->n_usual,
 			first->usual);
 }
 
@@ -175,7 +175,7 @@ static void describe_lacking(const Shortage *shortage)
 	}
 	if (list->len)
 		g_string_append_printf(shortage->text, "; %s %s",
-				       shortage->hosts->len > 1 ? "all lack" : "it lacks",
+				       shortage->hosts->len > 1 ? "they all lack" : "it lacks",
 				       list->str);
 }
 
@@ -196,7 +196,7 @@ static void advise(DiagFinding *finding, const Shortage *shortage)
 		diag_finding_advise(
 			finding, NULL,
 			shortage->hosts->len > 1 ?
-				"they share their other leaves, so one leaf is probably off or cut off; check its power and its uplinks" :
+				"these hosts use the same leaf switches, so one of those is probably off or cut off; check its power and its uplinks" :
 				"on that host, look for the adapter that is down or missing: ibinfo");
 }
 
@@ -227,7 +227,7 @@ static gboolean has_unread_name(const DiagFabric *fabric)
 	return FALSE;
 }
 
-/* What may be there unseen is no fault of the host. It matters if the host was asked about. */
+/* Whether the lacking adapters may be among the nodes that gave no answer or no name. */
 static gboolean is_hidden(const DiagAudit *audit, const Shortage *shortage)
 {
 	if (!shortage->by_leaf)
@@ -254,7 +254,7 @@ static void report_shortage(DiagAudit *audit, const GPtrArray *hosts)
 	describe_counts(&shortage);
 	describe_lacking(&shortage);
 	finding = diag_audit_add(audit, NULL, "%s%s", text->str,
-				 hidden ? ", unless that is a node that is silent or has no name" :
+				 hidden ? ", unless that is one of the nodes that gave no answer or have no name" :
 					  "");
 	if (hidden)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
@@ -267,7 +267,7 @@ static int compare_pointers(gconstpointer a, gconstpointer b)
 	return memcmp(a, b, sizeof(gpointer));
 }
 
-/* The same for hosts of one kind that have the same leaves. */
+/* A key that is equal for hosts of one kind that have the same leaves. */
 static GBytes *leaves_key(const DiagShortHost *host)
 {
 	g_autoptr(GPtrArray) key = g_ptr_array_new();
@@ -334,7 +334,7 @@ const DiagRuleRow diag_host_rules[] = {
 	{ { "host.missing", DIAG_SEVERITY_CRITICAL, "--hosts: a listed host is not on the fabric" },
 	  .check_fabric = check_missing, .applies = applies_with_hosts,
 	  .cause = DIAG_CAUSE_ABSENT, .rank = DIAG_RANK_EFFECT },
-	{ { "host.adapters", DIAG_SEVERITY_WARNING, "a host has fewer adapters on the fabric than most hosts named like it" },
+	{ { "host.adapters", DIAG_SEVERITY_WARNING, "a host has fewer adapters on the fabric than most hosts with similar names" },
 	  .check_fabric = check_adapters, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_ABSENT, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },

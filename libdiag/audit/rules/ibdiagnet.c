@@ -110,7 +110,7 @@ static void report_event(DiagAudit *audit, const Event *event)
 	finding = diag_audit_add(audit, NULL, "ibdiagnet gave %s %s: %s", count,
 				 event->first->event, texts->str);
 	finding->advice = g_strdup(
-		"these are ibdiagnet's words, and were not judged; the db_csv lists them all");
+		"this is quoted from ibdiagnet, and was not checked; the db_csv lists them all");
 	g_ptr_array_extend(finding->ports, event->ports, NULL, NULL);
 }
 
@@ -145,7 +145,7 @@ static gboolean check_remarks(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_ibdiagnet_rules[] = {
-	{ { "ibdiagnet.reported", DIAG_SEVERITY_INFO, "a db_csv holds an error or a warning of ibdiagnet's that no other finding covers" },
+	{ { "ibdiagnet.reported", DIAG_SEVERITY_INFO, "ibdiagnet recorded an error or a warning that no other finding covers" },
 	  .check_fabric = check_remarks, .applies = diag_applies_on_fabric },
 	{ { 0 } },
 };

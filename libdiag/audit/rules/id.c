@@ -168,7 +168,7 @@ static void add_lids(Groups *groups, GHashTable *group_of, const DiagPort *port)
 	g_ptr_array_add(groups_get(groups, group), (gpointer)port);
 }
 
-/* Ports with one GUID are the planes of one port, or else id.duplicate-guid's. */
+/* Ports with one GUID are the planes of one port, or else id.duplicate-guid reports them. */
 static void check_lid(DiagAudit *audit, const Group *group)
 {
 	g_autofree char *what = NULL;
@@ -182,7 +182,7 @@ static void check_lid(DiagAudit *audit, const Group *group)
 	what = g_strdup_printf("LID %u", shared);
 	report_group(
 		audit, group, what,
-		"have the subnet manager assign LIDs afresh (opensm -r), and check that only one is master");
+		"have the subnet manager reassign the LIDs (opensm -r), and check that only one is master");
 }
 
 static gboolean check_duplicate_lid(DiagAudit *audit)
@@ -237,11 +237,11 @@ static gboolean check_description(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_id_rules[] = {
-	{ { "id.duplicate-guid", DIAG_SEVERITY_CRITICAL, "one GUID is in two places" },
+	{ { "id.duplicate-guid", DIAG_SEVERITY_CRITICAL, "two nodes or ports have the same GUID" },
 	  .check_fabric = check_duplicate_guid, .applies = diag_applies_on_fabric },
-	{ { "id.duplicate-lid", DIAG_SEVERITY_CRITICAL, "LID ranges overlap" },
+	{ { "id.duplicate-lid", DIAG_SEVERITY_CRITICAL, "two ports have the same LID, or LID ranges that overlap" },
 	  .check_fabric = check_duplicate_lid, .applies = diag_applies_on_fabric },
-	{ { "id.description", DIAG_SEVERITY_INFO, "a description is repeated, or is the factory's" },
+	{ { "id.description", DIAG_SEVERITY_INFO, "several nodes share a description, or a node still has the factory's" },
 	  .check_fabric = check_description, .applies = diag_applies_on_fabric },
 	{ { 0 } },
 };

@@ -2,7 +2,7 @@
 #include <libdiag/audit/advice.h>
 #include <libdiag/audit/rules.h>
 
-#define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, change the cable"
+#define RETRAIN "retrain it: ibportstate {} reset --wait; if it stays slow, replace the cable"
 
 /* If a plane is down, that is the fault, and other rules may report it as a missing link. */
 static void explain_planes(DiagFinding *finding, const GPtrArray *planes)
@@ -22,7 +22,7 @@ static void explain_planes(DiagFinding *finding, const GPtrArray *planes)
 		merging->rank = DIAG_RANK_EFFECT;
 	}
 	diag_finding_advise(finding, NULL,
-			    "reseat the cable; if a plane stays down, change the cable");
+			    "reseat the cable; if a plane stays down, replace the cable");
 }
 
 /* A port may be built with one, two or four planes, but not with three. */
@@ -60,7 +60,7 @@ static gboolean check_trained_low(DiagAudit *audit, const DiagPort *port)
 
 static char *uncap_advice(const DiagVerdict *verdict)
 {
-	GString *text = g_string_new("unless that is meant:");
+	GString *text = g_string_new("unless this is intended, lift the limit:");
 
 	for (guint i = 0; i < 2 && verdict->capped_by[i]; i++) {
 		const DiagPort *end = verdict->capped_by[i];
@@ -79,7 +79,7 @@ static char *uncap_advice(const DiagVerdict *verdict)
 	return g_string_free(text, FALSE);
 }
 
-/* The fastest that the port supports and does not enable. A paste may hold only one family. */
+/* The fastest speed that the port supports but does not enable. A paste may hold only one family. */
 static DiagSpeed withheld_speed(const DiagPort *port)
 {
 	const DiagRecord *info = diag_port_record(port, DIAG_ATTR_PORT_INFO);
@@ -117,12 +117,12 @@ static gboolean check_capped_alone(DiagAudit *audit, const DiagPort *port)
 	if (!slow && (!diag_rate_is_below(active, width) || diag_link_is_plane(port)))
 		return FALSE;
 	diag_finding_advise(
-		diag_audit_add(audit, port, "runs at %s; it supports %s, and does not enable it",
+		diag_audit_add(audit, port, "runs at %s; it supports %s, but that is not enabled",
 			       text,
 			       slow ? diag_speed_name(speed.speed) : diag_width_name(width.width)),
 		port,
-		slow ? "unless that is meant: ibportstate {} speed all reset --wait" :
-		       "unless that is meant: ibportstate {} width all reset --wait");
+		slow ? "unless this is intended, lift the limit: ibportstate {} speed all reset --wait" :
+		       "unless this is intended, lift the limit: ibportstate {} width all reset --wait");
 	return TRUE;
 }
 
@@ -148,7 +148,7 @@ static gboolean check_mismatched(DiagAudit *audit, const DiagPort *port)
 		g_autofree char *cause = diag_verdict_limited_text(&verdict);
 
 		diag_finding_advise(diag_audit_add(audit, port, "%s", cause), NULL,
-				    "no setting raises this; only other hardware or firmware does");
+				    "no setting makes this link faster; that takes other hardware or firmware");
 	}
 	return verdict.judged;
 }
@@ -178,7 +178,7 @@ void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 		finding->advice = uncap_advice(&verdict);
 	else if (verdict.judged && !verdict.trained_low)
 		finding->advice =
-			g_strdup("its hardware can do no more; replace it, or expect less");
+			g_strdup("its hardware supports no higher rate; replace the hardware, or accept this rate");
 	else
 		diag_finding_advise(finding, port, RETRAIN);
 }
@@ -194,12 +194,12 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	if (certain) {
 		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
 		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
-		diag_finding_merging(finding)->clause = g_strconcat("expected ", expected, NULL);
+		diag_finding_merging(finding)->clause = g_strconcat("the expected rate is ", expected, NULL);
 		if (within_reach)
 			diag_advise_on_slow_link(finding, port);
 		else
 			finding->advice = g_strdup(
-				"its hardware cannot reach that; replace it, or expect less");
+				"its hardware does not support that rate; replace the hardware, or correct the expected rate");
 	} else {
 		finding = diag_audit_add(audit, port, "its rate is %s, so it may be below %s",
 					 active, expected);
@@ -246,7 +246,7 @@ static gboolean check_planes(DiagAudit *audit, const DiagPort *port, const GPtrA
 	expected = names_of(rates, count);
 	seen = diag_text_count(n_planes, "plane");
 	finding = diag_audit_add(audit, port, "has %s at 1X XDR, expected %s", seen, expected);
-	diag_finding_merging(finding)->clause = g_strconcat("expected ", expected, NULL);
+	diag_finding_merging(finding)->clause = g_strconcat("the expected rate is ", expected, NULL);
 	explain_planes(finding, planes);
 	return FALSE;
 }
@@ -276,7 +276,7 @@ static gboolean check_rates(DiagAudit *audit, const DiagPort *port, const DiagRa
 	return !count;
 }
 
-/* A link whose state is Down has no rate, and is link.not-active's. */
+/* A link whose state is Down has no rate; link.not-active reports it. */
 static gboolean check_expected(DiagAudit *audit, const DiagPort *port)
 {
 	const DiagDiffSide *side = audit->deviations ? &audit->deviations->new : NULL;
@@ -328,7 +328,7 @@ static Census take_census(const DiagNode *node, gboolean trunk)
 	return census;
 }
 
-/* An adapter by its model. A switch also if its model is unknown, and it runs nothing faster. */
+/* Whether this is the node's top speed: by its model, or for a switch by its other links. */
 static gboolean is_at_its_limit(const DiagNode *node, DiagSpeed speed)
 {
 	DiagSpeed top = diag_product_top_speed(diag_node_get(node, DIAG_FIELD_DEVICE_ID));
@@ -350,7 +350,7 @@ static gboolean is_older_hardware(const DiagPort *port, DiagRate rate, DiagRate 
 					     is_at_its_limit(port->peer->node, rate.speed));
 }
 
-/* No site builds on the rate that links fall back to, so the other kind shows that it is wrong. */
+/* Links fall back to SDR, so a link at SDR is also compared with the other kind of link. */
 static const Census *standard_for(DiagRate rate, const Census *own, const Census *other)
 {
 	gboolean fell_back = rate.speed == DIAG_SPEED_SDR && other->total > 1 &&
@@ -376,7 +376,7 @@ static void report_odd(DiagAudit *audit, const DiagPort *port, const Census *cen
 			       "runs at %s; %u of the %u %s links on this switch run at %s", active,
 			       census->counts[census->usual.width][census->usual.speed],
 			       census->total, census->trunk ? "trunk" : "host", usual),
-		port, "see whether it can do more: ibinfo {}");
+		port, "see whether both ends support a higher rate: ibinfo {}");
 }
 
 static gboolean check_switch(DiagAudit *audit, const DiagNode *node, GHashTable *reported)
@@ -398,7 +398,7 @@ static gboolean check_switch(DiagAudit *audit, const DiagNode *node, GHashTable 
 	return kinds[0].total || kinds[1].total;
 }
 
-/* A far end may well be older. But none is built for one lane or for SDR beside far more. */
+/* An unseen far end may be older hardware, but that does not explain 1X or SDR. */
 static gboolean check_alone(DiagAudit *audit, const DiagPort *port, DiagRate rate)
 {
 	DiagRate supported = diag_modes_best(diag_port_supported(port));
@@ -408,7 +408,7 @@ static gboolean check_alone(DiagAudit *audit, const DiagPort *port, DiagRate rat
 			     (rate.speed == DIAG_SPEED_SDR && supported.speed >= DIAG_SPEED_QDR);
 	DiagFinding *finding;
 
-	/* If it runs at all that it enables, the cause is link.capped's. */
+	/* If it runs at all that it enables, link.capped reports the cause. */
 	if (!doubt || (diag_port_enabled(port).speeds &&
 		       !diag_rate_is_below(rate, diag_modes_best(diag_port_enabled(port)))))
 		return FALSE;
@@ -449,19 +449,19 @@ static gboolean check_odd_rate(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_link_rate_rules[] = {
-	{ { "link.trained-low", DIAG_SEVERITY_CRITICAL, "width or speed is below the best that both ends enable" },
+	{ { "link.trained-low", DIAG_SEVERITY_CRITICAL, "a link's width or speed is below the best that both ends enable" },
 	  .check_link = check_trained_low, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_CAUSE },
-	{ { "link.capped", DIAG_SEVERITY_WARNING, "an end enables less than both support" },
+	{ { "link.capped", DIAG_SEVERITY_WARNING, "a port's settings hold its link below what both ends support" },
 	  .check_link = check_capped, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_SLOW },
-	{ { "link.mismatched", DIAG_SEVERITY_INFO, "the ends support different maxima" },
+	{ { "link.mismatched", DIAG_SEVERITY_INFO, "one end of a link supports a higher rate than the other" },
 	  .check_link = check_mismatched, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_EFFECT },
 	{ { "link.below-expected", DIAG_SEVERITY_CRITICAL, "a link is below --expect, or below its rate in the plan" },
 	  .check_link = check_expected, .applies = diag_applies_with_expect,
 	  .cause = DIAG_CAUSE_SLOW },
-	{ { "link.odd-rate", DIAG_SEVERITY_WARNING, "masks are unknown, and a link is slower than most of its kind on its switch" },
+	{ { "link.odd-rate", DIAG_SEVERITY_WARNING, "a link is slower than most similar links on its switch, and what its ends support is unknown" },
 	  .check_fabric = check_odd_rate, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_SLOW, .rank = DIAG_RANK_EFFECT },
 	{ { 0 } },

@@ -60,7 +60,7 @@ static gboolean check_inconsistent(DiagAudit *audit, const DiagPort *port)
 	if (faults->len)
 		diag_finding_advise(
 			diag_audit_add(audit, port, "%s", faults->str), port,
-			"retrain it: ibportstate {} reset --wait; if that stays, check the firmware of both ends");
+			"retrain it: ibportstate {} reset --wait; if that does not help, check the firmware of both ends");
 	return judged;
 }
 
@@ -110,13 +110,13 @@ static const char *sign_of_cable(const DiagAudit *audit, const DiagPort *port)
 	guint phys_state = diag_port_get(port, DIAG_FIELD_PHYS_STATE);
 
 	if (phys_state == DIAG_PHYS_TRAINING || phys_state == DIAG_PHYS_ERROR_RECOVERY)
-		return "it sees a far end, but the link does not come up";
+		return "it detects a port at the far end, but the link does not come up";
 	/* In the node check, node.ports says how many must be up. */
 	if (phys_state != DIAG_PHYS_POLLING || diag_port_is_external(port) ||
 	    audit->options->local || audit->fabric->swept)
 		return NULL;
 	if (diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
-		return "it has a LID, so it has been up";
+		return "it has a LID, so it has been up before";
 	return audit->links->len || port != audit->ports->pdata[0] ? NULL : "no port has a link";
 }
 
@@ -134,7 +134,7 @@ static gboolean check_linkless(DiagAudit *audit, const DiagPort *port)
 		finding, port,
 		diag_port_get(port, DIAG_FIELD_PHYS_STATE) == DIAG_PHYS_POLLING ?
 			"check its cable, and that the switch port is powered and enabled" :
-			"unless the far end is just starting, reseat or change the cable, and see that both ends enable a common speed: ibinfo {}");
+			"unless the far end is just starting, reseat or replace the cable, and check that both ends enable a common speed: ibinfo {}");
 	return TRUE;
 }
 
@@ -153,8 +153,7 @@ static gboolean check_not_active(DiagAudit *audit)
 static const DiagJournalEntry *standing_entry(const DiagAudit *audit, const DiagPort *port)
 {
 	const DiagJournalEntry *entry = diag_journal_find(audit->options->journal, port);
-	const DiagPort *was =
-		audit->changes ? diag_diff_counterpart(&audit->changes->new, port) : NULL;
+	const DiagPort *was = diag_audit_in_baseline(audit, port);
 
 	if (!entry || !entry->time)
 		return entry;
@@ -163,7 +162,7 @@ static const DiagJournalEntry *standing_entry(const DiagAudit *audit, const Diag
 	return was && diag_port_is_up(was) && was->node->fabric->time > entry->time ? NULL : entry;
 }
 
-/* What the link counted before it was switched off is why it was, and its host lacks an adapter. */
+/* A disabled link explains the errors at its far end, and why that host lacks an adapter. */
 static void explain_far_end(const DiagAudit *audit, DiagFinding *finding, const DiagPort *was)
 {
 	const DiagNode *node = diag_fabric_lookup(audit->fabric, was->node->guid);
@@ -184,9 +183,9 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 	DiagFinding *finding;
 
 	if (peer)
-		finding = diag_audit_add(audit, port, "led to %s; disabled %s", peer, why);
+		finding = diag_audit_add(audit, port, "the port, which led to %s, was disabled %s", peer, why);
 	else
-		finding = diag_audit_add(audit, port, "disabled%s%s", why ? " " : "", why ?: "");
+		finding = diag_audit_add(audit, port, "the port %s%s", why ? "was disabled " : "is disabled", why ?: "");
 	if (entry) {
 		finding->severity = DIAG_SEVERITY_INFO;
 		diag_finding_merging(finding)->rank = DIAG_RANK_INTENT;
@@ -196,8 +195,8 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(port));
 	diag_finding_advise(
 		finding, port,
-		entry ? "it was switched off on purpose; leave it off until the reason is dealt with" :
-			"if nobody meant that, bring it back: ibportstate {} enable --wait");
+		entry ? "it was disabled on purpose; enable it only when that reason no longer holds" :
+			"unless this is intended, enable it: ibportstate {} enable --wait");
 }
 
 static gboolean check_disabled(DiagAudit *audit)
@@ -222,13 +221,13 @@ static gboolean check_loop(DiagAudit *audit, const DiagPort *port)
 	if (port->peer && port->peer->node == port->node && port->node->type == DIAG_NODE_SWITCH)
 		diag_finding_advise(
 			diag_audit_add(audit, port, "a cable joins the switch to itself"), NULL,
-			"it carries no traffic; pull it, unless it is there for a test");
+			"it carries no traffic; unplug it, unless it is there for a test");
 	return port->peer != NULL;
 }
 
 /* clang-format off */
 const DiagRuleRow diag_link_state_rules[] = {
-	{ { "link.inconsistent", DIAG_SEVERITY_WARNING, "the ends disagree, or a speed lacks its capability bit" },
+	{ { "link.inconsistent", DIAG_SEVERITY_WARNING, "the ends of a link report different rates or MTUs, or one reports a rate that it cannot have" },
 	  .check_link = check_inconsistent, .applies = diag_applies_on_fabric },
 	{ { "link.not-active", DIAG_SEVERITY_WARNING, "a link is not Active, or a port that has a cable gets no link" },
 	  .check_fabric = check_not_active,

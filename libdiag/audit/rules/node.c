@@ -5,7 +5,7 @@
 #include <libdiag/base/hostlist.h>
 
 #define MISSING_ADVICE "an adapter is missing, or is set to Ethernet; see lspci and dmesg"
-#define IDLE_ADVICE "check the cable and the switch's port; if it is spare, give --ports"
+#define IDLE_ADVICE "check the cable and the switch's port; if the port is not meant to be used, give --ports with the number that are"
 
 /* Without --ports nobody has said that there should be any, so the check just cannot tell. */
 static void report_no_port(DiagAudit *audit)
@@ -15,7 +15,7 @@ static void report_no_port(DiagAudit *audit)
 	DiagFinding *finding;
 
 	if (options->devices)
-		g_string_append(text, " that fits --device");
+		g_string_append(text, " that matches --device");
 	if (options->n_ports)
 		g_string_append_printf(text, ", expected %u", options->n_ports);
 	finding = diag_audit_add(audit, NULL, "%s", text->str);
@@ -82,7 +82,7 @@ static void report_absent_devices(DiagAudit *audit)
 
 		if (strpbrk(*pattern, "*?[") || fits_a_port(audit, *pattern))
 			continue;
-		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port that fits %s",
+		finding = diag_audit_add(audit, NULL, "there is no InfiniBand port that matches %s",
 					 *pattern);
 		finding->advice = g_strdup(MISSING_ADVICE);
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
@@ -124,7 +124,7 @@ static gboolean check_ports(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_node_rules[] = {
-	{ { "node.ports", DIAG_SEVERITY_CRITICAL, "--local: fewer InfiniBand ports are Active than --ports, or than there are" },
+	{ { "node.ports", DIAG_SEVERITY_CRITICAL, "--local: an InfiniBand port is not Active; with --ports, too few are Active" },
 	  .check_fabric = check_ports, .applies = diag_applies_on_host },
 	{ { 0 } },
 };

@@ -149,13 +149,13 @@ void diag_audit_count_unsupported(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_phy_rules[] = {
-	{ { "phy.symbol-ber", DIAG_SEVERITY_CRITICAL, "three symbol errors or more, at a rate above 1e-14" },
+	{ { "phy.symbol-ber", DIAG_SEVERITY_CRITICAL, "a port has three symbol errors or more, at a bit error rate above 1e-14" },
 	  .check_fabric = check_symbol_ber, .applies = diag_applies_on_fabric, .groups = BERS,
 	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_CAUSE },
-	{ { "phy.margin", DIAG_SEVERITY_WARNING, "an effective BER of 1e-12, a raw BER of 1e-5, or the last two FEC bins in use" },
+	{ { "phy.margin", DIAG_SEVERITY_WARNING, "a port is close to symbol errors: effective BER 1e-12, raw BER 1e-5, or the last two FEC bins in use" },
 	  .check_fabric = check_margin, .applies = diag_applies_on_fabric, .groups = BERS | DIAG_GROUP_HISTOGRAM,
 	  .cause = DIAG_CAUSE_SIGNAL },
-	{ { "cable.light", DIAG_SEVERITY_WARNING, "a lane's light is outside its module's own limits" },
+	{ { "cable.light", DIAG_SEVERITY_WARNING, "a lane sends or receives light outside its module's own limits" },
 	  .check_fabric = check_light, .applies = diag_applies_on_fabric, .groups = DIAG_GROUP_MODULE,
 	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_CAUSE },
 	{ { "cable.temperature", DIAG_SEVERITY_WARNING, "a module's temperature is outside its own limits" },

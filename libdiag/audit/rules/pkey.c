@@ -83,13 +83,13 @@ static void report_isolated(DiagAudit *audit, const DiagPort *port, DiagSubject 
 	g_autofree char *label = diag_port_label(port), *text = diag_memberships_text(keys);
 	DiagFinding *finding = diag_audit_add(
 		audit, NULL,
-		"%s: has no partition in which it can reach another host; its keys: %s", label,
+		"%s has no partition in which it can reach another host; its keys: %s", label,
 		text);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(
 		finding, NULL,
-		"list its port GUID in the subnet manager's partitions.conf; two limited members cannot talk. See who is where: ibinfo --partitions");
+		"add its port GUID to a partition in the subnet manager's partitions.conf, where two limited members cannot talk; list the members: ibinfo --partitions");
 	diag_finding_about(finding, subject);
 	diag_finding_merging(finding)->clause = g_strdup_printf("the same goes for %s", label);
 }
@@ -129,7 +129,7 @@ static void report_mismatch(DiagAudit *audit, const DiagPort *port, const GArray
 
 	diag_finding_advise(
 		finding, port->peer,
-		"have the subnet manager sweep again, and read its log; the port's keys: ibinfo {}");
+		"have the subnet manager sweep again, and read its log; show the port's keys: ibinfo {}");
 }
 
 static gboolean check_mismatch(DiagAudit *audit)

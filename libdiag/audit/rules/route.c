@@ -57,7 +57,7 @@ static gboolean is_missing(const DiagRouteFault *fault)
 	       diag_port_hides_far_end(fault->example->stop);
 }
 
-/* Each rule says so, since any may run alone. The merging leaves one finding. */
+/* Every route rule reports unknown routes, since any may run alone. Merging leaves one finding. */
 static void report_unknown(DiagAudit *audit, const DiagRoutes *routes)
 {
 	const DiagRouteFault *first = NULL;
@@ -137,7 +137,7 @@ static void group_faults(const GPtrArray *faults, Group *groups, Group **group_o
 static void advise_on_route(DiagFinding *finding, const DiagPath *path)
 {
 	g_autofree char *advice = g_strdup_printf(
-		"see that the subnet manager runs, read its log, and have it route again; to follow one route: ibpath %u %u",
+		"check that the subnet manager is running, read its log, and have it recompute the routes; to follow one route: ibpath %u %u",
 		(guint)diag_port_get(path->from, DIAG_FIELD_LID), path->lid);
 
 	diag_finding_advise(finding, NULL, advice);
@@ -185,7 +185,7 @@ static void report_loop(DiagAudit *audit, const DiagRouteFault *fault)
 	guint start = diag_path_loop_start(fault->example);
 	g_autofree char *text = diag_route_fault_text(fault);
 	g_autofree char *links = links_text(fault->example->hops, start);
-	DiagFinding *finding = diag_audit_add(audit, NULL, "%s; the circle is %s", text, links);
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s; the loop is %s", text, links);
 
 	add_links(finding, fault->example->hops, start);
 	advise_on_route(finding, fault->example);
@@ -221,7 +221,7 @@ static void report_credit_loop(DiagAudit *audit, const GPtrArray *cycle, gboolea
 		finding, NULL,
 		proven ?
 			"the subnet manager may have fallen back to minhop: read its log, and give it a routing engine that suits the topology" :
-			"the SLs are not known; lash, dfsssp and torus-2QoS avoid such loops by them, and other routing engines do not, so read the subnet manager's log");
+			"the service levels (SLs) are not known; see in the subnet manager's log which routing engine is in use: lash, dfsssp and torus-2QoS use SLs to avoid this loop, and the others do not");
 }
 
 static gboolean check_credit_loop(DiagAudit *audit)
@@ -251,9 +251,9 @@ static void report_imbalance(DiagAudit *audit, const GArray *imbalances)
 	g_autofree char *others = diag_text_count(imbalances->len - 1, "other switch");
 	DiagFinding *finding = diag_audit_add(
 		audit, worst->busiest.port,
-		"carries %s where its share is %s, and %u of the switch's %u uplinks carry none%s%s",
+		"carries %s where an even share would be %s, and %u of the switch's %u uplinks carry none%s%s",
 		paths, share, worst->n_idle, worst->n_uplinks,
-		imbalances->len > 1 ? "; it is much the same at " : "",
+		imbalances->len > 1 ? "; the load is also uneven at " : "",
 		imbalances->len > 1 ? others : "");
 
 	diag_finding_advise(
@@ -283,11 +283,11 @@ static gboolean check_imbalance(DiagAudit *audit)
 const DiagRuleRow diag_route_rules[] = {
 	{ { "route.unreachable", DIAG_SEVERITY_CRITICAL, "routes between hosts, or to the subnet manager, end nowhere, at a down port or at the wrong node" },
 	  .check_fabric = check_unreachable, OF_ROUTES, .rank = DIAG_RANK_CAUSE },
-	{ { "route.loop", DIAG_SEVERITY_CRITICAL, "routes go round in a circle" },
+	{ { "route.loop", DIAG_SEVERITY_CRITICAL, "a route comes back to a switch that it has already passed" },
 	  .check_fabric = check_loop, OF_ROUTES },
-	{ { "route.credit-loop", DIAG_SEVERITY_CRITICAL, "hosts' traffic can deadlock; a warning if the SLs are unknown" },
+	{ { "route.credit-loop", DIAG_SEVERITY_CRITICAL, "the routes can deadlock; only a warning if the service levels are unknown" },
 	  .check_fabric = check_credit_loop, OF_ROUTES },
-	{ { "route.imbalance", DIAG_SEVERITY_INFO, "an uplink carries twice its share while others idle, and routing is not adaptive" },
+	{ { "route.imbalance", DIAG_SEVERITY_INFO, "an uplink carries twice its share of the routes while others carry none, and routing is not adaptive" },
 	  .check_fabric = check_imbalance, OF_ROUTES },
 	{ { 0 } },
 };

@@ -29,13 +29,9 @@ static void count_port(Census *census, DiagPort *port)
 static DiagFinding *report(DiagAudit *audit, const GPtrArray *ports, const char *what,
 			   const char *advice)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
-	DiagFinding *finding;
+	g_autofree char *names = diag_name_nodes(ports, MAX_NAMES_SHOWN);
+	DiagFinding *finding = diag_audit_add(audit, NULL, "%s%s", what, names);
 
-	for (guint i = 0; i < MIN(ports->len, MAX_NAMES_SHOWN); i++)
-		diag_text_add(names, ", ", "%s", diag_node_label(diag_port_node(ports->pdata[i])));
-	finding = diag_audit_add(audit, NULL, "%s%s%s", what, names->str,
-				 ports->len > MAX_NAMES_SHOWN ? " and more" : "");
 	g_ptr_array_extend(finding->ports, (GPtrArray *)ports, NULL, NULL);
 	finding->advice = g_strdup(advice);
 	return finding;
@@ -44,7 +40,6 @@ static DiagFinding *report(DiagAudit *audit, const GPtrArray *ports, const char 
 /* Links that are already Active go on working without a manager. */
 static void add_waiting_links(const DiagAudit *audit, DiagFinding *finding)
 {
-	g_autofree char *message = NULL;
 	g_autofree char *links = NULL;
 	guint count = 0;
 
@@ -59,9 +54,8 @@ static void add_waiting_links(const DiagAudit *audit, DiagFinding *finding)
 	}
 	if (!count)
 		return;
-	message = finding->message;
 	links = diag_text_count(count, "link");
-	finding->message = g_strdup_printf("%s; %s cannot become Active", message, links);
+	diag_finding_append(finding, "; %s cannot become Active", links);
 }
 
 /* The subnet manager that set up the local port, if it gave no answer at all. */
@@ -87,7 +81,7 @@ static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 
 	if (maybe_busy->len) {
 		DiagFinding *finding = report(
-			audit, maybe_busy, "the master subnet manager gave no answer on ",
+			audit, maybe_busy, "the master subnet manager gave no answer; it runs on ",
 			"it may be busy with routing; look again in a minute, and if it stays silent, read its log");
 
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
@@ -100,9 +94,9 @@ static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 	if (census->others->len)
 		return report(audit, census->others,
 			      "no subnet manager is master; there is one waiting on ",
-			      "if that lasts, read its log");
+			      "if it does not take over soon, read its log");
 	return report(audit, census->others, "no subnet manager is running",
-		      "start one: opensm on a host, or that of a managed switch");
+		      "start one: run opensm on a host, or enable the subnet manager of a managed switch");
 }
 
 static gboolean check_master(DiagAudit *audit)
@@ -121,7 +115,7 @@ static gboolean check_master(DiagAudit *audit)
 		       "stop all but one, and check that they have the same SM_Key");
 	else if (masters->len && silent->len)
 		report(audit, silent,
-		       "besides the master, a subnet manager that does not answer runs on ",
+		       "a subnet manager other than the master gave no answer; it runs on ",
 		       "look again in a minute; if it stays silent, read its log")
 			->severity = DIAG_SEVERITY_UNKNOWN;
 	if (masters->len)
@@ -130,11 +124,6 @@ static gboolean check_master(DiagAudit *audit)
 		return FALSE;
 	add_waiting_links(audit, report_none(audit, &census));
 	return TRUE;
-}
-
-static gboolean applies_to_failover(const DiagAuditOptions *options)
-{
-	return diag_applies_with_baseline(options) && diag_applies_on_fabric(options);
 }
 
 /* Without a master now, sm.master has the finding. */
@@ -156,17 +145,17 @@ static gboolean check_failover(DiagAudit *audit)
 				 new, old);
 	g_ptr_array_add(finding->ports, (gpointer)now);
 	diag_finding_advise(finding, NULL,
-			    "find out from the old master's log why it gave up; see them all: ibinfo --managers");
+			    "read the old master's log to learn why it changed; list the subnet managers: ibinfo --managers");
 	return TRUE;
 }
 
 /* clang-format off */
 const DiagRuleRow diag_sm_rules[] = {
-	{ { "sm.master", DIAG_SEVERITY_CRITICAL, "several subnet managers are master; or none is, in a complete sweep" },
+	{ { "sm.master", DIAG_SEVERITY_CRITICAL, "no subnet manager is master, or several are" },
 	  .check_fabric = check_master, .applies = diag_applies_on_fabric,
 	  .rank = DIAG_RANK_CAUSE },
-	{ { "change.manager", DIAG_SEVERITY_WARNING, "--baseline: another subnet manager is master" },
-	  .check_fabric = check_failover, .applies = applies_to_failover },
+	{ { "change.manager", DIAG_SEVERITY_WARNING, "--baseline: a different subnet manager is master now" },
+	  .check_fabric = check_failover, .applies = diag_applies_on_fabric_with_baseline },
 	{ { 0 } },
 };
 /* clang-format on */

@@ -3,7 +3,7 @@
 #include <libdiag/base/hostlist.h>
 #include <libdiag/fabric/graph.h>
 
-#define ADVICE "may be hung, or need an M_Key (-y); look again: ibinfo {}"
+#define ADVICE "may be hung, or need an M_Key (-y); try again: ibinfo {}"
 
 /* A node of the file that was not seen, and today's ports that should lead to it. */
 typedef struct {
@@ -41,7 +41,7 @@ static void add_silent(GPtrArray *all, GHashTable *by_subject, const DiagDiff *d
 	g_ptr_array_add(silent->ports, port);
 }
 
-/* ", and hides 7 more nodes: gpu[06-12]". */
+/* "; 7 nodes behind it could not be seen: gpu[06-12]". */
 static char *hidden_text(const GPtrArray *island)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();

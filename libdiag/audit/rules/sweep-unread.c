@@ -1,4 +1,4 @@
-/* Attributes that could not be read, by what kept them from it. */
+/* Attributes that could not be read, grouped by the reason. */
 #include <libdiag/audit/rules/sweep.h>
 
 enum {
@@ -30,7 +30,7 @@ static gboolean is_inactive(const DiagPort *port)
 	       diag_port_get(port, DIAG_FIELD_STATE) < DIAG_STATE_ACTIVE;
 }
 
-/* Lets the finding that has the cause take this one in. */
+/* Lets this finding be merged into the one about the shared LID or the inactive link. */
 static void set_cause(DiagFinding *finding, const DiagPort *port)
 {
 	DiagMerging *merging = diag_finding_merging(finding);
@@ -85,18 +85,14 @@ static void report_node(DiagAudit *audit, const DiagNode *node)
 	diag_finding_advise(
 		finding, finding->ports->pdata[0],
 		counters_state(finding->ports->pdata[0]) >= DIAG_RECORD_NO_LID ?
-			"the subnet manager gives out LIDs, so read its log; look again: ibinfo {}" :
-			"the node may be overloaded or hung; look again: ibinfo {}");
+			"LIDs come from the subnet manager, so read its log; then try again: ibinfo {}" :
+			"the node may be overloaded or hung; try again: ibinfo {}");
 	if (node_fails_only_by_lid(node))
 		set_cause(finding, finding->ports->pdata[0]);
 	if (are_excused(audit, finding->ports))
 		finding->severity = DIAG_SEVERITY_WARNING;
-	if (finding->ports->len > 1) {
-		g_autofree char *first = finding->message;
-
-		finding->message = g_strdup_printf("%s; %u of its ports could not be read in full",
-						   first, finding->ports->len);
-	}
+	if (finding->ports->len > 1)
+		diag_finding_append(finding, "; %u of its ports could not be read in full", finding->ports->len);
 }
 
 /* The state of the counters that all its ports share, if they were asked for; else "read". */
@@ -123,7 +119,7 @@ static void add_all(GHashTable *told, const GPtrArray *nodes)
 		g_hash_table_add(told, nodes->pdata[i]);
 }
 
-/* The local adapter may answer itself, whatever keeps the others from it. */
+/* The local adapter may answer even when a key locks out all others, so it is not counted. */
 static void report_mute_agents(DiagAudit *audit, GHashTable *told)
 {
 	const DiagPort *origin = audit->fabric->origin;

@@ -15,7 +15,7 @@ static void report_nonsense(DiagAudit *audit, const DiagPort *port)
 	finding = diag_audit_add(audit, NULL, "%s: %s", label, text);
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(finding, port,
-			    "the link may have changed while it was read; look again: ibinfo {}");
+			    "the link may have changed while it was read; try again: ibinfo {}");
 	diag_finding_merging(finding)->rank = DIAG_RANK_CAUSE;
 	for (guint i = 0; i < G_N_ELEMENTS(effects); i++)
 		diag_finding_explains(finding, effects[i], diag_subject_link(port));
@@ -40,7 +40,7 @@ static char *link_failure(const DiagPort *port)
 	return port_failure(port) ?: port->peer ? port_failure(port->peer) : NULL;
 }
 
-/* The link.* rules pass over these links, though they run on the others. */
+/* Reports a link whose rate is unknown while others have one, since the link.* rules skip it. */
 static void report_unjudged(DiagAudit *audit)
 {
 	gboolean has_rates = any_link_has_rate(audit);
@@ -69,7 +69,7 @@ static gboolean check_unreachable(DiagAudit *audit)
 		if (diag_audit_concerns(audit, missing->node))
 			diag_finding_advise(
 				diag_audit_add(audit, NULL, "%s", missing->text), NULL,
-				"what is missing was not judged; collect the data again");
+				"the missing part was not checked; collect the data again");
 	diag_report_unread(audit);
 	diag_report_silent_far_ends(audit);
 	for (guint i = 0; i < audit->ports->len; i++)
@@ -77,7 +77,7 @@ static gboolean check_unreachable(DiagAudit *audit)
 	for (guint i = 0; i < audit->untyped->len; i++)
 		diag_finding_advise(
 			diag_audit_add(audit, audit->untyped->pdata[i],
-				       "its link layer is not given, so it was not judged"),
+				       "its link layer is not given, so it was not checked"),
 			NULL, "it may be InfiniBand or Ethernet; collect the data again, in full");
 	report_unjudged(audit);
 	return TRUE;
@@ -103,17 +103,17 @@ static gboolean check_conflict(DiagAudit *audit)
 			if (port->dispute)
 				diag_finding_advise(
 					diag_audit_add(audit, port, "%s", port->dispute), NULL,
-					"to judge the earlier file too, audit it alone, or give it as --baseline");
+					"to check the earlier file too, audit it alone, or give it as --baseline");
 	return TRUE;
 }
 
 /* clang-format off */
 const DiagRuleRow diag_sweep_rules[] = {
-	{ { "sweep.unreachable", DIAG_SEVERITY_UNKNOWN, "a far end or an attribute gave no answer, or input could not be read" },
+	{ { "sweep.unreachable", DIAG_SEVERITY_UNKNOWN, "a node did not answer, or part of the input could not be read" },
 	  .check_fabric = check_unreachable },
 	{ { "sweep.isolated", DIAG_SEVERITY_UNKNOWN, "the local port is down, so no fabric was seen" },
 	  .check_fabric = check_isolated, .applies = diag_applies_on_fabric },
-	{ { "sweep.conflict", DIAG_SEVERITY_INFO, "two files disagree about a port, and the later one counts" },
+	{ { "sweep.conflict", DIAG_SEVERITY_INFO, "two files disagree about a port, and the one given later is used" },
 	  .check_fabric = check_conflict },
 	{ { 0 } },
 };

@@ -53,8 +53,7 @@ static const Rail *rail_of(const Rails *rails, const DiagPort *port)
 	return &rails->by_node[port->node->index];
 }
 
-/* The leaves' ports that the host's cables lead to, where they are rails. One plane stands for all.
- */
+/* The ports of rail leaves that the host is cabled to. One plane stands for a whole port. */
 static GPtrArray *cables_of(const Rails *rails, const GPtrArray *adapters)
 {
 	GPtrArray *cables = g_ptr_array_new();
@@ -101,30 +100,27 @@ static void report(DiagAudit *audit, const Rails *rails, const GPtrArray *mispla
 	const DiagPort *first = misplaced->pdata[0], *last = misplaced->pdata[misplaced->len - 1];
 	const Rail *rail = rail_of(rails, first);
 	DiagFinding *finding = diag_audit_add(
-		audit, first, "uses %s, where %u of the %u hosts on this leaf use %s",
+		audit, first, "the host uses %s here, while %u of the %u hosts on this leaf use %s",
 		device_of(first), rail->count, rail->total, rail->device);
-	GString *message = g_string_new(finding->message);
 
 	for (guint i = 1; i < misplaced->len; i++) {
 		const DiagPort *port = misplaced->pdata[i];
 		g_autofree char *label = diag_port_label(port);
 
-		g_string_append_printf(message, "; its %s is at %s, among %s", device_of(port),
+		diag_finding_append(finding, "; its %s is at %s, where most hosts use %s", device_of(port),
 				       label, rail_of(rails, port)->device);
 		g_ptr_array_add(finding->ports, (gpointer)port);
 		g_ptr_array_add(finding->ports, port->peer);
 		diag_finding_about(finding, diag_subject_link(port));
 	}
-	g_free(finding->message);
-	finding->message = g_string_free(message, FALSE);
 	if (misplaced->len == 2 && !g_strcmp0(device_of(last), rail->device) &&
 	    !g_strcmp0(device_of(first), rail_of(rails, last)->device))
 		finding->advice = g_strdup_printf(
-			"unless that is meant, swap the cables of %s and %s at %s",
+			"unless this is intended, swap the cables of %s and %s at %s",
 			device_of(first), device_of(last), diag_node_host(first->peer->node));
 	else
 		finding->advice = g_strdup(
-			"unless that is meant, cable each of its adapters to a leaf of its own rail");
+			"unless this is intended, cable each of its adapters to a leaf of its own rail");
 }
 
 /* `adapters` are those of one host, which gets one finding. */

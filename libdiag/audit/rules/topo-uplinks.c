@@ -148,7 +148,7 @@ static void find_usual(G_GNUC_UNUSED gpointer key, gpointer value, G_GNUC_UNUSED
 	}
 }
 
-/* Where each has a number of its own, none is the usual one. */
+/* If every leaf has a different number of uplinks, no number is the usual one. */
 static gboolean has_usual(const Peers *peers)
 {
 	return peers->n_usual > 1 || peers->leaves->len == 2;
@@ -202,7 +202,7 @@ static char *uplink_advice(const Leaf *leaf, const Peers *peers)
 			diag_text_add(ports, ", ", "%u", number);
 	if (!count || count > MAX_PORTS_SHOWN)
 		return g_strdup("look for the ports that are down: ibinfo {node}");
-	return g_strdup_printf("the others have an uplink on port%s %s; look there: ibinfo {node}",
+	return g_strdup_printf("the other leaves have an uplink on port%s %s; look there: ibinfo {node}",
 			       count > 1 ? "s" : "", ports->str);
 }
 
@@ -212,7 +212,7 @@ static void report_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 	g_autofree char *count = diag_text_count(leaf->n_uplinks, "uplink");
 	g_autofree char *advice = uplink_advice(leaf, peers);
 	DiagFinding *finding = diag_audit_add(
-		audit, NULL, "%s: has %s, where %u other %s %u", diag_node_label(leaf->node), count,
+		audit, NULL, "%s has only %s, while %u other %s %u", diag_node_label(leaf->node), count,
 		peers->n_usual, peers->n_usual > 1 ? "leaves have" : "leaf has", peers->usual);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
@@ -287,7 +287,7 @@ static void report_gap(DiagAudit *audit, const Leaf *a, const Leaf *b, guint usu
 {
 	const DiagPort *port = diag_node_port_from(a->node, 0);
 	DiagFinding *finding = diag_audit_add(
-		audit, NULL, "%s and %s: each has %u trunks, where all other switches have %u",
+		audit, NULL, "%s and %s each have %u trunks, while all other switches have %u",
 		diag_node_label(a->node), diag_node_label(b->node), usual - 1, usual);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);

@@ -63,7 +63,7 @@ guint diag_leaf_family(const DiagNode *leaf)
 
 /* clang-format off */
 const DiagRuleRow diag_topo_rules[] = {
-	{ { "topo.uplinks", DIAG_SEVERITY_WARNING, "a leaf has fewer uplinks than the leaves that are built like it" },
+	{ { "topo.uplinks", DIAG_SEVERITY_WARNING, "a leaf has fewer uplinks than similar leaves" },
 	  .check_fabric = diag_check_uplinks, .applies = diag_applies_on_fabric,
 	  .cause = DIAG_CAUSE_ABSENT, .rank = DIAG_RANK_EFFECT },
 	{ { "topo.rail", DIAG_SEVERITY_WARNING, "a host's cable leads to the leaf of another rail" },
