@@ -104,7 +104,7 @@ judge() {
 	assert_contains "$output" "the wrong way round"
 	jq -c 'if .description == "leaf-03" then del(.ports[].PortCounters) else . end' before >partial
 	run -3 ibaudit --from after --baseline partial --rule counter.errors
-	assert_contains "$output" "the rise at leaf-03/7 is unknown"
+	assert_contains "$output" "unknown whether the error counters at leaf-03/7 rose"
 	run -3 ibcounters --from after --baseline partial
 	assert_contains "$output" "leaf-03/7: its rise is unknown"
 }

@@ -40,7 +40,7 @@ typedef struct {
 	DiagSeverity severity;
 	const DiagCounter *worst;
 	gboolean judged, unknown;
-	gboolean restarted; /* one end was, and that is another finding */
+	gboolean restarted; /* one end restarted, which is another finding */
 	double seconds;
 } Rises;
 
@@ -62,10 +62,11 @@ static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const Di
 				gboolean failed)
 {
 	g_autofree char *label = diag_port_label(end);
-	DiagFinding *finding =
-		diag_audit_add(audit, link, "the rise at %s is unknown, because %s", label,
-			       failed ? "its earlier reading failed" :
-					"there is no earlier reading of the same counters");
+	DiagFinding *finding = diag_audit_add(
+		audit, link, "it is unknown whether the error counters at %s rose, because %s",
+		label,
+		failed ? "its earlier reading failed" :
+			 "there is no earlier reading of the same counters");
 
 	finding->severity = DIAG_SEVERITY_UNKNOWN;
 	diag_finding_merging(finding)->cause = DIAG_CAUSE_SILENT;
@@ -74,11 +75,10 @@ static void report_unknown_rise(DiagAudit *audit, const DiagPort *link, const Di
 	diag_finding_advise(finding, end, "watch it again: ibcounters {} --interval 10");
 }
 
-/* A link or a node that has come since the baseline is the change.* rules' to tell of. */
+/* Whether the link or its node is new since the baseline; the change.* rules report that. */
 static gboolean is_new(const DiagAudit *audit, const DiagPort *end)
 {
-	const DiagPort *was =
-		audit->changes ? diag_diff_counterpart(&audit->changes->new, end) : NULL;
+	const DiagPort *was = diag_audit_in_baseline(audit, end);
 
 	return audit->changes && audit->changes->old.whole && audit->changes->old.mapped &&
 	       (!was || (end->peer && !was->peer) || was->node->guid != end->node->guid);
@@ -121,17 +121,17 @@ static void add_rises(DiagAudit *audit, const DiagPort *link, const DiagPort *en
 static const char *advice_for(const DiagCounter *counter)
 {
 	if (counter->kind != DIAG_COUNTS_ERRORS)
-		return "that comes of a fault or of load elsewhere; ibcounters --interval 10 shows where";
+		return "this is a side effect of a fault or of load elsewhere; ibcounters --interval 10 shows where";
 	switch (counter->narrow) {
 	case DIAG_FIELD_XMIT_DISCARDS:
-		return "packets were dropped for congestion or a link that was down; watch it: ibcounters {} --interval 10";
+		return "packets were dropped because of congestion, or because a link was down; watch it: ibcounters {} --interval 10";
 	case DIAG_FIELD_XMIT_CONSTRAINT:
 	case DIAG_FIELD_RCV_CONSTRAINT:
-		return "packets broke the partition rules; check the P_Keys, and watch it: ibcounters {} --interval 10";
+		return "packets were dropped because of their partition; check the P_Keys, and watch it: ibcounters {} --interval 10";
 	case DIAG_FIELD_LINK_DOWNS:
 		return "unless an end was restarted, the link is flapping; watch it: ibcounters {} --interval 10";
 	default:
-		return "watch it: ibcounters {} --interval 10; if errors go on, reseat or change the cable";
+		return "watch it: ibcounters {} --interval 10; if the errors continue, reseat or replace the cable";
 	}
 }
 
@@ -211,10 +211,12 @@ static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 		judged |= add_saturated(audit, text, port->peer);
 	if (!text->len)
 		return judged;
-	finding = diag_audit_add(audit, port,
-				 "stuck at the maximum, and so blind to new errors: %s", text->str);
+	finding = diag_audit_add(
+		audit, port,
+		"these counters are stuck at their maximum, so new errors do not show: %s",
+		text->str);
 	diag_finding_merging(finding)->clause =
-		g_strdup("a counter is stuck at its maximum, and blind to new errors");
+		g_strdup("a counter is stuck at its maximum, so new errors do not show");
 	diag_finding_advise(
 		finding, stuck,
 		"find the cause, often the cable, unless the errors are old; then clear it: ibcounters {} --clear");
@@ -233,9 +235,9 @@ static gboolean check_saturated(DiagAudit *audit)
 
 /* clang-format off */
 const DiagRuleRow diag_counter_rules[] = {
-	{ { "counter.errors", DIAG_SEVERITY_WARNING, "error counters rise; info to critical, by the counter and the rise" },
+	{ { "counter.errors", DIAG_SEVERITY_WARNING, "an error counter rose; the severity depends on the counter and on how far it rose" },
 	  .check_fabric = check_errors, .groups = DIAG_GROUP_COUNTERS, .cause = DIAG_CAUSE_SIGNAL },
-	{ { "counter.history", DIAG_SEVERITY_WARNING, "an error total that restarts do not explain is above 10" },
+	{ { "counter.history", DIAG_SEVERITY_WARNING, "an error counter's total is above 10, and restarts do not explain it" },
 	  .check_fabric = diag_check_history, .groups = DIAG_GROUP_COUNTERS,
 	  .cause = DIAG_CAUSE_SIGNAL, .rank = DIAG_RANK_PAST },
 	{ { "counter.saturated", DIAG_SEVERITY_WARNING, "an error counter is stuck at its maximum, and so counts no new errors" },
