@@ -239,10 +239,10 @@ int main(int argc, char **argv)
 	Job job = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "save",     0, "FILE",   "write a snapshot, which --from reads", .text = &job.save },
-		{ "counters", 0, NULL,     "put each linked port's counters into it", .flag = &job.counters },
-		{ "fec",      0, NULL,     "also read each port's FEC mode", .flag = &job.fec },
-		{ "deep",     0, NULL,     "also read all that ibaudit --deep judges, for a snapshot", .flag = &job.deep },
+		{ "save",     0, "FILE",   "save a snapshot, which any of the tools can read with --from", .text = &job.save },
+		{ "counters", 0, NULL,     "include the counters of each linked port in the snapshot", .flag = &job.counters },
+		{ "fec",      0, NULL,     "also read each port's forward error correction (FEC) mode", .flag = &job.fec },
+		{ "deep",     0, NULL,     "include everything that ibaudit --deep checks in the snapshot", .flag = &job.deep },
 		{ "format",   0, "FORMAT", "table, nodes, ibnetdiscover, ports, dot, plan, slurm or snapshot", .text = &job.format },
 		{ 0 },
 	};
@@ -250,8 +250,14 @@ int main(int argc, char **argv)
 	const ToolInfo info = {
 		.name = "ibsweep",
 		.usage = "[OPTION...] [FILE...]",
-		.purpose = "Finds every node and link of the fabric, and lists each link once.",
-		.examples = "\n--save monday.snap\n--from monday.snap --format ibnetdiscover",
+		.purpose =
+			"Discovers the nodes and links of the fabric, and lists them or saves a snapshot.",
+		.examples = "# List every link.\n"
+			    "\n"
+			    "# Save a snapshot with counters, to compare the fabric with later.\n"
+			    "--save monday.snap --counters\n"
+			    "# Print a snapshot as ibnetdiscover would.\n"
+			    "--from monday.snap --format ibnetdiscover",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

@@ -8,7 +8,7 @@ COMPLETION=$SOURCE_DIR/scripts/completion
 
 # help_options TOOL [HEADING]
 help_options() {
-	"$1" --help | sed -n "/^${2:-.*[Oo]ptions}:/,/^\$/p" | grep -oE '^  (-., |    )--[A-Za-z_-]+' |
+	"$1" --help -v | sed -n "/^${2:-.*[Oo]ptions}:/,/^\$/p" | grep -oE '^  (-., |    )--[A-Za-z_-]+' |
 		sed 's/.* //' | sort
 }
 
@@ -49,6 +49,15 @@ check_values() {
 	for tool in "${TOOLS[@]}"; do
 		assert_equal "$(page_options "$tool.1")" "$(help_options "$tool" Options)"
 		assert_equal "$(page_options ibdiagkit.7)" "$(help_options "$tool" 'Shared options')"
+	done
+}
+
+@test "the help starts with examples and the tool's own options, and is short about the shared ones" {
+	for tool in "${TOOLS[@]}"; do
+		run -0 "$tool" --help
+		assert_equal "$(grep -E '^[A-Z][a-z ]*:$' <<<"$output" | head -n 2 | xargs)" "Examples: Options:"
+		assert_equal "$(grep -c -e --m_key <<<"$output")" 0
+		assert_contains "$output" "'$tool --help -v' lists all the shared options"
 	done
 }
 

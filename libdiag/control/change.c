@@ -101,27 +101,27 @@ static gboolean read_mtu(DiagChange *change, const Row *row, const char *text, G
 	{ { name, value, help }, DIAG_ACTION_NONE, DIAG_FIELD_##field, read, min, max }
 
 static const Row rows[] = {
-	ACTION("query",   QUERY,   "show the port and its peer; the default"),
-	ACTION("enable",  ENABLE,  "switch it on; if it is up, retrain only for a setting that waits"),
-	ACTION("on",      ON,      "switch it on, if it is off"),
+	ACTION("query",   QUERY,   "show the port and the one it is cabled to (the default)"),
+	ACTION("enable",  ENABLE,  "enable the port; if it is up, retrain it only to apply a new rate"),
+	ACTION("on",      ON,      "enable the port if it is disabled, and otherwise do nothing"),
 	ACTION("reset",   RESET,   "retrain the link"),
-	ACTION("disable", DISABLE, "switch it off"),
-	ACTION("off",     DISABLE, "the same"),
+	ACTION("disable", DISABLE, "disable the port"),
+	ACTION("off",     DISABLE, "the same as disable"),
 	ACTION("down",    DOWN,    "set the logical state to Down"),
-	ACTION("arm",     ARM,     "set it to Armed"),
-	ACTION("active",  ACTIVE,  "set it to Active"),
-	SETTING("speed",     "SPEEDS",  read_speed,  SPEED_ENABLED,     0, 15,           "NDR, HDR,NDR or all; or LinkSpeedEnabled as a number"),
-	SETTING("espeed",    "MASK",    read_espeed, SPEED_EXT_ENABLED, 0, 63,           "1 FDR, 2 EDR, 4 HDR, 8 NDR, 32 XDR; 30 none, 31 all"),
-	SETTING("fdr10",     "0|1",     read_number, VENDOR_ENABLED,    0, 1,            "FDR10 off or on"),
-	SETTING("width",     "WIDTHS",  read_width,  WIDTH_ENABLED,     0, 31,           "4x, 1x,4x or all; or LinkWidthEnabled as a number"),
-	SETTING("vls",       "CODE",    read_number, OPERATIONAL_VLS,   1, 5,            "1 to 5, for 1, 2, 4, 8 or 15 data lanes"),
-	SETTING("mtu",       "BYTES",   read_mtu,    NEIGHBOR_MTU,      1, 5,            "256 to 4096, or the code from 1 to 5"),
-	SETTING("lid",       "LID",     read_number, LID,               1, DIAG_MAX_LID, "the port's own LID"),
-	SETTING("smlid",     "LID",     read_number, SM_LID,            1, DIAG_MAX_LID, "the master subnet manager's LID"),
-	SETTING("lmc",       "N",       read_number, LMC,               0, 7,            "the port owns 2 to the power N LIDs"),
-	SETTING("mkey",      "KEY",     read_number, M_KEY,             0, G_MAXUINT64,  "a new M_Key; a word in its place prompts for it"),
-	SETTING("mkeylease", "SECONDS", read_number, M_KEY_LEASE,       0, G_MAXUINT16,  "the M_Key's lease"),
-	SETTING("mkeyprot",  "LEVEL",   read_number, M_KEY_PROTECT,     0, 3,            "the M_Key's protection"),
+	ACTION("arm",     ARM,     "set the logical state to Armed"),
+	ACTION("active",  ACTIVE,  "set the logical state to Active"),
+	SETTING("speed",     "SPEEDS",  read_speed,  SPEED_ENABLED,     0, 15,           "enable these speeds: NDR, HDR,NDR, all, or a LinkSpeedEnabled mask"),
+	SETTING("espeed",    "MASK",    read_espeed, SPEED_EXT_ENABLED, 0, 63,           "enable a sum of 1 FDR, 2 EDR, 4 HDR, 8 NDR, 32 XDR; or 30 none, 31 all"),
+	SETTING("fdr10",     "0|1",     read_number, VENDOR_ENABLED,    0, 1,            "disable or enable FDR10"),
+	SETTING("width",     "WIDTHS",  read_width,  WIDTH_ENABLED,     0, 31,           "enable these widths: 4x, 1x,4x, all, or a LinkWidthEnabled mask"),
+	SETTING("vls",       "CODE",    read_number, OPERATIONAL_VLS,   1, 5,            "set the data VLs: codes 1 to 5 mean 1, 2, 4, 8 and 15 lanes"),
+	SETTING("mtu",       "BYTES",   read_mtu,    NEIGHBOR_MTU,      1, 5,            "set the MTU, in bytes from 256 to 4096 or as a code from 1 to 5"),
+	SETTING("lid",       "LID",     read_number, LID,               1, DIAG_MAX_LID, "set the port's LID"),
+	SETTING("smlid",     "LID",     read_number, SM_LID,            1, DIAG_MAX_LID, "set the LID of the port's master subnet manager"),
+	SETTING("lmc",       "N",       read_number, LMC,               0, 7,            "set the LID mask count, which gives the port 2^N LIDs"),
+	SETTING("mkey",      "KEY",     read_number, M_KEY,             0, G_MAXUINT64,  "set a new M_Key; give the word 'ask' to be prompted for it"),
+	SETTING("mkeylease", "SECONDS", read_number, M_KEY_LEASE,       0, G_MAXUINT16,  "set the M_Key's lease period"),
+	SETTING("mkeyprot",  "LEVEL",   read_number, M_KEY_PROTECT,     0, 3,            "set the M_Key's protection level, from 0 to 3"),
 };
 /* clang-format on */
 
@@ -180,7 +180,7 @@ static gboolean read_operation(DiagChange *change, const Row *row, const char *v
 		return TRUE;
 	}
 	if (!value)
-		return diag_fail(error, DIAG_ERROR_INVALID, "%s needs a value: %s", name,
+		return diag_fail(error, DIAG_ERROR_INVALID, "%s needs a value, to %s", name,
 				 row->operation.help);
 	if (row->field != DIAG_FIELD_M_KEY)
 		diag_text_add(change->text, " ", "%s", value);

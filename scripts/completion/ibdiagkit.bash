@@ -18,7 +18,7 @@ _ibdiagkit_values() {
 
 _ibdiagkit() {
 	local tool=$1 word=$2 previous=$3 help words
-	help=$("$tool" --help 2>/dev/null) || return
+	help=$("$tool" --help -v 2>/dev/null) || return
 	# bash splits "--format=dot" into three words.
 	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
 	if [[ $word == -* ]]; then

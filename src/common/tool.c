@@ -128,39 +128,7 @@ static gboolean read_hosts(Tool *tool, const ToolInfo *info, const char *list, G
 	return !list || (tool->host_names = diag_hostlist_expand(list, error));
 }
 
-static void print_lines(const char *first, const char *others, const char *name, const char *text)
-{
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-
-	for (char **line = lines; *line; line++)
-		printf("%s%s%s%s\n", line == lines ? first : others, name, **line ? " " : "",
-		       *line);
-}
-
-void tool_print_rates(void)
-{
-	g_autofree char *speeds = diag_speeds_text(G_MAXUINT);
-	g_autofree char *widths = diag_widths_text(G_MAXUINT);
-
-	printf("\nSpeeds: %s\nWidths: %s\n", speeds, widths);
-}
-
-static void print_help(const ToolInfo *info, const Option *shared)
-{
-	print_lines("Usage: ", "       ", info->name, info->usage);
-	printf("%s\n", info->purpose);
-	if (strstr(info->usage, "TARGET"))
-		puts("A TARGET is a name, a LID, a GUID or, with -D, a directed route.");
-	if (info->print_more_help)
-		info->print_more_help();
-	options_print_help("Options", info->options);
-	options_print_help("Shared options", shared);
-	print_lines("\nExamples:\n  ", "  ", info->name, info->examples);
-	puts("\nExit status: 0 done or healthy; 1 warnings, or no; 2 critical, refused or not "
-	     "applied;\n3 could not tell.");
-}
-
-/* FALSE if there is no job to run: after an error, --help or --version. */
+/* Returns FALSE if there is no job to run: after an error, --help or --version. */
 static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **argv,
 			   GPtrArray *operands, GError **error)
 {
@@ -168,26 +136,26 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 	Shared shared = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "from",          0,   "PATH", "read a file, a folder, an archive or - in place of the fabric", .texts = &tool->from },
-		{ "hosts",         0,   "LIST", "only these hosts' links and their leaves' trunks: gpu[01-12]", .text = &shared.hosts },
-		{ "json",          0,   NULL,   "print one JSON object", .flag = &tool->json },
-		{ "Ca",            'C', "NAME", "the local adapter to use", .text = &tool->device, .overridable = TRUE },
-		{ "Port",          'P', "N",    "its port", .number = &tool->port, 0, DIAG_MAX_PORT },
-		{ "Lid",           'L', NULL,   "the target is a LID", .flag = &shared.lid },
-		{ "Guid",          'G', NULL,   "the target is a GUID", .flag = &shared.guid },
-		{ "Direct",        'D', NULL,   "the target is a directed route, such as 0,1,7", .flag = &shared.direct },
-		{ "node-name-map", 0,   "FILE", "names for GUIDs", .text = &settings->name_map, .overridable = TRUE },
-		{ "timeout",       't', "MS",   "how long to wait for a reply (2150)", .number = &shared.timeout_ms, 1, DIAG_MAX_TIMEOUT_MS },
-		{ "window",        0,   "N",    "SMPs in flight (8)", .number = &settings->window, 1, G_MAXUINT16 },
-		{ "sm_port",       's', "LID",  "where the subnet administrator is", .number = &settings->sm_lid, 1, DIAG_MAX_LID },
-		{ "m_key",         'y', "KEY",  "the M_Key; a word in its place prompts for it", .text = &shared.m_key, .overridable = TRUE },
-		{ "pkey-idx",      'Y', "N",    "the P_Key index for MADs other than SMPs", .number = &settings->pkey_index, 0, G_MAXUINT16, .flag = &settings->force_pkey_index },
-		{ "show_keys",     'K', NULL,   "show keys", .flag = &tool->show_keys },
-		{ "config",        'z', "FILE", "the ibdiag.conf to read", .text = &shared.config, .overridable = TRUE },
-		{ "errors",        'e', NULL,   "show each try that fails", .flag = &shared.errors },
-		{ "verbose",       'v', NULL,   "show more", .count = &tool->verbose },
-		{ "debug",         'd', NULL,   "show each MAD", .count = &shared.debug },
-		{ "help",          'h', NULL,   "show this help", .flag = &shared.help },
+		{ "from",          0,   "PATH", "read this file, folder or archive, or - for stdin, not the fabric", .texts = &tool->from },
+		{ "hosts",         0,   "LIST", "look only at the links that these hosts use, as in gpu[01-12]", .text = &shared.hosts },
+		{ "json",          0,   NULL,   "print the result as one JSON object", .flag = &tool->json },
+		{ "Ca",            'C', "NAME", "use this local adapter", .text = &tool->device, .overridable = TRUE },
+		{ "Port",          'P', "N",    "use this port of the local adapter", .number = &tool->port, 0, DIAG_MAX_PORT },
+		{ "Lid",           'L', NULL,   "take the target as a LID", .flag = &shared.lid },
+		{ "Guid",          'G', NULL,   "take the target as a GUID", .flag = &shared.guid },
+		{ "Direct",        'D', NULL,   "take the target as a directed route, such as 0,1,7", .flag = &shared.direct },
+		{ "node-name-map", 0,   "FILE", "read names for the nodes from this node name map", .text = &settings->name_map, .overridable = TRUE },
+		{ "timeout",       't', "MS",   "wait this many milliseconds for a reply (default 2150)", .number = &shared.timeout_ms, 1, DIAG_MAX_TIMEOUT_MS },
+		{ "window",        0,   "N",    "keep up to N SMPs outstanding at once (default 8)", .number = &settings->window, 1, G_MAXUINT16 },
+		{ "sm_port",       's', "LID",  "ask the subnet administrator at this LID", .number = &settings->sm_lid, 1, DIAG_MAX_LID },
+		{ "m_key",         'y', "KEY",  "use this M_Key; give the word 'ask' to be prompted for it", .text = &shared.m_key, .overridable = TRUE },
+		{ "pkey-idx",      'Y', "N",    "use this P_Key index for MADs other than SMPs", .number = &settings->pkey_index, 0, G_MAXUINT16, .flag = &settings->force_pkey_index },
+		{ "show_keys",     'K', NULL,   "show keys instead of hiding them", .flag = &tool->show_keys },
+		{ "config",        'z', "FILE", "read this configuration file instead of the usual ibdiag.conf", .text = &shared.config, .overridable = TRUE },
+		{ "errors",        'e', NULL,   "show each request that fails, even if a retry succeeds", .flag = &shared.errors },
+		{ "verbose",       'v', NULL,   "show more detail", .count = &tool->verbose },
+		{ "debug",         'd', NULL,   "show each MAD that is sent or received", .count = &shared.debug },
+		{ "help",          'h', NULL,   "show the help; with -v, list the shared options too", .flag = &shared.help },
 		{ "version",       'V', NULL,   "show the version", .flag = &shared.version },
 		{ 0 },
 	};
@@ -201,7 +169,7 @@ static gboolean setup_tool(Tool *tool, const ToolInfo *info, int argc, char **ar
 	g_ptr_array_add(operands, NULL);
 	tool->operands = (char **)operands->pdata;
 	if (shared.help)
-		print_help(info, options);
+		tool_print_help(info, options, tool->verbose);
 	else if (shared.version)
 		printf("%s (%s) %s\n", info->name, PACKAGE_NAME, PACKAGE_VERSION);
 	return !shared.help && !shared.version && read_hosts(tool, info, shared.hosts, error) &&
@@ -235,7 +203,7 @@ void tool_remark(const Tool *tool, const char *format, ...)
 		tool_note("%s", message);
 }
 
-/* ibaudit says this in its report. */
+/* Names the files that were not read. ibaudit does that in its report instead. */
 static void note_unread(const DiagFabric *fabric)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -364,7 +332,7 @@ static void occupy_standard_files(void)
 			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-/* Whatever failed, even the options themselves. */
+/* The metrics file must show any failure, even one in the options themselves. */
 static void mark_metrics_failed(const ToolInfo *info)
 {
 	for (const Option *row = info->options; row->name; row++)

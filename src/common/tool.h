@@ -23,7 +23,7 @@ typedef struct {
 	gboolean json, show_keys;
 	gboolean ends_only; /* tool_select() leaves out far ends and the external ports of a switch
 			     */
-	gboolean lists_sources; /* it says itself what was passed over */
+	gboolean lists_sources; /* the tool itself names the files that were not read */
 	guint verbose;
 	DiagSettings settings; /* a tool may change them until it asks for the source */
 	Output *out;
@@ -39,9 +39,9 @@ typedef struct {
 
 typedef struct {
 	const char *name;
-	const char *usage;   /* one line for each form, without the tool's name */
-	const char *purpose; /* what follows the usage in the help */
-	const char *examples;
+	const char *usage;    /* one line for each form, without the tool's name */
+	const char *purpose;  /* what follows the usage in the help */
+	const char *examples; /* lines of arguments, each below a comment that starts with # */
 	const Option *options;
 	gboolean takes_hosts; /* without it, --hosts is refused */
 	/* These may be NULL. The last two add to the JSON of an error, and to its metrics. */
@@ -58,7 +58,7 @@ int tool_main(const ToolInfo *info, gpointer job, int argc, char **argv);
 /* The live fabric, or the files of --from. The tool owns it. */
 DiagSource *tool_source(Tool *tool, GError **error);
 
-/* The same for the whole fabric. */
+/* The whole fabric of that source, after a sweep if it is live. */
 DiagFabric *tool_fabric(Tool *tool, GError **error);
 
 /* A second source, of one file, such as a baseline. Free with diag_source_free(). */
@@ -81,7 +81,7 @@ char *tool_split_label(const Tool *tool, char *operand);
  */
 gboolean tool_check_output(const Tool *tool, const char *output, const char *input, GError **error);
 
-/* The same for a snapshot, which may replace the snapshot that it is read from. */
+/* Like tool_check_output(), but a snapshot may replace the snapshot that it is read from. */
 gboolean tool_check_snapshot_output(const Tool *tool, const char *output, GError **error);
 
 /*
@@ -93,25 +93,28 @@ const DiagHosts *tool_hosts(Tool *tool, GError **error);
 /* The ports that "[TARGET [PORT]]" or --hosts name; with neither, the local ones. */
 DiagSelection *tool_select(Tool *tool, GError **error);
 
-/* Both ends of the links that they name; with neither, of every link of the fabric. */
+/* Both ends of the links that the operands or --hosts name; with neither, of every link. */
 DiagSelection *tool_select_links(Tool *tool, GError **error);
 
 /* Waits, and on a terminal shows the time that is left. Fails if it is interrupted. */
 gboolean tool_pause(Tool *tool, double seconds, GError **error);
 
-/* Makes the result incomplete. It is listed with the rest, or at the end. */
+/* Makes the result incomplete. The text is shown by tool_report_missing(), or at the end. */
 void tool_add_missing(Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Lists what is missing, if anything is, and then makes the result incomplete. */
 void tool_report_missing(Tool *tool, char **missing);
 
-/* The lines of the help that name the speeds and widths. Shell completion reads them. */
+/* help.c: the shared options are listed in full only if `verbose`. */
+void tool_print_help(const ToolInfo *info, const Option *shared, gboolean verbose);
+
+/* Prints the lines of the help that name the speeds and widths. Shell completion reads them. */
 void tool_print_rates(void);
 
 /* A line on standard error, after the tool's name. */
 void tool_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* The same for what JSON shows anyway, so not with --json. */
+/* Like tool_note(), for something that the JSON holds too, so it is silent with --json. */
 void tool_remark(const Tool *tool, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 Status status_of_error(const GError *error);

@@ -227,11 +227,11 @@ int main(int argc, char **argv)
 	Job job = { .limits = DIAG_DEFAULT_BER_LIMITS };
 	/* clang-format off */
 	const Option options[] = {
-		{ "interval",   0, "TIME",   "show the rates over this time, such as 10m", .seconds = &job.interval },
-		{ "baseline",   0, "FILE",   "show the rates since this deep snapshot", .text = &job.baseline },
-		{ "thresholds", 0, "FILE",   "limits on the bit error rates, as for ibaudit", .text = &job.thresholds },
+		{ "interval",   0, "TIME",   "measure the bit error rates over this time, such as 10m", .seconds = &job.interval },
+		{ "baseline",   0, "FILE",   "show the bit error rates since this snapshot from ibsweep --deep", .text = &job.baseline },
+		{ "thresholds", 0, "FILE",   "read limits for the bit error rates from this file, as ibaudit does", .text = &job.thresholds },
 		{ "format",     0, "FORMAT", "text, csv or prometheus", .text = &job.format },
-		{ "output",     0, "FILE",   "replace this file with that format, atomically", .text = &job.output },
+		{ "output",     0, "FILE",   "write the result to this file, in the format given by --format", .text = &job.output },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -239,8 +239,15 @@ int main(int argc, char **argv)
 		.name = "ibcables",
 		.usage = "[OPTION...] [TARGET [PORT]]",
 		.purpose =
-			"Shows the bit errors and the optics of every link, or of one from both ends.",
-		.examples = "\nleaf-03 7\n--interval 10m\n--format csv --output cables.csv",
+			"Shows the bit error rates and the optical modules of the fabric's links.",
+		.examples = "# List the links of the fabric with their signal quality.\n"
+			    "\n"
+			    "# Show both ends of the link on port 7 of the switch leaf-03.\n"
+			    "leaf-03 7\n"
+			    "# Measure the bit error rates over the next ten minutes.\n"
+			    "--interval 10m\n"
+			    "# Write an inventory of the cables for a spreadsheet.\n"
+			    "--format csv --output cables.csv",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

@@ -159,15 +159,15 @@ int main(int argc, char **argv)
 	Job job = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "decode",  0, "SET=VALUE", "explain a value, or RECORD=BYTES; - reads the bytes", .texts = &job.decode },
-		{ "decimal", 0, NULL,        "values without 0x are decimal", .flag = &job.decimal },
-		{ "capture", 0, "FILE",      "show the handshakes in a pcap file, and their ECE", .text = &job.capture },
-		{ "list",    0, NULL,        "list the sets; with -v or a SET, their bits", .flag = &job.list },
-		{ "explain", 0, "NAME",      "give a bit's set, number and meaning", .text = &job.explain },
-		{ "has",     0, "NAME",      "exit 0 if the port or the value has that bit, and 1 if not", .text = &job.has },
-		{ "all",     0, NULL,        "group the fabric's end ports by model and mask", .flag = &job.all },
-		{ "lacks",   0, "NAME",      "list those without that bit, and exit 1 if there are any", .text = &job.lacks },
-		{ "diff",    0, NULL,        "compare two targets, two files or two SET=VALUE", .flag = &job.diff },
+		{ "decode",  0, "SET=VALUE", "explain a mask's value, or a record given as RECORD=BYTES or RECORD=-", .texts = &job.decode },
+		{ "decimal", 0, NULL,        "read values without 0x as decimal", .flag = &job.decimal },
+		{ "capture", 0, "FILE",      "show the connection handshakes in a pcap file, with their ECE options", .text = &job.capture },
+		{ "list",    0, NULL,        "list the sets of bits; with -v or a SET, list the bits too", .flag = &job.list },
+		{ "explain", 0, "NAME",      "show the set, the number and the meaning of this bit", .text = &job.explain },
+		{ "has",     0, "NAME",      "exit with 0 if the port or value has this bit, and with 1 if not", .text = &job.has },
+		{ "all",     0, NULL,        "group the fabric's adapters and switches by model and capabilities", .flag = &job.all },
+		{ "lacks",   0, "NAME",      "list the ports that lack this bit, and exit with 1 if there are any", .text = &job.lacks },
+		{ "diff",    0, NULL,        "show the bits that differ between two targets, files or values", .flag = &job.diff },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -176,8 +176,16 @@ int main(int argc, char **argv)
 		.usage =
 			"[OPTION...] [--has NAME] [TARGET [PORT]]\n--all [--lacks NAME]\n--decode SET=VALUE... [--has NAME]\n--diff A B\n--capture FILE\n--list [SET...]\n--explain NAME",
 		.purpose =
-			"Explains each capability bit of the local adapters, of any port, or of a value.",
-		.examples = "-D 0,1\n--decode capmask2=0x1c32\n--all --lacks ndr",
+			"Explains the capability bits of the local adapters, of any port in the fabric,\n"
+			"or of a value that you give it.",
+		.examples = "# Explain the capabilities of this host's adapters.\n"
+			    "\n"
+			    "# Explain those of a switch.\n"
+			    "leaf-03\n"
+			    "# Explain a value of CapabilityMask2 from a log.\n"
+			    "--decode capmask2=0x1c32\n"
+			    "# List the adapters and switches that do not support NDR.\n"
+			    "--all --lacks ndr",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

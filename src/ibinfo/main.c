@@ -103,16 +103,24 @@ int main(int argc, char **argv)
 	Job job = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "managers",   0, NULL, "list the subnet managers", .flag = &job.managers },
-		{ "partitions", 0, NULL, "list who is in which partition", .flag = &job.partitions },
+		{ "managers",   0, NULL, "list the subnet managers, with their state and priority", .flag = &job.managers },
+		{ "partitions", 0, NULL, "list the members of each partition", .flag = &job.partitions },
 		{ 0 },
 	};
 	/* clang-format on */
 	const ToolInfo info = {
 		.name = "ibinfo",
 		.usage = "[OPTION...] [TARGET [PORT]]\n[OPTION...] --managers | --partitions",
-		.purpose = "Shows the local adapters, or any node or port; with -v, every field.",
-		.examples = "\nleaf-03 7\n--from ticket.txt",
+		.purpose =
+			"Shows the state and the link of the local ports, or of any node or port.",
+		.examples = "# Show this host's ports.\n"
+			    "\n"
+			    "# Show port 7 of the switch leaf-03, with every field.\n"
+			    "-v leaf-03 7\n"
+			    "# Show all the adapters of a host.\n"
+			    "gpu12\n"
+			    "# Show the ports in some ibstat output that you were sent.\n"
+			    "--from ticket.txt",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

@@ -87,8 +87,8 @@ int main(int argc, char **argv)
 	/* clang-format off */
 	const Option options[] = {
 		{ "all",      0, NULL,      "check the routes between all host ports", .flag = &job.all },
-		{ "through",  0, "PORT",    "tell who uses this port's link, such as leaf-03/14", .text = &job.through },
-		{ "interval", 0, "SECONDS", "show how far the counters along the path rise in that time", .seconds = &job.interval },
+		{ "through",  0, "PORT",    "show whose traffic is routed over this port, as in leaf-03/14", .text = &job.through },
+		{ "interval", 0, "SECONDS", "show how much the counters along the path rise in this time", .seconds = &job.interval },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -97,8 +97,13 @@ int main(int argc, char **argv)
 		.usage =
 			"[OPTION...] [TARGET] TARGET\n[OPTION...] --all\n[OPTION...] --through PORT",
 		.purpose =
-			"Shows which way traffic goes between two nodes, cable by cable, or checks all routes.",
-		.examples = "gpu01 gpu12\n--all\n--through leaf-03/14",
+			"Shows the path that traffic takes between two nodes, or checks all the routes.",
+		.examples = "# Show the path between two hosts.\n"
+			    "gpu01 gpu12\n"
+			    "# Check the routes between all hosts.\n"
+			    "--all\n"
+			    "# Show whose traffic is routed over the link on port 14 of leaf-03.\n"
+			    "--through leaf-03/14",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

@@ -193,15 +193,15 @@ int main(int argc, char **argv)
 	Job job = { 0 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "peer",       0, NULL,      "act on the far end of the port named", .flag = &job.options.peer },
-		{ "wait",       0, "SECONDS", "follow the link to Active (60)", .number = &job.options.wait_s, 1, 86400, DIAG_DEFAULT_WAIT_S },
-		{ "dry-run",    0, NULL,      "show what would change, and send no Set", .flag = &job.options.dry_run },
-		{ "force",      0, NULL,      "override the guard, and the default limit", .flag = &job.options.force },
-		{ "limit",      0, "N",       "the most ports to change (10)", .number = &job.options.limit, 1, G_MAXINT },
-		{ "reason",     0, "TEXT",    "why, for the journal", .text = &job.options.reason },
-		{ "journal",    0, "FILE",    "the journal to use", .text = &job.options.journal, .overridable = TRUE },
-		{ "ports-from", 0, "FILE",    "TARGET PORT lines, or ibaudit's JSON; - is standard input", .text = &job.ports_from },
-		{ "disabled",   0, NULL,      "list the ports that are off, and why", .flag = &job.disabled },
+		{ "peer",       0, NULL,      "act on the port at the other end of the cable", .flag = &job.options.peer },
+		{ "wait",       0, "SECONDS", "wait until the link is Active (default 60 seconds)", .number = &job.options.wait_s, 1, 86400, DIAG_DEFAULT_WAIT_S },
+		{ "dry-run",    0, NULL,      "show what would change, but change nothing", .flag = &job.options.dry_run },
+		{ "force",      0, NULL,      "override the safety checks and the default limit of 10 ports", .flag = &job.options.force },
+		{ "limit",      0, "N",       "allow up to N ports to be changed (default 10)", .number = &job.options.limit, 1, G_MAXINT },
+		{ "reason",     0, "TEXT",    "record this reason for the change in the journal", .text = &job.options.reason },
+		{ "journal",    0, "FILE",    "use this file as the journal of changes", .text = &job.options.journal, .overridable = TRUE },
+		{ "ports-from", 0, "FILE",    "read TARGET PORT lines or ibaudit's JSON; - is standard input", .text = &job.ports_from },
+		{ "disabled",   0, NULL,      "list the disabled ports, with who disabled them and why", .flag = &job.disabled },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -209,9 +209,15 @@ int main(int argc, char **argv)
 		.name = "ibportstate",
 		.usage = "[OPTION...] TARGET PORT [OPERATION...]\n"
 			 "[OPTION...] --ports-from FILE [OPERATION...]\n--disabled",
-		.purpose = "Shows a port, or changes it and reads the change back.",
+		.purpose = "Shows a port, or changes it and confirms that the change took effect.",
 		.examples =
-			"3 1\nleaf-03 7 speed NDR reset --wait\nleaf-03 1-8,12 disable --dry-run\n"
+			"# Show port 1 of the node with LID 3.\n"
+			"3 1\n"
+			"# Set port 7 of leaf-03 to NDR, retrain the link, and wait until it is Active.\n"
+			"leaf-03 7 speed NDR reset --wait\n"
+			"# See what disabling nine ports would do, without changing anything.\n"
+			"leaf-03 1-8,12 disable --dry-run\n"
+			"# Disable the switch port that a host's adapter is cabled to.\n"
 			"--peer 'gpu12 mlx5_2' 1 disable --reason 'bad cable'",
 		.options = options,
 		.print_more_help = print_operations,
