@@ -158,3 +158,10 @@ expected() { grep "^$1"$'\t' "$REAL/routes/INDEX.tsv" | cut -f 6 | tr ' ' '\n' |
 	run -0 --separate-stderr ibaudit --rule pkey --json --from "$REAL/dbcsv/ndr-a.db_csv"
 	assert_equal "$(json .skipped)" "[]"
 }
+
+@test "LIDs past the range that ibroute was given are unknown, and not unrouted" {
+	torus 3 >topology
+	sed -E 's/0x0-0x6/0x0-0x2/; /^0x000[3-6]/d; s/^6 valid/2 valid/' "$SAMPLES/dump_fts.txt" >part
+	survey 3 topology part
+	assert_equal "$(json "$COUNTS")" "6 0 2"
+}

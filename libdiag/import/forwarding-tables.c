@@ -12,8 +12,9 @@
 typedef struct {
 	DiagNode *node; /* whose table is open; or NULL */
 	gboolean has_range;
-	guint first, top; /* the range of LIDs in the heading */
-	guint end;	  /* the LID after that of the last row */
+	guint first, top;	/* the range of LIDs in the heading */
+	gboolean may_be_chosen; /* ibroute takes a range, so the table may go on past `top` */
+	guint end;		/* the LID after that of the last row */
 	guint n_rows;
 	gboolean damaged;
 	gboolean multicast; /* the rows that follow are passed over */
@@ -52,7 +53,7 @@ static void store(DiagImport *import, guint size)
 							      DIAG_RECORD_NOT_ASKED,
 				 dump->entries + lid);
 	}
-	if (dump->has_range && !dump->first)
+	if (dump->has_range && !dump->first && !dump->may_be_chosen)
 		diag_node_set(node, DIAG_FIELD_LINEAR_FDB_TOP, dump->top);
 }
 
@@ -80,6 +81,7 @@ static gboolean read_heading(DiagImport *import)
 	dump->has_range = diag_import_capture(import, "top") != NULL;
 	dump->first = diag_import_number(import, "first", base, DIAG_MAX_LID);
 	dump->top = diag_import_number(import, "top", base, DIAG_MAX_LID);
+	dump->may_be_chosen = base == 16 && dump->top;
 	dump->end = dump->n_rows = 0;
 	dump->damaged = dump->multicast = FALSE;
 	if (import->bad || !mention.guid)
