@@ -9,6 +9,12 @@ gboolean diag_rule_pattern_check(const char *pattern, GError **error);
 /* Whether an audit would run any rule that the pattern fits. */
 gboolean diag_audit_runs(const DiagAuditOptions *options, const char *pattern);
 
+/*
+ * Maps each node of the baseline and of the plan that the fabric has too, to the fabric's. Free
+ * with g_hash_table_unref().
+ */
+GHashTable *diag_audit_match_nodes(const DiagFabric *fabric, const DiagAuditOptions *options);
+
 /* "19 rules left out by --rule or --skip", or NULL if none were. Free with g_free(). */
 char *diag_report_narrowing(const DiagReport *report);
 

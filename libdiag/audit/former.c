@@ -1,4 +1,5 @@
-/* The trunks that a switch once had, or is meant to have. */
+/* The trunks and the nodes that a fabric once had, or is meant to have. */
+#include <libdiag/audit/plan-private.h>
 #include <libdiag/audit/rules.h>
 
 static gpointer key_of(const DiagNode *node, guint port)
@@ -48,4 +49,25 @@ GHashTable *diag_audit_find_former_trunks(const DiagAudit *audit)
 DiagSubject diag_audit_former_trunk(const DiagAudit *audit, const DiagNode *node, guint port)
 {
 	return diag_subject_link(g_hash_table_lookup(audit->former_trunks, key_of(node, port)));
+}
+
+static void add_matches(GHashTable *matches, DiagDiff *diff)
+{
+	DIAG_FOR_EACH_NODE(node, diff->old.fabric)
+		if (diag_diff_node(&diff->old, node))
+			g_hash_table_insert(matches, node,
+					    (gpointer)diag_diff_node(&diff->old, node));
+	diag_diff_free(diff);
+}
+
+GHashTable *diag_audit_match_nodes(const DiagFabric *fabric, const DiagAuditOptions *options)
+{
+	GHashTable *matches = g_hash_table_new(NULL, NULL);
+
+	if (options->baseline)
+		add_matches(matches, diag_diff_new(options->baseline, fabric, NULL));
+	if (options->plan)
+		add_matches(matches,
+			    diag_diff_new(options->plan->planned, fabric, options->plan->actual));
+	return matches;
 }

@@ -56,8 +56,8 @@ static Status run(Tool *tool, gpointer data, GError **error)
 		report = diag_audit(inputs.fabric, &inputs.options);
 	if (report)
 		note_unused(inputs.ignore, report);
-	audited = (Audited){ inputs.fabric,	report,	    *error, job->request.baseline,
-			     job->request.plan, inputs.plan };
+	audited = (Audited){ inputs.fabric,	report,		*error, job->request.baseline,
+			     job->request.plan, &inputs.options };
 	tool->incomplete = !report || !report->complete;
 	/* A failure is written too, or yesterday's file would go on saying that all is well. */
 	if (write && !save_file(job->output, write, &audited, report ? error : NULL))

@@ -11,7 +11,7 @@ typedef struct {
 	const DiagReport *report;
 	const GError *error;
 	const char *baseline, *plan; /* the files, if any */
-	const DiagPlan *planned;
+	const DiagAuditOptions *options;
 } Audited;
 
 DiagSeverity report_severity(const Audited *audited);

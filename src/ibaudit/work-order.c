@@ -81,7 +81,7 @@ static void write_finding(FILE *file, const DiagFinding *finding, const DiagPlan
 void report_write_csv(FILE *file, gconstpointer data)
 {
 	const Audited *audited = data;
-	const DiagPlan *plan = audited->report ? audited->planned : NULL;
+	const DiagPlan *plan = audited->report ? audited->options->plan : NULL;
 	const GPtrArray *headings = plan ? diag_plan_other_headings(plan) : NULL;
 
 	fputs("severity,rule,node,port,label,peer_node,peer_port,peer_label,serial,action,", file);

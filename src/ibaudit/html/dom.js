@@ -5,6 +5,10 @@
 /** @typedef {Record<string, string | number>} Attributes */
 
 const PRINTED_UP_TO = 200;
+const BUSY_MS = 8; /* for adding rows; to lay them out takes several times as long */
+
+/** @type {WeakMap<Element, () => void>} */
+const beforePrinting = new WeakMap();
 
 /** @type {WeakMap<Element, () => Child[]>} */
 const tips = new WeakMap();
@@ -82,6 +86,11 @@ function panelLink(device, port, brief = false) {
 	return html("a", { href }, brief ? shortName(device) : device.name, port && `/${port.number}`);
 }
 
+/** @param {Port} port */
+function pictureLink(port) {
+	return html("a", { href: address({ picture: "", node: port.device.key, port: String(port.number) }) }, "picture");
+}
+
 /**
  * @param {string} severity
  * @param {string} text
@@ -116,13 +125,25 @@ function growing(list, items, first, render) {
 	const step = first * 10;
 	let shown = 0;
 
-	/** @param {number} more */
-	function grow(more) {
-		const added = items.slice(shown, shown + more).map(item => list.appendChild(render(item)));
-		const left = items.length - (shown += added.length);
+	/**
+	 * Adds rows a few at a time, so that the page keeps answering.
+	 * @param {number} end
+	 * @param {number} milliseconds
+	 */
+	function grow(end, milliseconds) {
+		const until = performance.now() + milliseconds;
 
-		fill(line, left ? [`and ${count(left)} more `, left > step && button(`Show ${step} more`, step), button("Show all", left)] : []);
-		return added;
+		while (shown < end) {
+			list.append(render(items[shown++]));
+			if (performance.now() > until)
+				break;
+		}
+		const left = items.length - shown;
+
+		if (shown < end)
+			setTimeout(() => list.isConnected && grow(end, milliseconds));
+		fill(line, !left ? [] : shown < end ? [`adding ${count(end - shown)} more`] :
+			[`and ${count(left)} more `, left > step && button(`Show ${step} more`, step), button("Show all", left)]);
 	}
 
 	/**
@@ -130,21 +151,31 @@ function growing(list, items, first, render) {
 	 * @param {number} more
 	 */
 	function button(text, more) {
-		const element = html("button", { type: "button", "data-more": more }, text);
+		const element = html("button", { type: "button" }, text);
 
-		element.onclick = () => grow(more)[0].focus({ preventScroll: true });
+		element.onclick = () => {
+			const next = shown;
+
+			grow(shown + more, BUSY_MS);
+			/** @type {HTMLElement} */ (list.children[next]).focus({ preventScroll: true });
+		};
 		return element;
 	}
 
-	grow(first);
+	grow(Math.min(first, items.length), Infinity);
+	if (items.length <= PRINTED_UP_TO)
+		beforePrinting.set(line, () => grow(items.length, Infinity));
 	return line;
 }
 
 /** Paper has no buttons, so the lists that will not run to many pages are printed whole. */
 function showShortLists() {
-	for (const button of document.querySelectorAll("button"))
-		if (!button.nextSibling && Number(button.dataset.more) <= PRINTED_UP_TO)
-			button.click();
+	for (const line of document.querySelectorAll(".more")) {
+		const finish = beforePrinting.get(line);
+
+		if (finish)
+			finish();
+	}
 }
 
 /**
@@ -190,17 +221,6 @@ function showTip(event) {
 
 	tip.style.left = `${scrollX + Math.max(4, Math.min(box.left, innerWidth - tip.offsetWidth - 24))}px`;
 	tip.style.top = `${scrollY + (fitsBelow ? box.bottom + 6 : box.top - tip.offsetHeight - 6)}px`;
-}
-
-/**
- * Whether the text, in lower case, has every word of the query.
- * @param {string} query
- * @returns {(text: () => string) => boolean}
- */
-function matcher(query) {
-	const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-
-	return text => words.every(word => text().includes(word));
 }
 
 /**

@@ -1,4 +1,4 @@
-/* The list of findings, with its search and filters. */
+/* The list of findings, and its filters. */
 "use strict";
 
 const FINDINGS_OF_KIND = 5;
@@ -9,19 +9,46 @@ const PLACES_SHOWN = 4;
 function haystackOf(finding) {
 	finding.haystack = finding.haystack || [
 		finding.severity, finding.rule, finding.place + finding.rest, finding.advice, finding.comment,
+		...finding.merged.map(({ rule, message }) => `${rule} ${message}`),
 		...finding.places.map(({ device }) => `${device.name} ${device.guid}`),
 	].join(" ").toLowerCase();
 	return finding.haystack;
 }
 
 /**
- * Sets a command apart, so that one click selects it.
+ * A command that breaks only between its words, and a button that copies it.
+ * @param {string} command
+ */
+function commandBox(command) {
+	const code = html("code", {}, ...command.split(/( )/).map(word => word === " " ? word : html("span", {}, word)));
+	const button = html("button", { type: "button", class: "copy", "aria-label": `Copy ${command}` });
+
+	/* navigator.clipboard is absent from a page that comes over plain HTTP. */
+	button.onclick = () => {
+		/** @type {Selection} */ (getSelection()).selectAllChildren(code);
+		button.classList.toggle("done", document.execCommand("copy"));
+	};
+	button.onblur = () => button.classList.remove("done");
+	return html("span", {}, code, button);
+}
+
+/**
+ * Sets apart our commands, and those of infiniband-diags that a customer is asked to run.
  * @param {string} advice
  */
 function adviceLine(advice) {
-	const [, before = advice, command, after] = /^(.*?: )(ib[a-z]+ (?:'[^']*'|\\'|[^;'\\])*)((?:;.*)?)$/.exec(advice) || [];
+	const parts = advice.split(/(: |to run |output of )((?:ib[a-z]+|perfquery)(?: (?:'[^']*'|\\'|,\S|[^;,'\\])*)?)(?=[;,]|$)/);
 
-	return html("p", { class: "advice" }, before, command && html("code", {}, command), after);
+	return html("p", { class: "advice" }, ...parts.map((part, index) => index % 3 === 2 ? commandBox(part) : part));
+}
+
+/** @param {Finding} finding */
+function mergedList({ merged }) {
+	const list = html("div", {}), rules = [...new Set(merged.map(({ rule }) => rule))];
+
+	return merged.length > 0 && html("details", { class: "merged" },
+		html("summary", {}, `Includes ${count(merged.length, "finding")} with the same cause: ${rules.join(", ")}`), list,
+		growing(list, merged, FINDINGS_OF_KIND, ({ rule, message }) => html("p", { tabindex: -1 }, html("code", {}, rule), " ", message)));
 }
 
 /** @param {Finding} finding */
@@ -39,7 +66,7 @@ function findingItem(finding) {
 	return html("li", { class: "finding", id: `finding-${finding.id}`, tabindex: -1 },
 		html("div", {},
 			html("p", { class: "message" }, html("b", {}, finding.place), finding.rest),
-			adviceLine(finding.advice),
+			adviceLine(finding.advice), mergedList(finding),
 			finding.ignored && html("p", { class: "comment" }, `Ignored: ${finding.comment || "no comment"}`)),
 		placeLinks(finding));
 }
@@ -80,60 +107,57 @@ function kindBlocks(findings, wanted) {
 	});
 }
 
-function severityBoxes() {
-	return [...byId("severities").querySelectorAll("input")];
+/** @param {Finding} finding */
+function rulesOf({ rule, merged }) {
+	return [rule, ...merged.map(part => part.rule)];
 }
 
 /**
  * @param {Model} model
- * @param {Finding} [wanted]
- * @param {Device} [device] only the findings of this one
+ * @param {Filters} filters
  */
-function showFindings({ findings }, wanted, device) {
-	const matches = matcher(inputById("search").value);
-	const off = severityBoxes().filter(box => !box.checked).map(box => box.value);
-	const shown = (device ? device.findings : findings).filter(finding =>
-		!off.includes(finding.severity) && matches(() => haystackOf(finding)));
+function filterFindings({ findings }, { search, severities, rule, about }) {
+	return (about ? about.findings : findings).filter(finding =>
+		severities.includes(finding.severity) && (!rule || rulesOf(finding).includes(rule)) && search.fits(finding));
+}
+
+/**
+ * Says what is left out, since paper does not show the controls.
+ * @param {Filters} filters
+ */
+function filterWords({ search, severities, rule, about }) {
+	return [
+		search.query && `the search is "${search.query}"`, about && `the node is ${about.name}`, rule && `the rule is ${rule}`,
+		severities.length < SEVERITIES.length && `the severity is ${severities.join(" or ") || "none"}`,
+	].filter(Boolean).join(", and ");
+}
+
+/**
+ * @param {Model} model
+ * @param {Filters} filters
+ * @param {Finding} [wanted]
+ */
+function showFindings(model, filters, wanted) {
+	const { findings } = model, shown = filterFindings(model, filters), words = filterWords(filters);
 	const ignored = shown.filter(finding => finding.ignored);
 
-	fill(byId("matches"), shown.length === findings.length ? [] : [
-		`Showing ${count(shown.length)} of ${count(findings.length, "finding")}`,
-		device && `, those of ${device.name}`, ". ", html("a", { href: address({ search: "" }) }, "Show all"),
-	]);
+	fill(byId("matches"), words && findings.length ? [
+		`Showing ${count(shown.length)} of ${count(findings.length, "finding")}: ${words}. `,
+		html("a", { href: address({ all: "" }) }, "Clear the filters"),
+	] : []);
 	fill(byId("finding-list"), findings.some(finding => !finding.ignored) ?
 		kindBlocks(shown.filter(finding => !finding.ignored), wanted) :
-		[html("p", { class: "note" }, "No findings.")]);
+		[html("p", { class: "note" }, "The rules that ran found nothing.")]);
 	fill(byId("ignored-list"), kindBlocks(ignored, wanted));
 	byId("ignored").hidden = !ignored.length;
 }
 
-/**
- * @param {string} query
- * @param {string[]} severities
- */
-function setFilters(query, severities = SEVERITIES) {
-	inputById("search").value = query;
-	for (const box of severityBoxes())
-		box.checked = severities.includes(box.value);
-}
-
-/**
- * @param {Model} model
- * @param {Finding} finding
- */
-function goToFinding(model, finding) {
-	if (!byId(`finding-${finding.id}`)) {
-		setFilters("");
-		showFindings(model, finding);
-	}
-	goTo(byId(`finding-${finding.id}`));
-}
-
 /** @param {Model} model */
-function startFindings(model) {
-	fill(byId("severities"), tally(model.findings).map((label, index) => label &&
-		html("label", { class: "chip" }, html("input", { type: "checkbox", value: SEVERITIES[index], checked: "" }), label)));
-	byId("filters").hidden = !model.findings.length;
-	byId("filters").oninput = () => showFindings(model);
-	showFindings(model);
+function startFindings({ findings }) {
+	const rules = [...new Set(findings.flatMap(rulesOf))].sort();
+
+	fill(byId("severities"), tally(findings).map((label, index) => label &&
+		html("label", { class: "chip" }, html("input", { type: "checkbox", value: SEVERITIES[index], autocomplete: "off" }), label)));
+	byId("rule").append(...rules.map(rule => html("option", {}, rule)));
+	byId("filters").hidden = !findings.length;
 }

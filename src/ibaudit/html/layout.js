@@ -6,6 +6,7 @@ const LETTER = 6.7; /* the width of one, in the boxes' font */
 const PITCH_NAMED = 19; /* the least that has room for an upright name */
 const PITCH_LEAST = 7;
 const HOSTS_DROP = 26;
+const ARCH_LEAST = 30, ARCH_MOST = 100;
 
 /**
  * How many places a row takes, with an empty one between pods.
@@ -42,7 +43,8 @@ function placeRow(row, width, y) {
 function layOut(tiers, room, enlarged) {
 	const slots = Math.max(...tiers.map(slotsOf));
 	const width = Math.max(room, MARGIN + slots * (enlarged ? PITCH_NAMED + 1 : PITCH_LEAST));
-	let y = 34;
+	const arched = tiers[tiers.length - 1].some(box => [...box.neighbours].some(far => far.tier === box.tier));
+	let y = arched ? ARCH_MOST - 10 : 34;
 
 	for (const row of [...tiers].reverse()) {
 		placeRow(row, width, y);
@@ -52,16 +54,25 @@ function layOut(tiers, room, enlarged) {
 }
 
 /**
+ * The top of the shape that stands for a switch's adapters. A spine's is above it, clear of its links.
+ * @param {Box} box
+ */
+function hostsTop({ tier, y, height }) {
+	return tier ? y - 28 : y + height + HOSTS_DROP;
+}
+
+/**
  * A bundle's line, and the point on it that takes its label. Within a tier it is an arch.
- * @param {Bundle} bundle
+ * @param {{lower: Box, upper: Box}} bundle
  */
 function courseOf({ lower, upper }) {
 	if (lower.tier === upper.tier) {
 		const spread = lower === upper ? 24 : 0;
+		const rise = Math.min(ARCH_MOST, ARCH_LEAST + Math.abs(upper.x - lower.x) / 12);
 
 		return {
-			path: `M${lower.x} ${lower.y}C${lower.x - spread} ${lower.y - 30} ${upper.x + spread} ${upper.y - 30} ${upper.x} ${upper.y}`,
-			x: (lower.x + upper.x) / 2, y: lower.y - 22,
+			path: `M${lower.x} ${lower.y}C${lower.x - spread} ${lower.y - rise} ${upper.x + spread} ${upper.y - rise} ${upper.x} ${upper.y}`,
+			x: (lower.x + upper.x) / 2, y: lower.y - 0.75 * rise,
 		};
 	}
 	const top = upper.y + upper.height;

@@ -4,13 +4,25 @@
 /**
  * A node is its own row, then a row for each port. A finding is its own row, then [node, port] for
  * each place. A row leaves out the zeros at its end; nodes count from 1; texts are indexes.
- * @typedef {{nodes: number[][][], findings: number[][][], ignored: number[][][], texts: string[]}} Data
+ * A row of `merged` is a finding's index, and the rule and message of one that it includes.
+ * @typedef {object} Data
+ * @property {number[][][]} nodes
+ * @property {number[][][]} findings
+ * @property {number[][][]} ignored
+ * @property {number[][]} merged
+ * @property {CableRow[]} cables
+ * @property {number[]} berLimits
+ * @property {string[]} texts
  *
  * @typedef {object} Device
  * @property {number} index
  * @property {string} name
  * @property {string} key names it in links, even if another has the same name
  * @property {string} guid
+ * @property {number} lid
+ * @property {string} host the name of the one that an adapter is in, or ""
+ * @property {boolean} unread a switch that the source names only as the far end of links
+ * @property {boolean} gone only the baseline or the plan has it
  * @property {string} type "switch", "ca", "router", "aggregation", or ""
  * @property {number} size how many ports it says it has
  * @property {string} facts
@@ -25,7 +37,10 @@
  * @property {string} rate
  * @property {string} label on the front panel
  * @property {string} failure
+ * @property {string} guid an adapter's port has its own
  * @property {Port | undefined} peer
+ * @property {Port} [former] the far end of a link that is gone
+ * @property {Cable} [cable]
  * @property {Finding[]} findings
  *
  * @typedef {object} Finding
@@ -38,9 +53,10 @@
  * @property {boolean} ignored
  * @property {string} comment
  * @property {{device: Device, port: Port | undefined}[]} places
+ * @property {{rule: string, message: string}[]} merged
  * @property {string} [haystack]
  *
- * @typedef {{devices: Device[], byKey: Map<string, Device>, findings: Finding[]}} Model
+ * @typedef {{devices: Device[], byKey: Map<string, Device>, findings: Finding[], berLimits: number[]}} Model
  */
 
 const NAME_LETTERS = 28;
@@ -49,7 +65,10 @@ const NAME_LETTERS = 28;
 const SEVERITIES = ["critical", "unknown", "warning", "info"];
 
 /** In the order of State in data.c. The source does not give the state of an absent port. */
-const STATES = ["up", "waiting", "down", "disabled", "silent", "unread", "absent"];
+const STATES = ["up", "waiting", "down", "disabled", "silent", "unread", "absent", "gone"];
+
+/** As Standing in data.c. */
+const UNREAD = 1, GONE = 2;
 
 /** @type {Record<string, string>} */
 const SYMBOLS = {
@@ -74,7 +93,7 @@ function worst(findings) {
 function portOf(device, number) {
 	const port = device.ports.get(number) || {
 		device, number, state: "absent", stateText: "not listed in the source",
-		rate: "", label: "", failure: "", peer: undefined, findings: [],
+		rate: "", label: "", failure: "", guid: "", peer: undefined, findings: [],
 	};
 
 	device.ports.set(number, port);
@@ -112,17 +131,27 @@ function peersOf(device) {
 		port.peer && port.peer.device.type !== "aggregation" ? [port.peer] : []);
 }
 
+/** @param {Port} port */
+function farEnd(port) {
+	return port.peer || port.former;
+}
+
 /**
  * @param {number[]} row
  * @param {number} index
  * @param {string[]} texts
  * @returns {Device}
  */
-function readDevice([name, guid = 0, type = 0, size = 0, lid = 0, model = 0, firmware = 0], index, texts) {
-	const facts = [texts[model], texts[guid], lid && `LID\u00a0${lid}`, firmware && `firmware\u00a0${texts[firmware]}`];
+function readDevice(row, index, texts) {
+	const [name, guid = 0, type = 0, size = 0, lid = 0, model = 0, firmware = 0, host = 0, standing = 0] = row;
+	const facts = [
+		standing === UNREAD && "not read; only its neighbours name it", standing === GONE && "not found in the fabric",
+		texts[model], texts[guid], lid && `LID\u00a0${lid}`, firmware && `firmware\u00a0${texts[firmware]}`,
+	];
 
 	return {
-		index, name: texts[name], key: texts[name], guid: texts[guid], type: texts[type], size,
+		index, name: texts[name], key: texts[name], guid: texts[guid], lid, host: texts[host], type: texts[type], size,
+		unread: standing === UNREAD, gone: standing === GONE,
 		facts: facts.filter(Boolean).join(" · "), ports: new Map(), findings: [],
 	};
 }
@@ -134,7 +163,7 @@ function readDevice([name, guid = 0, type = 0, size = 0, lid = 0, model = 0, fir
  * @param {string[]} texts
  */
 function readPort(device, row, devices, texts) {
-	const [number, state = 0, stateText = 0, rate = 0, peer = 0, peerPort = 0, label = 0, failure = 0] = row;
+	const [number, state = 0, stateText = 0, rate = 0, peer = 0, peerPort = 0, label = 0, failure = 0, guid = 0] = row;
 	const port = portOf(device, number);
 
 	port.state = STATES[state];
@@ -143,6 +172,9 @@ function readPort(device, row, devices, texts) {
 	port.label = texts[label];
 	port.failure = texts[failure];
 	port.peer = peer ? portOf(devices[peer - 1], peerPort) : undefined;
+	port.guid = texts[guid];
+	if (device.gone && port.peer && !port.peer.device.gone)
+		port.peer.former = port;
 }
 
 /**
@@ -157,7 +189,7 @@ function readFinding([row, ...places], id, devices, { texts, findings }) {
 
 	return {
 		id, severity: texts[severity], rule: texts[rule], place: texts[place], rest: texts[rest],
-		advice: texts[advice], ignored: id >= findings.length, comment: texts[comment],
+		advice: texts[advice], ignored: id >= findings.length, comment: texts[comment], merged: [],
 		places: places.map(([node, number]) => ({
 			device: devices[node - 1],
 			port: number ? portOf(devices[node - 1], number) : undefined,
@@ -166,12 +198,42 @@ function readFinding([row, ...places], id, devices, { texts, findings }) {
 }
 
 /**
- * A host has no panel of its own, so its findings also mark the switch port that it is on.
+ * The two ports of a finding about a link that should be there and is not.
+ * @param {Finding} finding
+ */
+function missingLink({ places, rule }) {
+	const ports = places.flatMap(({ port }) => port && !port.peer ? [port] : []);
+
+	return /^(change\.lost|plan\.missing)$/.test(rule) && places.length === 2 && ports.length === 2 ? ports : [];
+}
+
+/**
+ * The ports of the nodes that a finding says are gone, and of those that went with them.
+ * @param {Finding} finding
+ */
+function gonePorts({ places }) {
+	const devices = new Set(places.map(({ device }) => device).filter(device => device.gone));
+
+	for (const device of devices)
+		for (const peer of peersOf(device))
+			if (peer.device.gone)
+				devices.add(peer.device);
+	return [...devices].flatMap(device => [...device.ports.values()]);
+}
+
+/**
+ * A host has no panel, nor has a node that is gone, so their findings also mark the far end.
  * @param {Finding} finding
  */
 function attach(finding) {
-	for (const { device, port } of finding.places) {
-		const far = port && !isSwitch(device) ? port.peer : undefined;
+	const [one, other] = missingLink(finding);
+
+	if (one && other) {
+		one.former = other;
+		other.former = one;
+	}
+	for (const { device, port } of [...finding.places, ...gonePorts(finding).map(port => ({ device: port.device, port }))]) {
+		const far = port && (device.gone || !isSwitch(device)) ? port.peer : undefined;
 
 		for (const owner of [device, port, far, far && far.device])
 			if (owner && owner.findings[owner.findings.length - 1] !== finding)
@@ -198,7 +260,11 @@ function readModel(data) {
 	const findings = data.findings.concat(data.ignored).map((rows, id) => readFinding(rows, id, devices, data));
 
 	findings.forEach(attach);
-	return { devices, byKey, findings };
+	for (const [id, rule, message] of data.merged)
+		findings[id].merged.push({ rule: data.texts[rule], message: data.texts[message] });
+	for (const row of data.cables)
+		portOf(devices[row[0] - 1], row[1]).cable = readCable(row, data.texts);
+	return { devices, byKey, findings, berLimits: data.berLimits };
 }
 
 /**

@@ -3,7 +3,8 @@
 #include <src/ibaudit/sources.h>
 
 enum {
-	SHOWN_OF_KIND = 20
+	SHOWN_OF_KIND = 20,
+	SOURCES_SHOWN = 4,
 };
 
 /* `format` is markup with one %s, for any bytes. */
@@ -24,6 +25,16 @@ static const char *status_of(const Audited *audited)
 static void write_status(FILE *file, const Audited *audited)
 {
 	fputs(status_of(audited), file);
+}
+
+static gboolean is_partial(const Audited *audited)
+{
+	return audited->report && audited->report->n_left_out;
+}
+
+static void write_coverage(FILE *file, const Audited *audited)
+{
+	fputs(is_partial(audited) ? "partial" : "whole", file);
 }
 
 static void write_verdict(FILE *file, const Audited *audited)
@@ -51,26 +62,42 @@ static void write_rules(FILE *file, const GPtrArray *rules)
 	fputs("</dl></details>\n", file);
 }
 
+static void write_sources(FILE *file, const DiagFabric *fabric)
+{
+	g_autoptr(GPtrArray) lines = sources_lines(fabric, TRUE);
+	gboolean folded = lines->len > SOURCES_SHOWN;
+
+	if (folded)
+		fputs("<details><summary>The files that were read or passed over</summary>\n",
+		      file);
+	for (guint i = 0; i < lines->len; i++)
+		put(file, "<p class=\"source\">%s</p>\n", lines->pdata[i]);
+	if (folded)
+		fputs("</details>\n", file);
+}
+
 static void write_scope(FILE *file, const Audited *audited)
 {
 	const DiagReport *report = audited->report;
 	g_autofree char *time = report ? diag_text_time(diag_fabric_time(audited->fabric)) : NULL;
 	g_autofree char *skipped = report ? report_rule_names(report->skipped) : NULL;
 	g_autofree char *not_examined = report ? report_not_examined(report) : NULL;
-	g_autoptr(GPtrArray) sources = report ? sources_lines(audited->fabric, TRUE) : NULL;
 
 	if (!report) {
 		fputs("<p id=\"scope\">The audit failed, so nothing was checked.</p>\n", file);
 		return;
 	}
+	if (is_partial(audited))
+		fputs("<p id=\"partial\"><b>Only some of the rules ran, so the fabric may have faults "
+		      "that this page does not show.</b></p>\n",
+		      file);
 	put(file, "<p id=\"scope\">Checked %s", report->scope);
 	if (diag_fabric_source(audited->fabric))
 		put(file, ", from %s", diag_fabric_source(audited->fabric));
 	if (time)
 		put(file, " at %s", time);
 	fputs("</p>\n", file);
-	for (guint i = 0; i < sources->len; i++)
-		put(file, "<p>%s</p>\n", (const char *)sources->pdata[i]);
+	write_sources(file, audited->fabric);
 	if (audited->baseline)
 		put(file, "<p>Compared with the baseline %s</p>\n", audited->baseline);
 	if (audited->plan)
@@ -117,7 +144,7 @@ static void write_findings(FILE *file, const Audited *audited)
 	if (audited->report && audited->report->findings->len)
 		write_list(file, audited->report->findings);
 	else
-		fputs("<p>No findings.</p>", file);
+		fputs("<p>The rules that ran found nothing.</p>", file);
 }
 
 static void write_hidden_if_failed(FILE *file, const Audited *audited)
@@ -146,6 +173,7 @@ static const struct {
 	const char *text;
 } slots[] = {
 	{ "{{status}}",        write_status },
+	{ "{{coverage}}",      write_coverage },
 	{ "{{verdict}}",       write_verdict },
 	{ "{{scope}}",         write_scope },
 	{ "{{findings}}",      write_findings },

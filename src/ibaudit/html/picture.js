@@ -5,7 +5,7 @@
 const PLAIN_BUNDLES_APART = 48;
 const MARKED_BUNDLES_APART = 150;
 
-/** @typedef {{boxes: Map<Device, Box>, tiers: Box[][], bundles: Bundle[]}} Picture */
+/** @typedef {{boxes: Map<Device, Box>, tiers: Box[][], bundles: Bundle[], width: number, chosen?: Choice}} Picture */
 
 /** @type {WeakMap<Device, SVGElement>} */
 const drawnSwitches = new WeakMap();
@@ -20,12 +20,25 @@ function marker(severity, x, y) {
 		svg("circle", { r: 7.5 }), svg("text", {}, SYMBOLS[severity]));
 }
 
+/** @param {Port} port */
+function rateOf({ peer, device, rate }) {
+	return !peer || device.gone || peer.device.gone ? "missing" : rate || "unknown rate";
+}
+
+/**
+ * How many adapters these ports are on.
+ * @param {Port[]} ports
+ */
+function adaptersOf(ports) {
+	return new Set(ports.map(port => port.device)).size;
+}
+
 /**
  * "2 × 4X NDR (400 Gb/s), 1 × 4X HDR (200 Gb/s)"
  * @param {Port[]} links
  */
 function ratesOf(links) {
-	return groupBy(links, port => port.rate).map(same => `${same.length} × ${same[0].rate || "unknown rate"}`).join(", ");
+	return groupBy(links, rateOf).map(same => `${same.length} × ${rateOf(same[0])}`).join(", ");
 }
 
 /** @param {Bundle} bundle */
@@ -34,14 +47,13 @@ function drawBundle(bundle) {
 	const { path, x, y } = courseOf(bundle);
 	const severity = worst(findings);
 	const name = `${lower.device.name} - ${upper.device.name}`;
-	const first = findings.find(finding => finding.severity === severity);
-	const href = address(first ? { finding: String(first.id) } : { picture: "", node: lower.device.key });
+	const href = address({ picture: "", node: lower.device.key, to: upper.device.key });
 	const element = svg("a", { class: `bundle ${severity}`, "aria-label": name, href, tabindex: -1 },
 		svg("path", { class: "reach", d: path }), svg("path", { class: `line ${severity}`, d: path }),
 		severity && marker(severity, x, y),
 		links.length > 1 && lower.width > 14 && svg("text", { class: "times", x: x + (severity ? 16 : 0), y }, String(links.length)));
 
-	tips.set(element, () => [html("b", {}, name), html("p", {}, ratesOf(links) || "no link"), ...findingLines(findings, 3)]);
+	tips.set(element, () => [html("b", {}, name), html("p", {}, ratesOf(links)), ...findingLines(findings, 3)]);
 	return element;
 }
 
@@ -66,7 +78,7 @@ function describeSwitch({ device, hosts }) {
 
 	return [
 		html("p", {}, html("b", {}, device.name), " ", html("small", {}, device.facts)),
-		hosts.length > 0 && html("p", {}, `To hosts: ${ratesOf(hosts)}`),
+		hosts.length > 0 && html("p", {}, `To adapters: ${ratesOf(hosts)}`),
 		trunks.length > 0 && html("p", {}, `To switches: ${ratesOf(trunks)}`),
 		...findingLines(device.findings, 4),
 	];
@@ -75,12 +87,13 @@ function describeSwitch({ device, hosts }) {
 /** @param {Box} box */
 function drawSwitch(box) {
 	const { device, x, y, width, height } = box;
-	const severity = worst(device.findings);
+	const severity = worst(device.findings) || (device.unread ? "unknown" : "");
+	const standing = device.gone ? "gone" : device.unread ? "unread" : "";
 	const flat = width > height, named = flat || width >= PITCH_NAMED - 3 && height > 22;
 	const middle = y + height / 2, shift = severity ? 7 : 0;
 	const element = svg("a", {
-		class: `switch ${severity}`, href: address({ picture: "", node: device.key }),
-		"aria-label": severity ? `${device.name}, ${severity}` : device.name,
+		class: `switch ${severity}${standing && ` ${standing}`}`, href: address({ picture: "", node: device.key }),
+		"aria-label": [device.name, severity, standing].filter(Boolean).join(", "),
 	},
 	svg("rect", { x: x - width / 2, y, width, height, rx: named ? 4 : 1 }),
 	named && svg("text", { transform: flat ? `translate(${x + shift} ${middle})` : `translate(${x} ${middle + shift}) rotate(-90)` }, shortName(device)),
@@ -93,22 +106,25 @@ function drawSwitch(box) {
 }
 
 /**
- * All the hosts of one switch. Those of a spine are named beside it, clear of the links below.
+ * All the adapters on one switch.
  * @param {Box} box
  */
-function drawHosts({ device, hosts, tier, x, y, width, height }) {
-	const findings = [...new Set(hosts.flatMap(port => port.findings))].sort((a, b) => a.id - b.id);
-	const severity = worst(findings);
-	const words = width > 70 ? count(hosts.length, "host") : width > 14 ? count(hosts.length) : SYMBOLS[severity];
-	const [from, to, top] = tier ? [y, y - 8, y - 28] : [y + height, y + height + HOSTS_DROP, y + height + HOSTS_DROP];
-	const element = svg("a", { class: `hosts ${severity}`, href: address({ node: device.key }), tabindex: -1, "aria-label": `hosts of ${device.name}` },
-		svg("path", { class: `line ${severity}`, d: `M${x} ${from}V${to}` }),
-		svg("rect", { x: x - width / 2, y: top, width, height: 20, rx: Math.min(10, width / 3) }),
-		svg("text", { x, y: top + 10 }, words),
-		severity && width > 14 && marker(severity, x, (from + to) / 2));
+function drawHosts(box) {
+	const { device, hosts, lost, tier, x, y, width, height } = box;
+	const findings = [...new Set([...hosts, ...lost].flatMap(port => port.findings))].sort((a, b) => a.id - b.id);
+	const severity = worst(findings), number = adaptersOf(hosts), top = hostsTop(box);
+	const words = width > 74 ? count(number, "adapter") : width > 14 ? count(number) : SYMBOLS[severity];
+	const [from, to] = tier ? [y, y - 8] : [y + height, top];
+	const element = svg("a", {
+		class: `hosts ${severity}${device.gone ? " gone" : ""}`, href: address({ node: device.key }), tabindex: -1, "aria-label": `adapters of ${device.name}`,
+	},
+	svg("path", { class: `line ${severity}`, d: `M${x} ${from}V${to}` }),
+	svg("rect", { x: x - width / 2, y: top, width, height: 20, rx: Math.min(10, width / 3) }),
+	svg("text", { x, y: top + 10 }, words),
+	severity && width > 14 && marker(severity, x, (from + to) / 2));
 
-	tips.set(element, () => [html("b", {}, `${count(hosts.length, "host link")} on ${device.name}`),
-		html("p", {}, ratesOf(hosts)), ...findingLines(findings, 4)]);
+	tips.set(element, () => [html("b", {}, `${count(number, "adapter")} on ${device.name}`),
+		html("p", {}, ratesOf([...hosts, ...lost])), ...findingLines(findings, 4)]);
 	return element;
 }
 
@@ -116,7 +132,8 @@ function drawHosts({ device, hosts, tier, x, y, width, height }) {
 function drawCaptions(tiers) {
 	const names = tiers.length === 1 ? ["Switches"] : ["Leaves", "Spines", "Cores"];
 	const [leaves] = tiers, hostsY = leaves[0].y + leaves[0].height + HOSTS_DROP + 10;
-	const hosts = new Set(tiers.flat().flatMap(box => box.hosts.map(port => port.device)));
+	/** @param {Box[]} boxes */
+	const adapters = boxes => adaptersOf(boxes.flatMap(box => box.device.gone ? [] : box.hosts));
 	/** @type {(name: string, number: number, y: number) => SVGElement} */
 	const caption = (name, number, y) => svg("text", { class: "caption", x: 4, y: y - 7 },
 		svg("tspan", {}, name), svg("tspan", { x: 4, dy: 14, class: "number" }, count(number)));
@@ -124,11 +141,11 @@ function drawCaptions(tiers) {
 	const pods = leaves[0].height === 22 ? groupBy(leaves, box => box.pod) : [];
 
 	return [
-		...tiers.map((row, tier) => caption(names[tier] || `Tier ${tier + 1}`, row.length, row[0].y + row[0].height / 2)),
-		caption("Hosts", hosts.size, hostsY),
+		...tiers.map((row, tier) => caption(names[tier] || `Tier ${tier + 1}`, row.filter(box => !box.device.gone).length, row[0].y + row[0].height / 2)),
+		caption("Adapters", adapters(tiers.flat()), hostsY),
 		...pods.map(pod => {
 			const first = pod[0], last = pod[pod.length - 1];
-			const size = count(pod.flatMap(box => box.hosts).length, "host");
+			const size = count(adapters(pod), "adapter");
 			const text = [`${shortName(first.device)} … ${shortName(last.device)}: ${size}`, size]
 				.find(words => words.length * LETTER < last.x - first.x);
 
@@ -152,7 +169,8 @@ function pictureMoves(boxes) {
 }
 
 /** @param {Picture} picture */
-function drawPicture({ tiers, bundles }) {
+function drawPicture(picture) {
+	const { tiers, bundles } = picture;
 	const { width, height, crowded } = layOut(tiers, byId("picture").clientWidth - 16, inputById("enlarge").checked);
 	const boxes = tiers.flat(), switches = boxes.map(drawSwitch);
 	const severities = bundles.map(bundle => worst(bundle.findings));
@@ -160,31 +178,15 @@ function drawPicture({ tiers, bundles }) {
 		...["", ...[...SEVERITIES].reverse()].flatMap(severity =>
 			drawBundles(bundles.filter((_, index) => severities[index] === severity), severity)),
 		svg("g", { id: "chosen-links" }),
-		...boxes.filter(box => box.hosts.length).map(drawHosts), ...switches, ...drawCaptions(tiers),
+		...boxes.filter(box => box.hosts.length + box.lost.length).map(drawHosts), ...switches, ...drawCaptions(tiers),
+		svg("g", { id: "chosen-ends" }),
 	], { width, height, viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The fabric by tiers; the arrow keys move between switches" });
 
 	arrowKeys(drawing, switches, pictureMoves(boxes));
 	fill(byId("picture"), [drawing]);
-	fill(byId("picture-detail"), []);
 	byId("enlarge-label").hidden = !crowded;
-}
-
-/**
- * Lifts a switch's links out of the crowd, and describes it below the picture.
- * @param {Picture} picture
- * @param {Device} device a switch, or a host on one
- */
-function goToSwitch({ boxes, bundles }, device) {
-	const [box] = [device, ...peersOf(device).map(peer => peer.device)].flatMap(near => boxes.get(near) || []);
-
-	if (!box)
-		return;
-	fill(byId("chosen-links"), bundles.filter(bundle => bundle.lower === box || bundle.upper === box).map(drawBundle));
-	fill(byId("picture-detail"), [...describeSwitch(box), html("p", { class: "places" },
-		html("a", { href: address({ node: box.device.key }) }, "Its ports"),
-		box.device.findings.length > 0 && html("a", { href: address({ about: box.device.key }) }, "Its findings"),
-		html("a", { href: address({ picture: "" }) }, "Whole fabric"))]);
-	goTo(/** @type {SVGElement} */ (drawnSwitches.get(box.device)));
+	picture.width = width;
+	drawChoice(picture);
 }
 
 /** @param {string} severity */
@@ -197,10 +199,10 @@ function linkKey(severity) {
  * @param {Model} model
  * @returns {Picture}
  */
-function startPicture({ devices, findings }) {
+function startPicture({ devices }) {
 	const boxes = makeBoxes(devices);
 	const tiers = sortIntoTiers([...boxes.values()]);
-	const picture = { boxes, tiers, bundles: makeBundles(boxes, findings) };
+	const picture = { boxes, tiers, bundles: makeBundles(boxes), width: 0 };
 	let width = innerWidth;
 
 	byId("fabric").hidden = false;
@@ -209,7 +211,10 @@ function startPicture({ devices, findings }) {
 		return picture;
 	}
 	fill(byId("link-legend"), [...["", ...SEVERITIES].map(linkKey), html("span", {}, "a number counts parallel links")]);
-	byId("enlarge").onchange = () => drawPicture(picture);
+	byId("enlarge").onchange = () => {
+		drawPicture(picture);
+		revealChoice(picture);
+	};
 	addEventListener("resize", () => {
 		if (width !== innerWidth)
 			drawPicture(picture);

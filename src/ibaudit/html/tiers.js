@@ -5,6 +5,7 @@
  * @typedef {object} Box a switch in the picture
  * @property {Device} device
  * @property {Port[]} hosts the far ends of its links to anything but switches
+ * @property {Port[]} lost the same for the adapters that are gone
  * @property {Set<Box>} neighbours
  * @property {number} tier 0 for a leaf
  * @property {number} pod
@@ -16,9 +17,19 @@
  * @typedef {object} Bundle all the links between two switches
  * @property {Box} lower
  * @property {Box} upper
- * @property {Port[]} links one end of each
+ * @property {Port[]} links one end of each, also of those that are gone
  * @property {Finding[]} findings
  */
+
+/**
+ * Only one end knows of a link to a switch that is gone.
+ * @param {Box} one
+ * @param {Box} other
+ */
+function join(one, other) {
+	one.neighbours.add(other);
+	other.neighbours.add(one);
+}
 
 /**
  * @param {Device[]} devices
@@ -27,7 +38,7 @@
 function makeBoxes(devices) {
 	/** @type {Map<Device, Box>} */
 	const boxes = new Map(devices.filter(isSwitch).map(device => [device, {
-		device, hosts: [], neighbours: new Set(), tier: -1, pod: -1, x: 0, y: 0, width: 0, height: 0,
+		device, hosts: [], lost: [], neighbours: new Set(), tier: -1, pod: -1, x: 0, y: 0, width: 0, height: 0,
 	}]));
 
 	for (const box of boxes.values())
@@ -37,8 +48,12 @@ function makeBoxes(devices) {
 			if (!far)
 				box.hosts.push(peer);
 			else if (far !== box)
-				box.neighbours.add(far);
+				join(box, far);
 		}
+	for (const { device, lost } of boxes.values())
+		for (const { former } of device.ports.values())
+			if (former && !isSwitch(former.device))
+				lost.push(former);
 	return boxes;
 }
 
@@ -116,21 +131,10 @@ function sortIntoTiers(boxes) {
 }
 
 /**
- * The two ports of a finding about a link that should be there and is not.
- * @param {Finding} finding
- */
-function missingLink({ places, rule }) {
-	const ports = places.flatMap(({ port }) => port && !port.peer ? [port] : []);
-
-	return /^(change|plan)\./.test(rule) && places.length === 2 && ports.length === 2 ? ports : undefined;
-}
-
-/**
  * @param {Map<Device, Box>} boxes
- * @param {Finding[]} findings
  * @returns {Bundle[]}
  */
-function makeBundles(boxes, findings) {
+function makeBundles(boxes) {
 	/** @type {Map<string, Bundle>} */
 	const bundles = new Map();
 
@@ -148,16 +152,17 @@ function makeBundles(boxes, findings) {
 		const bundle = bundles.get(key) || { lower, upper, links: [], findings: [] };
 
 		bundles.set(key, bundle);
-		if (ends[0].peer)
-			bundle.links.push(ends[0]);
+		bundle.links.push(ends[0]);
 		bundle.findings.push(...new Set(found));
 	}
 
 	for (const device of boxes.keys())
-		for (const port of device.ports.values())
-			if (port.peer && (port.peer.device.index - device.index || port.peer.number - port.number) > 0)
-				add([port, port.peer], [...port.findings, ...port.peer.findings]);
-	for (const finding of findings)
-		add(missingLink(finding) || [], [finding]);
+		for (const port of device.ports.values()) {
+			const far = farEnd(port);
+
+			/* Each link is added from one end. The nodes that are gone come last, and add theirs. */
+			if (far && (device.index - far.device.index || port.number - far.number) > 0)
+				add([far, port], [...port.findings, ...far.findings]);
+		}
 	return [...bundles.values()];
 }
