@@ -15,22 +15,23 @@ BuildRequires:  libcsv-devel libpcap-devel rdma-core-devel
 
 %description
 Eight tools that tell what an InfiniBand port is, what it can do and why it is
-slow, change it safely, and audit a whole fabric. They run on saved files and
-on other tools' output as they do on the fabric.
+slow, change it safely, read its counters and its cable, trace routes, and
+audit a whole fabric. They run on saved files and on other tools' output as
+they do on the fabric.
 
 %package -n libdiag
 Summary:        Library for InfiniBand diagnostics
 
 %description -n libdiag
-libdiag decodes InfiniBand management data from SDR to XDR, and sweeps and
-audits a fabric.
+libdiag decodes InfiniBand management data from SDR to XDR, sweeps and
+audits a fabric, and traces its routes.
 
 %package -n libdiag-devel
 Summary:        Development files for libdiag
 Requires:       libdiag%{?_isa} = %{version}-%{release}
 
 %description -n libdiag-devel
-The headers, the pkg-config file and two example programs.
+The headers, the pkg-config file and three example programs.
 
 %prep
 %setup -q

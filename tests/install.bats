@@ -41,6 +41,18 @@ build_example() {
 	assert_contains "$output" "capmask2 bit 10: IsLinkSpeedNDRSupported"
 }
 
+@test "trace-path builds against it, and follows a good route and a broken one" {
+	local snapshot=$SOURCE_DIR/examples/fabric.snap
+	build_example trace-path
+	run -0 ./trace-path 'gpu01 mlx5_0' 'gpu02 mlx5_0' "$snapshot"
+	assert_equal "$output" $'gpu01 mlx5_0/1 - leaf-01/1\nleaf-01/2 - gpu02 mlx5_0/1'
+	run -2 ./trace-path 'gpu02 mlx5_2' 'gpu09 mlx5_2' "$snapshot"
+	assert_contains "$output" "leaf-04 has no route to LID 18"
+	example_up
+	run -0 on_standin ./trace-path 1 23
+	assert_equal "${#lines[@]}" 4
+}
+
 @test "the library exports the functions of its installed headers, and nothing else" {
 	local declared
 	declared=$(find "$PREFIX/include" -name '*.h' -exec cat {} + |
