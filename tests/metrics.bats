@@ -3,6 +3,7 @@
 
 load lib/helper
 load lib/counters
+load lib/example.sh
 
 setup() {
 	test_begin
@@ -93,19 +94,71 @@ sample() { grep -E "^$2[{ ]" "$1" | grep -F -- "${3:-}" | sed 's/.* //' | xargs;
 	assert_equal "$(sample out ibcounters_port_symbol_error_total '{guid="0x0002c90300b00180"')" ""
 }
 
-@test "the example alerts fire when they should, on metrics that the example service writes" {
-	local command metric
+@test "each finding has a series that names its place" {
+	local link='name="leaf-03",port="7",peer_guid="0x0002c90300b00180",peer_name="gpu12 mlx5_2",peer_port="1",peer_host="gpu12"}'
+	run -2 ibaudit --from "$SOURCE_DIR/examples/fabric.snap" --format prometheus --output out
+	assert_valid out
+	assert_equal "$(sample out ibaudit_finding | wc -w) $(sample out ibaudit_unlisted_findings)" "12 0"
+	assert_equal "$(sample out ibaudit_finding "{rule=\"link.trained-low\",severity=\"critical\",guid=\"0x0002c90300a001b0\",$link")" 1
+	assert_contains "$(grep '^ibaudit_finding{rule="node.firmware"' out)" 'name="gpu06 mlx5_0",host="gpu06"}'
+	assert_contains "$(grep '^ibaudit_finding{rule="route.unreachable"' out)" 'name="leaf-04"}'
+}
+
+@test "only the worst 200 findings have a series, and the rest are counted" {
+	# This tree has 128 hosts and 256 cables between switches.
+	fat_tree 8 8 HDR >topology
+	run -2 ibaudit --from topology --expect 4xNDR --rule link.below-expected --format prometheus --output out
+	assert_valid out
+	assert_equal "$(sample out ibaudit_finding | wc -w) $(sample out ibaudit_unlisted_findings)" "200 184"
+}
+
+@test "a port keeps its series when its link goes down" {
+	local port='{guid="0x0002c90300a001b0",name="leaf-03",port="7"}'
+	example_up
+	on_standin ibcounters --format prometheus --output before
+	fabric_console Unlink "\"$LEAF3\"[7]"
+	on_standin ibcounters --format prometheus --output after
+	assert_valid after
+	assert_equal "$(sample before ibcounters_port_up "$port") $(sample after ibcounters_port_up "$port")" "1 0"
+	assert_equal "$(sample before ibcounters_port_up 'port="1",host="gpu12"}')" "1 1"
+	assert_equal "$(grep ^ibcounters_port_disabled after | cut -d, -f2-)" 'name="leaf-04",port="16"} 1'
+}
+
+@test "the file of a deep audit repeats no series of a plain one, even after a failure" {
+	local mistake
+	healthy_up
+	on_standin ibaudit --format prometheus --output plain
+	on_standin ibaudit --deep --format prometheus --output good
+	for mistake in --bogus '--expect junk' '--from nowhere'; do
+		cp good deep
+		# shellcheck disable=SC2086
+		run -3 ibaudit --deep $mistake --format prometheus --output deep
+		assert_valid deep
+		grep -qx 'ibaudit_complete{depth="deep"} 0' deep
+	done
+	assert_equal "$(grep -hv '^#' good deep | grep -vc 'depth="deep"}')" 0
+	refute_contains "$(<plain)" depth=
+}
+
+@test "the example alerts fire when they should" {
 	promtool check rules "$SOURCE_DIR/examples/ibdiagkit-alerts.yml"
 	promtool test rules "$SOURCE_DIR/tests/samples/alerts-test.yml"
-	example_up
+}
+
+metrics_in() { grep -ohE '\bib(audit|cables|counters)_[a-z0-9_]+\b:?' "$@" | grep -v : | sort -u; }
+
+@test "the example services write the metrics that the alerts use and the manual lists" {
+	local command
+	faulty_example_up
 	plant "$LEAF3" 7 LinkDownedCounter=255
 	# shellcheck disable=SC2016
-	sed -n 's/^ExecStart=//; T; s/${TEXTFILE_DIR}/./p' "$SOURCE_DIR/examples/ibdiagkit-metrics.service" >commands
+	sed -n 's/^ExecStart=//; T; s/${TEXTFILE_DIR}/./p' "$SOURCE_DIR"/examples/*.service >commands
 	while read -ra command; do
 		run on_standin "${command[@]}"
+		assert_valid "${command[-1]}"
 	done <commands
-	grep -oE 'ib(audit|counters)_[a-z_]+' "$SOURCE_DIR/examples/ibdiagkit-alerts.yml" >metrics
-	while read -r metric; do
-		grep -qE "^${metric}[{ ]" ./*.prom || fail "nothing writes $metric"
-	done <metrics
+	assert_equal "$(grep -hv '^#' ./*.prom | sed 's/ [^ ]*$//' | sort | uniq -d)" ""
+	assert_equal "$(metrics_in "$SOURCE_DIR"/{docs/monitoring.md,examples/ibdiagkit-alerts.yml})" \
+		"$(metrics_in ./*.prom)"
+	assert_equal "$(metrics_in "$SOURCE_DIR/docs/monitoring.md")" "$(metrics_in ./*.prom)"
 }

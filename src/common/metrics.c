@@ -2,16 +2,30 @@
 
 #define BYTES_IN_GIGABIT 125e6
 
+typedef struct {
+	char *alone, *with_peer;
+} PortLabels;
+
+static void free_port_labels(gpointer data)
+{
+	PortLabels *labels = data;
+
+	g_free(labels->alone);
+	g_free(labels->with_peer);
+	g_free(labels);
+}
+
 Metrics metrics_begin(FILE *file, const char *prefix)
 {
-	return (Metrics){ file, prefix, .labels = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-			  .taken = g_hash_table_new(g_str_hash, g_str_equal) };
+	return (Metrics){ file, prefix,
+			  .ports = g_hash_table_new_full(NULL, NULL, NULL, free_port_labels),
+			  .copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 }
 
 void metrics_end(Metrics *metrics)
 {
-	g_hash_table_unref(metrics->taken);
-	g_hash_table_unref(metrics->labels);
+	g_hash_table_unref(metrics->copies);
+	g_hash_table_unref(metrics->ports);
 	g_free(metrics->family);
 	g_free(metrics->heading);
 }
@@ -31,8 +45,10 @@ static void begin_sample(Metrics *metrics, const char *labels)
 	g_autofree char *heading = g_steal_pointer(&metrics->heading);
 
 	fprintf(metrics->file, "%s%s", heading ?: "", metrics->family);
-	if (labels)
-		fprintf(metrics->file, "{%s}", labels);
+	if (labels && metrics->shared)
+		fprintf(metrics->file, "{%s,%s}", labels, metrics->shared);
+	else if (labels || metrics->shared)
+		fprintf(metrics->file, "{%s}", labels ?: metrics->shared);
 }
 
 void metrics_count(Metrics *metrics, const char *labels, guint64 value)
@@ -57,35 +73,56 @@ void metrics_add_label(GString *labels, const char *name, const char *text)
 	diag_text_add(labels, ",", "%s=\"%s\"", name, value->str);
 }
 
-static void add_end(GString *labels, const char *prefix, const DiagPort *port)
+void metrics_add_end(GString *labels, const char *prefix, const DiagNode *node,
+		     const DiagPort *port)
 {
-	const DiagNode *node = diag_port_node(port);
 	g_autofree char *name = g_strconcat(prefix, "name", NULL);
+	g_autofree char *host = g_strconcat(prefix, "host", NULL);
 
 	diag_text_add(labels, ",", "%sguid=\"" DIAG_GUID_FORMAT "\"", prefix,
-		      diag_node_guid(node) ?: diag_port_guid(port));
+		      diag_node_guid(node) ?:
+			      port	   ? diag_port_guid(port) :
+					     0);
 	metrics_add_label(labels, name, diag_node_name(node));
-	g_string_append_printf(labels, ",%sport=\"%u\"", prefix, diag_port_number(port));
+	if (port)
+		g_string_append_printf(labels, ",%sport=\"%u\"", prefix, diag_port_number(port));
+	if (diag_node_host(node))
+		metrics_add_label(labels, host, diag_node_host(node));
 }
 
-const char *metrics_port(Metrics *metrics, const DiagPort *port)
+static const PortLabels *labels_of(Metrics *metrics, const DiagPort *port)
 {
-	char *known = g_hash_table_lookup(metrics->labels, port);
+	PortLabels *known = g_hash_table_lookup(metrics->ports, port);
+	const DiagPort *peer = diag_port_peer(port);
 	GString *labels;
+	guint copies;
 
 	if (known)
 		return known;
 	labels = g_string_new(NULL);
-	add_end(labels, "", port);
-	if (diag_port_peer(port))
-		add_end(labels, "peer_", diag_port_peer(port));
+	metrics_add_end(labels, "", diag_port_node(port), port);
 	/* One repeated series would make Prometheus drop the whole file. */
-	if (g_hash_table_contains(metrics->taken, labels->str))
-		g_string_append_printf(labels, ",copy=\"%u\"", g_hash_table_size(metrics->taken));
-	known = g_string_free(labels, FALSE);
-	g_hash_table_insert(metrics->labels, (gpointer)port, known);
-	g_hash_table_add(metrics->taken, known);
+	copies = GPOINTER_TO_UINT(g_hash_table_lookup(metrics->copies, labels->str));
+	g_hash_table_insert(metrics->copies, g_strdup(labels->str), GUINT_TO_POINTER(copies + 1));
+	if (copies)
+		g_string_append_printf(labels, ",copy=\"%u\"", copies);
+	known = g_new(PortLabels, 1);
+	known->alone = g_strdup(labels->str);
+	if (peer)
+		metrics_add_end(labels, "peer_", diag_port_node(peer), peer);
+	known->with_peer = g_string_free(labels, FALSE);
+	g_hash_table_insert(metrics->ports, (gpointer)port, known);
 	return known;
+}
+
+const char *metrics_port(Metrics *metrics, const DiagPort *port)
+{
+	return labels_of(metrics, port)->with_peer;
+}
+
+const char *metrics_port_alone(Metrics *metrics, const DiagPort *port)
+{
+	return labels_of(metrics, port)->alone;
 }
 
 /* One plane of an XDR port is at its best, whatever the whole port supports. */

@@ -57,12 +57,12 @@ static gboolean parse_words(Inputs *inputs, const Request *request, GError **err
 	options->only = (const char *const *)(inputs->only = words_of(request->only));
 	options->skip = (const char *const *)(inputs->skip = words_of(request->skip));
 	options->devices = (const char *const *)(inputs->devices = words_of(request->devices));
-	options->deep = request->deep;
 	options->n_ports = request->n_ports;
 	options->local = request->local || request->n_ports || request->devices;
 	if (options->local && request->plan)
-		return usage_error(error,
-				   "--plan needs the whole fabric, so it cannot be used with --local, --ports or --device");
+		return usage_error(
+			error,
+			"--plan needs the whole fabric, so it cannot be used with --local, --ports or --device");
 	return check_patterns(inputs->only, error) && check_patterns(inputs->skip, error);
 }
 
@@ -156,8 +156,9 @@ gboolean inputs_check(Inputs *inputs, Tool *tool, const Request *request, GError
 		return FALSE;
 	inputs->options.hosts = (const char *const *)tool->host_names;
 	if (inputs->options.local && tool->host_names && !tool->from)
-		return usage_error(error,
-				   "--local, --ports and --device check only this host, so --hosts needs a file with them");
+		return usage_error(
+			error,
+			"--local, --ports and --device check only this host, so --hosts needs a file with them");
 	return read_files(inputs, tool, request, error);
 }
 
@@ -192,6 +193,8 @@ gboolean inputs_gather(Inputs *inputs, Tool *tool, const Request *request, GErro
 {
 	DiagAuditOptions *options = &inputs->options;
 
+	/* Even the report of a failure says whether the audit was deep. */
+	options->deep = request->deep;
 	if (!inputs_check(inputs, tool, request, error))
 		return FALSE;
 	tool->settings.skip_groups = unneeded_groups(options);

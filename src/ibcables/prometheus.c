@@ -66,6 +66,19 @@ static void add_gauge(Metrics *metrics, const DiagCableEnd *end, DiagGaugeKind k
 	}
 }
 
+static void add_light_limits(Metrics *metrics, const Survey *survey)
+{
+	metrics_family(metrics, "module_rx_power_low_limit_dbm",
+		       "The least light that the module is meant to receive.");
+	for (guint i = 0; i < survey->ports->len; i++) {
+		const DiagCableEnd *end = &survey->ends[i];
+		const DiagGauge *light = &end->module.gauges[DIAG_GAUGE_RX_DBM];
+
+		if (light->count && isfinite(light->low))
+			metrics_real(metrics, metrics_port(metrics, end->port), light->low);
+	}
+}
+
 static void add_identity(Metrics *metrics, const DiagCableEnd *end)
 {
 	g_autoptr(GString) labels = g_string_new(metrics_port(metrics, end->port));
@@ -93,6 +106,7 @@ static void add_ends(Metrics *metrics, const Survey *survey)
 		for (guint i = 0; i < survey->ports->len; i++)
 			add_gauge(metrics, &survey->ends[i], gauge_families[family].kind);
 	}
+	add_light_limits(metrics, survey);
 	metrics_family(metrics, "module_info", "1, with the module's identity as labels.");
 	for (guint i = 0; i < survey->ports->len; i++)
 		if (survey->ends[i].module.known)

@@ -106,7 +106,7 @@ static gboolean show(Tool *tool, const Job *job, const DiagSelection *selection,
 	g_autoptr(GPtrArray) ports = ports_of_interest(selection->ports);
 	DiagSelection shown = { ports, selection->missing, selection->fabric, selection->whole };
 	Counted counted = { &shown, earlier, .as_rise = job->baseline || job->interval > 0,
-			    .all = tool->verbose || job->local };
+			    .all = tool->verbose || job->local, .all_ports = selection->ports };
 	g_auto(GStrv) missing = report_missing(&counted);
 
 	counted.complete = !missing[0];

@@ -54,6 +54,23 @@ static void add_ports(Metrics *metrics, const GPtrArray *ports)
 			      counts[i].has_errors);
 }
 
+/* Empty ports have a series too: one reading cannot tell them from links that have gone down. */
+static void add_states(Metrics *metrics, const GPtrArray *ports)
+{
+	metrics_family(metrics, "port_up", "Whether the port has a physical link.");
+	for (guint i = 0; i < ports->len; i++) {
+		const DiagPort *port = ports->pdata[i];
+
+		if (diag_port_is_up(port) || diag_port_is_down(port))
+			metrics_count(metrics, metrics_port_alone(metrics, port),
+				      diag_port_is_up(port));
+	}
+	metrics_family(metrics, "port_disabled", "1 for each port that has been switched off.");
+	for (guint i = 0; i < ports->len; i++)
+		if (diag_port_is_disabled(ports->pdata[i]))
+			metrics_count(metrics, metrics_port_alone(metrics, ports->pdata[i]), 1);
+}
+
 void report_write_prometheus(FILE *file, gconstpointer data)
 {
 	const Counted *counted = data;
@@ -61,7 +78,9 @@ void report_write_prometheus(FILE *file, gconstpointer data)
 	Metrics metrics = metrics_begin(file, "ibcounters");
 
 	metrics_common(&metrics, counted->complete, ports);
-	if (ports)
+	if (ports) {
+		add_states(&metrics, counted->all_ports);
 		add_ports(&metrics, ports);
+	}
 	metrics_end(&metrics);
 }

@@ -11,6 +11,7 @@ typedef struct {
 	gboolean as_rise;		/* the rise was asked for, and not just totals */
 	gboolean all;			/* text shows every link, not just the worst */
 	gboolean complete;
+	const GPtrArray *all_ports; /* the selection's, and the empty ports too */
 } Counted;
 
 /* Ports that were not read, or whose rise is unknown, in words. Free with g_strfreev(). */

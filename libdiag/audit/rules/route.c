@@ -158,6 +158,7 @@ static void report_dead_end(DiagAudit *audit, const DiagRouteFault *fault, const
 	add_links(finding, path->hops, 0);
 	if (path->outcome == DIAG_PATH_DOWN_PORT || !path->hops->len)
 		g_ptr_array_add(finding->ports, path->stop);
+	diag_finding_set_site(finding, path->stop);
 	advise_on_route(finding, path);
 	diag_finding_about(finding, diag_subject_node(group->first->node));
 	diag_finding_merging(finding)->cause = DIAG_CAUSE_ROUTING;
