@@ -25,6 +25,15 @@ gives() {
 	run -2 ibaudit --from "$samples/mlxlink.txt"
 }
 
+@test "one host's healthy mlxlink does not hide another's sick one of the same device" {
+	sed '1s/gpu07/gpu08/; /^Symbol/s/:.*/: 0/' "$samples/mlxlink.txt" | cat "$samples/mlxlink.txt" - >both
+	run -0 --separate-stderr ibcables --from both --json
+	assert_equal "$(json '[.ports[] | .name, .symbol_errors]')" '["mlx5_2",4590,"gpu08 mlx5_2",0]'
+	cat "$samples/mlxlink.txt" "$samples/mlxlink.txt" >twice
+	run -0 --separate-stderr ibcables --from twice --json
+	assert_equal "$(json '[.ports[].name]')" '["mlx5_2"]'
+}
+
 @test "mstlink's effective errors are symbol errors, and a bad value or a cut is not passed over" {
 	sed '/^Symbol/d; s/: 61200/: 4590/; /^Firmware V/a MSTFLINT Version : mstflint 4.31.0' "$samples/mlxlink.txt" >mst
 	gives mst '.symbol_errors, .effective_errors, (.ber.symbol * 1e13 | round)' 4590,null,3

@@ -182,3 +182,19 @@ MF0;leaf:MQM9700/U1/34 gpu01 mlx5_0/1 4X NDR'
 	assert_complete --from director
 	assert_equal "$(ports .guid --from director | uniq)" 0x0000000000000100
 }
+
+@test "a diff of two outputs is refused, and a diff of something else changes nothing" {
+	local option
+	write_hosts
+	for option in -u -U0 -U99 --normal; do
+		diff "$option" gpu01 gpu02 >changes || true
+		run -3 ibaudit changes --ports 2
+		assert_contains "$output" "no fabric data found"
+		assert_contains "$output" "this is a diff"
+		cat changes gpu01 >both
+		run -3 --separate-stderr ibaudit both --ports 2 --json
+		assert_equal "$(json '[.findings[] | select(.severity == "critical")] | length')" 0
+		{ diff "$option" <(printf 'a\n\nb\nc\n') <(printf 'a\n\nB\nc\nd\n') || cat gpu01; } >ticket
+		run -0 ibaudit ticket --ports 2
+	done
+}

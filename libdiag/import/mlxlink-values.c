@@ -287,6 +287,9 @@ void diag_mlxlink_read_heading(DiagImport *import, Port *port)
 		label = diag_import_capture(import, "label");
 		g_snprintf(port->device, sizeof(port->device), "%s%s%s", device,
 			   label ? " port " : "", label ?: "");
+		if (diag_import_matches(import, "^\\S*@(?<host>[\\w-]+)"))
+			g_strlcpy(port->host, diag_import_capture(import, "host"),
+				  sizeof(port->host));
 	}
 	*import->heading = '\0';
 	import->line = line;
@@ -317,17 +320,26 @@ static void correct_mstlink(Port *port)
 	diag_record_forget(record, DIAG_FIELD_EFFECTIVE_ERRORS);
 }
 
-/* Nothing in the output says whose it is, so a device's name holds within its file alone. */
+/*
+ * Nothing in the output says whose it is, so a device's name holds only within its file, and for
+ * the host in the prompt. Where a second host has that device too, its name goes before it.
+ */
 static DiagPort *add_port(DiagImport *import, const Port *read)
 {
-	g_autofree char *name =
+	g_autofree char *device =
 		*read->device ? g_strdup(read->device) :
 				g_strdup_printf("mlxlink-%u", import->fabric->nodes->len + 1);
-	g_autofree char *id = g_strjoin(" ", "mlxlink", import->lines->name, name, NULL);
-	DiagMention mention = { .id = id, .port = 1 };
+	g_autofree char *of_file = g_strjoin(" ", "mlxlink", import->lines->name, device, NULL);
+	g_autofree char *of_host = g_strjoin(" ", of_file, read->host, NULL);
+	g_autofree char *with_host = g_strjoin(" ", read->host, device, NULL);
+	gboolean is_taken = diag_import_lookup(import, &(DiagMention){ .id = of_file }) != NULL;
+	DiagMention mention = { .id = *read->host ? of_host : of_file,
+				.weak_id = of_file,
+				.port = 1 };
 	DiagPort *port = diag_import_port(import, &mention);
 
-	diag_node_set_text(port->node, DIAG_TEXT_DEVICE, name);
+	if (!port->node->texts[DIAG_TEXT_DEVICE])
+		diag_node_set_text(port->node, DIAG_TEXT_DEVICE, is_taken ? with_host : device);
 	port->unnumbered = TRUE;
 	return port;
 }

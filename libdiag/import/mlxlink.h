@@ -8,6 +8,7 @@
 /* What mlxlink has said of one port so far. Zeroed, it is empty. */
 typedef struct {
 	char device[64]; /* from the command or the heading before it */
+	char host[64];	 /* from the prompt before that command */
 	guint32 seen;	 /* a bit for each key */
 	DiagRecord *records;
 	DiagModule module;

@@ -3,9 +3,9 @@
 
 #define ASK_FOR_DATA "give ibdiagnet's folder, a sosreport, or the output of iblinkinfo or ibstat. "
 
-static void read_line(DiagImport *import, DiagFleet *fleet, const DiagSurvey *survey, char *whole)
+/* `margin` is the start of the whole line. */
+static void read_line(DiagImport *import, DiagFleet *fleet, const DiagSurvey *survey, char *margin)
 {
-	char *margin = diag_line_unquote(whole);
 	char *line = diag_line_after_margin(margin, survey->margin), *text;
 	g_autofree char *host = diag_margin_host(margin, line - margin);
 
@@ -43,6 +43,7 @@ gboolean diag_import_paste(DiagImport *import, DiagLines *lines, const DiagSurve
 			   GError **error)
 {
 	g_autoptr(DiagFleet) fleet = diag_fleet_new(import);
+	DiagHunk hunk = { 0 };
 	char *line;
 
 	import->lines = lines;
@@ -52,7 +53,9 @@ gboolean diag_import_paste(DiagImport *import, DiagLines *lines, const DiagSurve
 	while (is_within_limits(import, lines) && (line = diag_lines_next(lines))) {
 		import->number = lines->number;
 		import->line_size = lines->offset - import->unlimited_size - import->size;
-		read_line(import, fleet, survey, line);
+		line = diag_line_unquote(line);
+		if (!diag_hunk_take(&hunk, import, line))
+			read_line(import, fleet, survey, line);
 	}
 	diag_import_end_format(import);
 	lines->unended = FALSE;

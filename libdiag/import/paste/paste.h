@@ -61,6 +61,17 @@ void diag_fleet_hold(DiagFleet *fleet, const char *hosts, const char *line);
 /* Reads what was kept, host by host, and notes those that gave no answer. */
 void diag_fleet_read(DiagFleet *fleet);
 
+/* diff.c: the hunk of a diff that the lines are in. Zeroed, it stands for none. */
+typedef struct {
+	gint64 left;  /* of the lines that its heading counts */
+	guint weight; /* how many of those an unchanged line stands for */
+	guint last_line;
+	gboolean noted; /* this hunk, or an earlier one, held fabric data */
+} DiagHunk;
+
+/* Whether the line is part of a diff. Fabric data in one is noted as missing, once for a file. */
+gboolean diag_hunk_take(DiagHunk *hunk, DiagImport *import, const char *line);
+
 /* unread.c: the lines that no format takes. */
 
 #define DIAG_UNREAD_TOOL "unread output of %s"
