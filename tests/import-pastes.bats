@@ -198,3 +198,11 @@ MF0;leaf:MQM9700/U1/34 gpu01 mlx5_0/1 4X NDR'
 		run -0 ibaudit ticket --ports 2
 	done
 }
+
+@test "clush -b: a domain may follow the range of hosts" {
+	{ printf '%s\n' --------------- 'gpu[01-02].site,gpu05.site (3)' --------------- && adapter mlx5_0 10; } >folded
+	run -0 ibaudit folded --ports 1 --hosts 'gpu[01-02,05]'
+	assert_contains "$output" "Checked 3 InfiniBand ports"
+	run -3 ibaudit folded --ports 1 --hosts 'gpu[01-03]'
+	assert_contains "$output" "gpu03 gave no answer"
+}

@@ -68,7 +68,8 @@ static void multiply(GPtrArray *names, const char *text, const GPtrArray *number
 }
 
 /* `names` starts as the empty name, and grows by each "text[ranges]" of the entry. */
-static gboolean expand_entry(const char *entry, GPtrArray *names, GError **error)
+static gboolean expand_entry(const char *entry, gboolean with_suffix, GPtrArray *names,
+			     GError **error)
 {
 	const char *at = entry;
 
@@ -80,9 +81,10 @@ static gboolean expand_entry(const char *entry, GPtrArray *names, GError **error
 
 		if (strlen(names->pdata[0]) + strlen(text) > MAX_NAME)
 			return refuse(error, entry, "a name is too long");
-		if (!*open && at == entry) {
-			g_free(names->pdata[0]);
-			names->pdata[0] = g_steal_pointer(&text);
+		if (!*open && (at == entry || with_suffix)) {
+			numbers = g_ptr_array_new();
+			g_ptr_array_add(numbers, (gpointer) "");
+			multiply(names, text, numbers);
 			break;
 		}
 		if (!*open)
@@ -110,7 +112,7 @@ static gsize entry_length(const char *list)
 	return length;
 }
 
-char **diag_hostlist_expand(const char *list, GError **error)
+static char **expand(const char *list, gboolean with_suffix, GError **error)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -121,7 +123,8 @@ char **diag_hostlist_expand(const char *list, GError **error)
 		g_autofree char *entry = g_strndup(list, entry_length(list));
 
 		g_ptr_array_add(names, g_strdup(""));
-		if (!expand_entry(entry, names, error) || !check_count(count += names->len, error))
+		if (!expand_entry(entry, with_suffix, names, error) ||
+		    !check_count(count += names->len, error))
 			return NULL;
 		for (guint i = 0; i < names->len; i++)
 			if (g_hash_table_add(seen, g_strdup(names->pdata[i])))
@@ -132,6 +135,16 @@ char **diag_hostlist_expand(const char *list, GError **error)
 		return g_strv_builder_end(all);
 	diag_fail(error, DIAG_ERROR_INVALID, "the list of hosts is empty");
 	return NULL;
+}
+
+char **diag_hostlist_expand(const char *list, GError **error)
+{
+	return expand(list, FALSE, error);
+}
+
+char **diag_hostlist_expand_clush(const char *list)
+{
+	return expand(list, TRUE, NULL);
 }
 
 /* A name, split before the number that ends it. */

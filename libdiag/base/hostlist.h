@@ -14,5 +14,8 @@ enum {
  */
 char **diag_hostlist_expand(const char *list, GError **error);
 
+/* The same for clush and dshbak, which also write "gpu[01-12].site". NULL if it is no such list. */
+char **diag_hostlist_expand_clush(const char *list);
+
 /* The names, which may repeat and be in any order, as a sorted list. Free with g_free(). */
 char *diag_hostlist_fold(const GPtrArray *names);

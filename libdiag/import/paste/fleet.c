@@ -188,7 +188,7 @@ static GPtrArray *unfold(DiagFleet *fleet)
 
 	for (guint i = 0; i < fleet->blocks->len && import->size <= DIAG_MAX_INPUT; i++) {
 		Block *block = fleet->blocks->pdata[i];
-		g_auto(GStrv) names = diag_hostlist_expand(block->hosts, NULL);
+		g_auto(GStrv) names = diag_hostlist_expand_clush(block->hosts);
 
 		add_block(hosts, by_name, names ? names[0] : block->hosts, block);
 		for (guint at = 1; names && names[at]; at++) {
