@@ -15,6 +15,7 @@ EXTRA_DIST = autogen.sh CHANGELOG.md CONTRIBUTING.md LICENSE README.md debian do
 nobase_dist_doc_DATA = \
 	README.md \
 	docs/architecture.md \
+	docs/guide.md \
 	docs/images/report.png \
 	docs/infiniband-diags.md \
 	docs/installing.md \
