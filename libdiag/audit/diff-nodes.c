@@ -1,9 +1,8 @@
-/* The nodes that only one side has. A dead switch takes its hosts with it, and is one difference.
- */
+/* The nodes that only one side has. A dead switch and its hosts are one difference. */
 #include <libdiag/audit/diff.h>
 #include <libdiag/fabric/graph.h>
 
-/* Such nodes that are joined to each other. */
+/* A group of connected nodes that only one side has. */
 typedef struct {
 	GPtrArray *nodes;
 	GPtrArray *edge;       /* the ports of matched nodes that lead to them */

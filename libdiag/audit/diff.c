@@ -90,7 +90,7 @@ static DiagDifference swap_of(const DiagPort *was, const DiagPort *a, const Diag
 	return (DiagDifference){ DIAG_DIFF_SWAPPED, was, a, y };
 }
 
-/* Once a-b and y-x, now a-x and y-b. */
+/* Two cables are swapped if the links were a-b and y-x, and are now a-x and y-b. */
 static gboolean find_swap(DiagDiff *diff, const DiagPort *was)
 {
 	const DiagPort *a = diag_diff_counterpart(&diff->old, was);

@@ -4,7 +4,7 @@
 #include <libdiag/fabric/private.h>
 
 typedef enum {
-	DIAG_DIFF_NODES_GONE, /* `was` is on the chief of `count` nodes that hung together */
+	DIAG_DIFF_NODES_GONE, /* `was` is on the main one of `count` connected nodes */
 	DIAG_DIFF_LINK_GONE,
 	DIAG_DIFF_MOVED,   /* `now` is the end that stayed, and `was` that end before */
 	DIAG_DIFF_SWAPPED, /* the cables at `now` and `other` belong in each other's place */

@@ -154,7 +154,7 @@ static DiagPort *find_label(const DiagNode *node, const char *label)
 	return NULL;
 }
 
-/* Only Quantum-2 is certain, and in split mode only its halves are. */
+/* Labels map to port numbers for certain only on Quantum-2, and in split mode only for halves. */
 static guint number_by_model(const DiagNode *node, const char *label)
 {
 	const DiagRecord *info = diag_node_record(node, DIAG_ATTR_NODE_INFO);

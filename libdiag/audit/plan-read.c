@@ -7,7 +7,7 @@ typedef enum {
 	ROW_GARBLED, /* it could be a link, but not in the table's columns */
 	ROW_BLANK,   /* also headings and comments */
 	ROW_WORDS,   /* a title or a total */
-	ROW_ONE_END, /* NVIDIA lists empty ports so */
+	ROW_ONE_END, /* NVIDIA lists empty ports in this way */
 	ROW_NOT_DATA,
 	N_ROW_KINDS
 } RowKind;
@@ -144,7 +144,7 @@ static guint count_parts(const Reader *reader, const char *text, const char *sep
 	return n_names ? n_names + n_ports : 0;
 }
 
-/* A title may well name a switch and a number. In the table's own columns, that is too close. */
+/* A title may name a switch and a number, but in the table's own columns that counts as a link. */
 static gboolean is_garbled(const Reader *reader, const DiagPlanRow *row, gboolean in_table)
 {
 	return count_parts(reader, row->text, ",;\t\"") >= (in_table ? 2 : 3) ||
@@ -205,7 +205,7 @@ static gboolean read_row(Reader *reader, const DiagPlanRow *row, GError **error)
 	if (kind == ROW_GARBLED)
 		return diag_fail(
 			error, DIAG_ERROR_FORMAT,
-			"this looks like a link, but its cells are not in the columns of the others; if it is none, start it with #");
+			"this looks like a link, but its cells are not in the columns of the others; if it is not a link, start it with #");
 	return kind != ROW_LINK || read_link(reader, &cells, row, error);
 }
 
@@ -223,7 +223,7 @@ static void note_rows(const Reader *reader, const char *file, const DiagSettings
 	if (reader->table->has_unread_rates)
 		diag_log(
 			settings, DIAG_LOG_WARNING,
-			"%s: the rates after EndPort are not checked; to have that, head their column Rate",
+			"%s: the rates after EndPort are not checked; to have them checked, give their column the heading Rate",
 			file);
 }
 

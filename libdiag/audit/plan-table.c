@@ -196,7 +196,7 @@ static gboolean find_by_contents(DiagPlanTable *table, const DiagPlanNames *name
 	if (take_best(scores, &third) > MAX(score / 2, SURE - 1))
 		return diag_fail(
 			error, DIAG_ERROR_AMBIGUOUS,
-			"more than two columns name nodes; head the right ones " DIAG_PLAN_HEADER);
+			"more than two columns name nodes; give the right ones the headings " DIAG_PLAN_HEADER);
 	columns[DIAG_PLAN_START_DEVICE] = MIN(first, second);
 	columns[DIAG_PLAN_START_PORT] = MIN(first, second) + 1;
 	columns[DIAG_PLAN_END_DEVICE] = MAX(first, second);

@@ -127,10 +127,10 @@ static void set_plan_clause(DiagFinding *finding, const DiagDiff *diff, const ch
 static DiagFinding *add_nodes(DiagAudit *audit, const DiagPort *port, guint count, const char *verb)
 {
 	g_autofree char *others = diag_text_count(count - 1, "more node");
-	DiagFinding *finding = diag_audit_add(audit, NULL, "%s%s %s%s%s",
-					      port->node->type == DIAG_NODE_SWITCH ? "switch " : "",
-					      diag_node_label(port->node), verb,
-					      count > 1 ? ", along with " : "", count > 1 ? others : "");
+	DiagFinding *finding = diag_audit_add(
+		audit, NULL, "%s%s %s%s%s", port->node->type == DIAG_NODE_SWITCH ? "switch " : "",
+		diag_node_label(port->node), verb, count > 1 ? ", along with " : "",
+		count > 1 ? others : "");
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	return finding;
@@ -166,7 +166,7 @@ static void advise_on_gone(DiagFinding *finding, const DiagPort *port, const cha
 		if (diag_port_is_disabled(end)) {
 			port = end;
 			advice =
-				"the port is disabled; unless this is intended, enable it: ibportstate {} enable --wait";
+				"unless the port was disabled on purpose, enable it: ibportstate {} enable --wait";
 		}
 	}
 	diag_finding_advise(finding, port, advice);
@@ -341,7 +341,8 @@ static void report_new(DiagAudit *audit, const DiagDiff *diff, const DiagDiffere
 	if (new->count && !is_one_host(new->now, new->count))
 		finding = add_nodes(audit, new->now, new->count, words->extra);
 	else
-		finding = diag_audit_add(audit, diag_subject_link(new->now), "%s %s", what, words->extra);
+		finding = diag_audit_add(audit, diag_subject_link(new->now), "%s %s", what,
+					 words->extra);
 	finding->advice = g_strdup(words->accept);
 }
 
@@ -365,8 +366,10 @@ static void report_slowed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff,
 		return;
 	before = diag_rate_text(old);
 	now = diag_rate_text(new);
-	finding = diag_audit_add(audit, port, "runs at %s; it ran at %s in the baseline", now, before);
-	diag_finding_merging(finding)->clause = g_strdup_printf("it ran at %s in the baseline", before);
+	finding = diag_audit_add(audit, port, "runs at %s; it ran at %s in the baseline", now,
+				 before);
+	diag_finding_merging(finding)->clause =
+		g_strdup_printf("it ran at %s in the baseline", before);
 	diag_advise_on_slow_link(finding, port);
 }
 
@@ -392,7 +395,8 @@ static void report_misnamed(DiagAudit *audit, G_GNUC_UNUSED const DiagDiff *diff
 	/* sweep.unreachable tells of a node that did not give its name. */
 	if (diag_record_failed(diag_node_record(misnamed->now->node, DIAG_ATTR_NODE_DESC)))
 		return;
-	diag_audit_add(audit, diag_subject_link(misnamed->now), "%s is cabled where the plan expects '%s'",
+	diag_audit_add(audit, diag_subject_link(misnamed->now),
+		       "%s is cabled where the plan expects '%s'",
 		       diag_node_label(misnamed->now->node), diag_node_label(misnamed->was->node))
 		->advice = g_strdup("if it is the right node, correct its name or the plan");
 }

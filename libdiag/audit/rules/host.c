@@ -148,9 +148,8 @@ static void describe_counts(const Shortage *shortage)
 		g_ptr_array_add(names, (char *)diag_node_host(adapters_of(shortage, i)->pdata[0]));
 	list = diag_hostlist_fold(names);
 	g_string_printf(shortage->text,
-			"%s %s only %s on the fabric, while %u hosts with similar names have %u", list,
-			one ? "has" : "each have", count, first->n_usual,
-			first->usual);
+			"%s %s only %s on the fabric, while %u hosts with similar names have %u",
+			list, one ? "has" : "each have", count, first->n_usual, first->usual);
 }
 
 static void describe_lacking(const Shortage *shortage)
@@ -247,15 +246,20 @@ static void report_shortage(DiagAudit *audit, const GPtrArray *hosts)
 	g_autoptr(GString) text = g_string_new(NULL);
 	Shortage shortage = { hosts, by_leaf, text };
 	gboolean hidden = is_hidden(audit, &shortage);
+	char *counts;
 	DiagFinding *finding;
 
 	if (hidden && !audit->hosts)
 		return;
 	describe_counts(&shortage);
+	counts = g_strdup(text->str);
 	describe_lacking(&shortage);
-	finding = diag_audit_add(audit, NULL, "%s%s", text->str,
-				 hidden ? ", unless that is one of the nodes that gave no answer or have no name" :
-					  "");
+	finding = diag_audit_add(
+		audit, NULL, "%s%s", text->str,
+		hidden ? ", unless that is one of the nodes that gave no answer or have no name" :
+			 "");
+	/* A finding that takes this one in has already named the adapter. */
+	diag_finding_merging(finding)->clause = counts;
 	if (hidden)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
 	advise(finding, &shortage);

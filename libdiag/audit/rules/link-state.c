@@ -177,15 +177,20 @@ static void explain_far_end(const DiagAudit *audit, DiagFinding *finding, const 
 static void report_disabled(DiagAudit *audit, const DiagPort *port)
 {
 	const DiagJournalEntry *entry = standing_entry(audit, port);
+	g_autofree char *label = diag_port_label(port);
 	g_autofree char *why = entry ? diag_journal_entry_text(entry) : NULL;
 	g_autofree char *peer =
 		entry && entry->port->peer ? diag_port_label(entry->port->peer) : NULL;
 	DiagFinding *finding;
 
 	if (peer)
-		finding = diag_audit_add(audit, port, "the port, which led to %s, was disabled %s", peer, why);
+		finding = diag_audit_add(audit, port, "the port, which led to %s, was disabled %s",
+					 peer, why);
 	else
-		finding = diag_audit_add(audit, port, "the port %s%s", why ? "was disabled " : "is disabled", why ?: "");
+		finding = diag_audit_add(audit, port, "the port %s%s",
+					 why ? "was disabled " : "is disabled", why ?: "");
+	diag_finding_merging(finding)->clause =
+		g_strdup_printf("%s %s%s", label, why ? "was disabled " : "is disabled", why ?: "");
 	if (entry) {
 		finding->severity = DIAG_SEVERITY_INFO;
 		diag_finding_merging(finding)->rank = DIAG_RANK_INTENT;
@@ -195,7 +200,7 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(port));
 	diag_finding_advise(
 		finding, port,
-		entry ? "it was disabled on purpose; enable it only when that reason no longer holds" :
+		entry ? "it was disabled on purpose; leave it that way until the reason has been dealt with" :
 			"unless this is intended, enable it: ibportstate {} enable --wait");
 }
 
