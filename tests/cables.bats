@@ -178,7 +178,7 @@ load lib/counters
 	cables_up 'leaf-03 firmware=31.2012.1068 chip-celsius=71'
 	run -0 --separate-stderr on_standin ibsweep --format nodes
 	assert_equal "${#lines[@]}" 31
-	assert_contains "$(tr -s ' ' <<<"$output")" "$LEAF3_GUID leaf-03 switch 16 Quantum-2 MT_0000000579 31.2012.1068 24.0 h 71"
+	assert_contains "$(tr -s ' ' <<<"$output")" "$LEAF3_GUID leaf-03 switch Quantum-2 MT_0000000579 31.2012.1068 24.0 h 71"
 	run -0 --separate-stderr on_standin ibsweep --deep --json
 	assert_equal "$(json '.nodes[] | select(.name == "gpu12 mlx5_2") | [.board, .firmware, .celsius]')" \
 		'["MT_0000001120","28.40.1000",46]'

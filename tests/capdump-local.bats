@@ -126,7 +126,7 @@ expect_note() { assert_contains "$(jq -r '.adapters[0].note' <<<"$output")" "$1"
 	expect_json "$jumbo" '[true,null]'
 	host 0 mlx5_0=denied '' STANDIN_PROTOCOL=mlx5_0=ib
 	expect_json "$jumbo" '[false]'
-	host 0 hfi1_0 '' STANDIN_FAULTS='attr=0x11 patch=64:0xff:0x80'
+	host 0 other0 '' STANDIN_FAULTS='attr=0x11 patch=64:0xff:0x80'
 	expect_json "$jumbo" '[true]'
 	host 0 mlx5_0,roce0=ethernet ''
 	expect_json "$jumbo" '[false,false]'
