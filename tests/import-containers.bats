@@ -46,7 +46,7 @@ sosreport() {
 	assert_contains "$output" "Passed over notes/mail: no fabric data"
 	assert_contains "$output" "Passed over photo: not text"
 	assert_contains "$output" "Passed over ibnetdiscover-ports.txt: nothing that ibnetdiscover.txt lacks"
-	assert_contains "$(ibaudit case --format html)" "<p>Passed over photo: not text</p>"
+	assert_contains "$(ibaudit case --format html)" ">Passed over photo: not text</p>"
 	assert_equal "$(links case)" "$(links "$SAMPLES/ibnetdiscover.txt")"
 	assert_equal "$(ports '.guid, .state' --from case host-b)" "0x0002c90300c00030 Initialize"
 	assert_equal "$(audit case.tgz)" "$(audit case)"

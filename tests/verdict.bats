@@ -39,6 +39,15 @@ with_wide_errors() {
 	audit -0
 }
 
+@test "the advice on old totals clears both ends if both have them" {
+	healthy_up
+	plant "$GPU12" 1 SymbolErrorCounter=11
+	plant "$LEAF3" 7 PortRcvErrors=11
+	audit -1
+	eval "$(json '.findings[0].advice' | grep -o 'ibcounters [^;]*')"
+	audit -0
+}
+
 @test "link downs at a switch count only far above those of its neighbours and of the host's other links" {
 	healthy_up
 	plant "$LEAF3" 7 LinkDownedCounter=40

@@ -105,17 +105,16 @@ static gboolean check_link(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	gboolean has_counters = add_totals(text, audit, port);
-	const DiagPort *counting = text->len ? port : port->peer;
+	gsize near_length = text->len;
 
 	if (port->peer)
 		has_counters |= add_totals(text, audit, port->peer);
 	if (text->len)
-		diag_finding_advise(
+		diag_advise_to_clear(
 			diag_audit_add(audit, port, "%s%s",
 				       diag_port_is_down(port) ? "the link is down now; " : "",
 				       text->str),
-			counting,
-			"these totals may be old; clear them, and if they rise again, reseat or replace the cable: ibcounters {} --clear");
+			near_length ? port : NULL, text->len > near_length ? port->peer : NULL);
 	return has_counters;
 }
 

@@ -1,4 +1,5 @@
 /* The counter.* rules: errors that rise, and counters that can count no more. */
+#include <libdiag/audit/advice.h>
 #include <libdiag/audit/rules/counter.h>
 
 GPtrArray *diag_counted_links(const DiagAudit *audit)
@@ -32,6 +33,18 @@ DiagSeverity diag_rise_severity(const DiagAudit *audit, guint index, guint64 ris
 	if (limits->info[index] && rise >= limits->info[index])
 		return DIAG_SEVERITY_INFO;
 	return DIAG_SEVERITY_OK;
+}
+
+void diag_advise_to_clear(DiagFinding *finding, const DiagPort *near, const DiagPort *far)
+{
+	g_autofree char *first = NULL, *second = NULL;
+
+	diag_finding_advise(finding, near ?: far, "unless the errors are old, reseat or replace the cable; then clear the counters: ibcounters {} --clear");
+	if (!near || !far)
+		return;
+	first = finding->advice;
+	second = diag_advice_text(far->node->fabric, far, "clear the other end too: ibcounters {} --clear");
+	finding->advice = g_strjoin("; ", first, second, NULL);
 }
 
 /* What the ends of one link add up to. */
@@ -204,7 +217,7 @@ static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	gboolean judged = add_saturated(audit, text, port);
-	const DiagPort *stuck = text->len ? port : port->peer;
+	gsize near_length = text->len;
 	DiagFinding *finding;
 
 	if (port->peer)
@@ -217,9 +230,7 @@ static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 		text->str);
 	diag_finding_merging(finding)->clause =
 		g_strdup("a counter is stuck at its maximum, so new errors do not show");
-	diag_finding_advise(
-		finding, stuck,
-		"find the cause, often the cable, unless the errors are old; then clear it: ibcounters {} --clear");
+	diag_advise_to_clear(finding, near_length ? port : NULL, text->len > near_length ? port->peer : NULL);
 	return TRUE;
 }
 

@@ -15,6 +15,9 @@ DiagSeverity diag_rise_severity(const DiagAudit *audit, guint index, guint64 ris
 /* The index of LinkDownedCounter. */
 guint diag_link_downs_index(void);
 
+/* The advice for error totals, with a command to clear each of the ends that is not NULL. */
+void diag_advise_to_clear(DiagFinding *finding, const DiagPort *near, const DiagPort *far);
+
 /* counter-history.c */
 gboolean diag_check_history(DiagAudit *audit);
 
