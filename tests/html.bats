@@ -185,12 +185,15 @@ without() {
 	assert_contains "$(all '.exact b')" leaf-03/7
 }
 
-@test "an audit that leaves rules out is not green" {
+@test "an audit that leaves rules or hosts out is not green" {
 	page 0 --from "$EXAMPLE" --rule link.loop
 	visit
 	assert_contains "$(each '#partial')" "Only some of the rules ran"
 	assert_contains "$(each '#not-examined')" link.trained-low
 	assert_equal "$(style h1 color) $(style a.port.up borderTopColor)" "$(style footer color) $(style footer color)"
+	run ibaudit --from "$EXAMPLE" --hosts gpu01 --format html
+	assert_contains "$output" '<body class="partial">'
+	assert_contains "$output" "Only some hosts were checked"
 }
 
 @test "the verdict and the first findings need no script, and nothing needs the network" {
@@ -231,7 +234,7 @@ without() {
 	assert_equal "$(all 'script, img' e.tagName)" "SCRIPT|SCRIPT"
 }
 
-@test "what a baseline had and the fabric has lost is marked where it was" {
+@test "what a baseline or a plan has and the fabric has lost is marked where it was" {
 	fat_tree 8 2 >before
 	# A leaf with its hosts; all the hosts of another; and one trunk.
 	without 'leaf-01-02|node0002[4-7]|node0000[0-3]' <before |
@@ -251,6 +254,15 @@ without() {
 	click '.finding a[href^="#picture"]'
 	assert_equal "$(each .chosen.missing | wc -l)" 4
 	assert_contains "$(ends)" "spine-01-00/3|leaf-01-02/5"
+
+	ibsweep --from before --format plan >plan.csv
+	page 2 --from after --plan plan.csv
+	visit
+	assert_equal "$(all .switch.gone e.ariaLabel) $(captions)" "leaf-01-02, critical, gone Leaves7 Spines8 Cores4 Adapters24"
+	assert_equal "$(marked hosts)" "critical adapters of leaf-00-00|critical adapters of leaf-01-02"
+	page 2 --from after --plan plan.csv --baseline before
+	visit
+	assert_equal "$(all .switch.gone e.ariaLabel)" "leaf-01-02, critical, gone"
 }
 
 @test "a switch that cut-off input only names is not shown as healthy" {

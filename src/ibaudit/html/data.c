@@ -295,6 +295,7 @@ static void write_gauge(FILE *file, const DiagGauge *gauge)
 
 static void write_cable_end(Writer *writer, const DiagCableEnd *end)
 {
+	static const DiagGauge none;
 	const DiagModule *module = &end->module;
 	const char *texts[] = { diag_module_kind_name(module->kind), module->vendor, module->part,
 				module->serial };
@@ -307,8 +308,7 @@ static void write_cable_end(Writer *writer, const DiagCableEnd *end)
 	fputc(',', writer->file);
 	write_bers(writer->file, end->signal.ber);
 	write_gauge(writer->file, &module->gauges[DIAG_GAUGE_CELSIUS]);
-	write_gauge(writer->file,
-		    module->rx_is_false ? &(DiagGauge){ 0 } : &module->gauges[DIAG_GAUGE_RX_DBM]);
+	write_gauge(writer->file, module->rx_is_false ? &none : &module->gauges[DIAG_GAUGE_RX_DBM]);
 	write_gauge(writer->file, &module->gauges[DIAG_GAUGE_TX_DBM]);
 	fputc(']', writer->file);
 }

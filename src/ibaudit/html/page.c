@@ -27,14 +27,17 @@ static void write_status(FILE *file, const Audited *audited)
 	fputs(status_of(audited), file);
 }
 
-static gboolean is_partial(const Audited *audited)
+/* How the options narrowed the audit, as a clause; NULL if they did not. */
+static const char *narrowing_of(const Audited *audited)
 {
-	return audited->report && audited->report->n_left_out;
+	if (audited->report && audited->report->n_left_out)
+		return "Only some of the rules ran";
+	return audited->report && audited->options->hosts ? "Only some hosts were checked" : NULL;
 }
 
 static void write_coverage(FILE *file, const Audited *audited)
 {
-	fputs(is_partial(audited) ? "partial" : "whole", file);
+	fputs(narrowing_of(audited) ? "partial" : "whole", file);
 }
 
 static void write_verdict(FILE *file, const Audited *audited)
@@ -87,10 +90,11 @@ static void write_scope(FILE *file, const Audited *audited)
 		fputs("<p id=\"scope\">The audit failed, so nothing was checked.</p>\n", file);
 		return;
 	}
-	if (is_partial(audited))
-		fputs("<p id=\"partial\"><b>Only some of the rules ran, so the fabric may have faults "
-		      "that this page does not show.</b></p>\n",
-		      file);
+	if (narrowing_of(audited))
+		put(file,
+		    "<p id=\"partial\"><b>%s, so the fabric may have faults that this page does "
+		    "not show.</b></p>\n",
+		    narrowing_of(audited));
 	put(file, "<p id=\"scope\">Checked %s", report->scope);
 	if (diag_fabric_source(audited->fabric))
 		put(file, ", from %s", diag_fabric_source(audited->fabric));
