@@ -27,7 +27,7 @@ capdump() {
 	local lid pm sa
 	fabric_up <(fat_tree 4 1)
 	run -0 on_standin ibcapdump -D 0,1
-	assert_contains "$output" "no ClassPortInfo masks"
+	assert_contains "$output" "the ClassPortInfo masks were not read"
 	fabric_manage
 	lid=$(port_field 0 1 Lid)
 	# ibsim leaves the second mask 0, so one is patched in for both readers.

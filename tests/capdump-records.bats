@@ -88,10 +88,18 @@ decode() { run -0 ibcapdump --json --decode "$@"; }
 	refused "not text" --decode portinfo=- <record
 }
 
-@test "keys are shown only with -K" {
+@test "the SM_Key is never shown, even with -K" {
+	local format
+	for format in -v --json; do
+		run -0 ibcapdump "$format" -K --decode "mad=$(bytes 256 0=01010181 16=0020 72=1122334455667788)"
+		assert_contains "$output" SMInfo
+		refute_contains "$output" 1122334455667788
+	done
+}
+
+@test "other keys are shown only with -K" {
 	local record format
-	for record in "portinfo=$(port_info)" "mad=$(bytes 256 0=01010181 16=0015 "64=$(port_info)")" \
-		"mad=$(bytes 256 0=01010181 16=0020 72=1122334455667788)"; do
+	for record in "portinfo=$(port_info)" "mad=$(bytes 256 0=01010181 16=0015 "64=$(port_info)")"; do
 		for format in -v --json; do
 			run -0 ibcapdump "$format" --decode "$record"
 			refute_contains "$output" 1122334455667788
@@ -129,7 +137,7 @@ decode() { run -0 ibcapdump --json --decode "$@"; }
 REP 0x0000b2 true 0xd4e5f6 0x20000003
 SIDR_REP 0x0000c3 true 0x0715b3 0x30000004
 REQ 0x0000a1 false 0x000000 0x00000000"
-	expect_json '.records[0].note | test("Linux alone")' true
+	expect_json '.records[0].note | test("only from the Linux kernel")' true
 }
 
 @test "mad: a REJ gives its reason" {

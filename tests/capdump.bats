@@ -55,7 +55,7 @@ ibstat_of() {
 	expect_json '[.masks[].bits[-1].name]' '["IsOtherLocalChangesNoticeSupported","IP_BASED_GIDS","ON_DEMAND_PAGING"]'
 	run -0 ibcapdump --explain IB_DEVICE_JUMBO_MAD_SUPPORT
 	assert_contains "$output" "on-demand paging. A 2014 proposal gave this bit to jumbo MADs, and was never merged"
-	refused "no bit tells of jumbo MADs" --has jumbo
+	refused "no capability bit for jumbo MADs" --has jumbo
 }
 
 @test "a rate is one code, and so are the special values of the link fields" {

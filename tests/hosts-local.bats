@@ -88,7 +88,7 @@ hgx() {
 		'ibcapdump 0x0002c90300a001b0' 'ibportstate 27 2 disable' 'ibportstate mlx5_2 1 disable'; do
 		# shellcheck disable=SC2086
 		run -3 on_standin STANDIN_DEVICES=mlx5_2=vf $command
-		assert_contains "$command: $output" "mlx5_2/1 takes no SMPs, so it may be a virtual function"
+		assert_contains "$command: $output" "mlx5_2/1 does not accept subnet management packets (SMPs), so it may be a virtual function"
 		refute_contains "$output" M_Key
 	done
 }

@@ -107,7 +107,7 @@ names() { jq -r '[.ports[].name] | join(",")'; }
 	rails_up 1 4 2
 	run -3 on_standin STANDIN_FAULTS='guid=0x2c90400000060 drop' ibinfo gpu03
 	assert_contains "$output" "gpu03 mlx5_0"
-	assert_contains "$output" "part of the fabric is silent"
+	assert_contains "$output" "part of the fabric did not answer"
 }
 
 @test "a label is a port where the model makes it certain, and both forms are shown" {

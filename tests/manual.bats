@@ -117,3 +117,10 @@ check_values() {
 	assert_contains "$(grep -m1 '^Version:' "$SOURCE_DIR/scripts/ibdiagkit.spec")" " $version"
 	assert_equal "$(grep -m1 '^## ' "$SOURCE_DIR/CHANGELOG.md")" "## $version"
 }
+
+@test "an unknown option and an ambiguous abbreviation get different messages" {
+	run -3 ibaudit --nonsense=0x1234
+	assert_equal "$output" "ibaudit: there is no option --nonsense; see --help"
+	run -3 ibaudit --b
+	assert_equal "$output" "ibaudit: --b is ambiguous; it could mean --baseline or --brief"
+}

@@ -25,7 +25,7 @@ take_advice() {
 	assert_equal "$(states 0,1 2)" Down/Disabled
 	try 2 0 "$UNREACHABLE" --peer leaf-01 3 off
 	try 2 0 "$UNREACHABLE" 5 0 disable
-	try 2 0 "port 0 is the switch's own" 25 0 disable
+	try 2 0 "port 0 is the switch's management port" 25 0 disable
 	try 2 0 "$UNREACHABLE" --json --peer ibsim0 1 disable
 	assert_equal "$(json '[.outcome, .changed, .after.state]')" '["refused",false,"Active"]'
 	try 2 0 "$UNREACHABLE, and would lose switch leaf-01" -D 0,1 1 off
@@ -39,7 +39,7 @@ take_advice() {
 	try 2 0 "$UNREACHABLE, and would lose switch leaf-04 and 5 more nodes" leaf-04 13 disable
 	refute_contains "$stderr" instead
 	try 2 0 "it would cut off switch leaf-04 and 5 more nodes (--force" spine-01 7 disable
-	try 0 1 "forced, though it would cut off switch leaf-04" spine-01 7 disable --force
+	try 0 1 "overridden by --force: it would cut off switch leaf-04" spine-01 7 disable --force
 	assert_equal "$(states 0,1,13 7)" Down/Disabled
 	try 0 1 "Active at" spine-01 7 enable --wait
 	# A reset is no cut: the link comes back by itself.
@@ -79,7 +79,7 @@ take_advice() {
 @test "a forced cut of the only way to a port is confirmed from the near end" {
 	example_up
 	try 0 1 "the near end shows that the link is down" --json --force 3 1 disable
-	assert_contains "$stderr" "forced, though $UNREACHABLE"
+	assert_contains "$stderr" "overridden by --force: $UNREACHABLE"
 	assert_equal "$(json '[.outcome, .changed, .after.state]')" '["done",true,null]'
 	assert_equal "$(states 0,1 2)" Down/Polling
 	try 2 1 "the port stays Active" STANDIN_FAULTS='method=2 drop' --force 25 1 disable
@@ -94,13 +94,13 @@ take_advice() {
 	try 2 0 "nothing in common" 25 2 width 16 reset
 	try 2 0 "would fall to 4X SDR" 25 5 speed NDR reset --wait
 	try 0 1 "4X HDR (200 Gb/s)" 25 5 speed HDR,NDR reset --wait
-	try 2 0 "what its far end enables is unknown" 25 4 width 1x
+	try 2 0 "that its far end enables are unknown" 25 4 width 1x
 	try 0 1 "" 25 4 width 4x
 	# This cable carries only 2X. The switch's end can be put right afterwards.
 	try 2 0 "could not reach the port; set it on leaf-03/7 instead" "gpu12 mlx5_2" 1 width 4x reset
 	try 0 1 Polling leaf-03 7 width 4x reset
 	# The setting waits, and it is the reset that would lose the link.
-	try 0 1 "forced, though" 25 2 width 1x --force
+	try 0 1 "overridden by --force" 25 2 width 1x --force
 	try 2 0 "nothing in common" 25 2 reset
 	try 2 0 "nothing in common" 3 1 reset
 	try 0 1 "Active at 4X" 25 2 width all reset --wait
@@ -145,9 +145,9 @@ take_advice() {
 	done
 	ibportstate --from snapshot 25 2 | diff live -
 	try 2 0 "would fall to 4X SDR" --from snapshot --dry-run 25 5 speed NDR
-	try 3 0 "the source does not give its supported speeds" --from topology --dry-run 25 2 speed HDR
+	try 3 0 "the input does not give its supported speeds" --from topology --dry-run 25 2 speed HDR
 	assert_contains "$output" "not tried"
-	try 0 0 "does not say where it was taken from; judged from spine-01" \
+	try 0 0 "which host it was taken on, so paths were checked from spine-01" \
 		--from "$SOURCE_DIR/examples/fabric.topo" --dry-run leaf-01 1 disable
 }
 
@@ -170,8 +170,8 @@ take_advice() {
 	try 0 1 "" -D 0,1,2 1 lid 3
 	try 0 1 "" -D 0,1,2 1 lid 64 lmc 2
 	try 2 0 "share LID 67 with gpu02" 7 1 lid 67
-	try 0 1 "were not checked" STANDIN_FAULTS='guid=0x2c90300a001b0 drop' 7 1 lid 100
-	try 0 1 "forced, though it would share LID 1" 5 1 lid 1 --force
+	try 0 1 "may already have this LID" STANDIN_FAULTS='guid=0x2c90300a001b0 drop' 7 1 lid 100
+	try 0 1 "overridden by --force: it would share LID 1" 5 1 lid 1 --force
 }
 
 @test "a new rate is not tried from the far end of a switch's last link" {

@@ -69,14 +69,14 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 		assert_equal "$(states 0,1,13,5 6)" Active/LinkUp
 	done
 	try 0 1 Disabled leaf-03 6 disable
-	try 3 0 "switched off at leaf-03/6, which --peer acts on" "gpu11 mlx5_2" 1 enable
+	try 3 0 "disabled at leaf-03/6; add --peer" "gpu11 mlx5_2" 1 enable
 	try 3 0 "no node has the name" --journal none --peer "gpu11 mlx5_2" 1 enable
 	# The bare name now fits only the host's other adapter, which is not what it meant before.
-	try 3 0 "also gpu11 mlx5_2, whose link is off" --peer gpu11 1 disable
-	try 3 0 "also gpu11 mlx5_2, whose link is off" gpu11 1 reset
+	try 3 0 "or gpu11 mlx5_2, whose link is disabled" --peer gpu11 1 disable
+	try 3 0 "or gpu11 mlx5_2, whose link is disabled" gpu11 1 reset
 	# An entry from before the port was given to another host.
 	sed -i 's/"port":6/"port":5/' "$IBDIAGKIT_JOURNAL"
-	try 3 0 "but that now serves gpu10 mlx5_2" --peer "gpu11 mlx5_2" 1 reset
+	try 3 0 "is now cabled to gpu10 mlx5_2" --peer "gpu11 mlx5_2" 1 reset
 }
 
 @test "a host's bare name works with --peer while its only link is off" {
@@ -127,7 +127,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	try 0 1 "" 25 2 disable --reason first
 	printf '{"version":1,"ti\0\0' >>"$IBDIAGKIT_JOURNAL"
 	try 0 1 "" 25 3 disable --reason second
-	try 0 0 "journal.jsonl:3: passed over a line that is torn" --disabled --json
+	try 0 0 "journal.jsonl:3: skipped a line that is damaged" --disabled --json
 	assert_equal "$(reasons)" "leaf-01/2:first leaf-01/3:second leaf-04/16:null"
 	for port in {6..11}; do
 		limited IBDIAGKIT_LOCK="$IBDIAGKIT_LOCK-$port" ibportstate 25 "$port" disable --journal shared --reason "$long" &>/dev/null 3>&- &
@@ -170,7 +170,7 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	example_up
 	try 0 1 Disabled --peer "gpu02 mlx5_0" 1 disable
 	sed -i 's/"port":2,"type":"switch"/"port":3,"type":"switch"/' journal.jsonl
-	try 3 0 "but that now serves gpu03 mlx5_0" --peer "gpu02 mlx5_0" 1 reset
+	try 3 0 "is now cabled to gpu03 mlx5_0" --peer "gpu02 mlx5_0" 1 reset
 }
 
 @test "an uplink that the journal explains is not missed a second time" {
@@ -179,8 +179,9 @@ reasons() { json '[.ports[] | "\(.name)/\(.port):\(.reason)"] | join(" ")'; }
 	run -0 on_standin ibaudit --interval 0
 	assert_contains "$output" flapping
 	ibsweep --from "$SOURCE_DIR/examples/fabric.topo" --save before
-	run -2 on_standin ibaudit --interval 0 --baseline before
-	assert_contains "$output" "it is Disabled; to bring it back: ibportstate leaf-02 13 enable"
+	run -0 on_standin ibaudit --interval 0 --baseline before
+	assert_contains "$output" "flapping; the link is gone"
+	refute_contains "$output" change.lost
 }
 
 @test "a source that leaves out the ports that are down cannot say that none is disabled" {

@@ -18,9 +18,9 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	assert_equal "$(outcomes)" "leaf-03/7 queried"
 	try 3 0 "standard input is empty" "${from[@]}" --ports-from - </dev/null
 	try 3 0 "standard input:1: expected TARGET PORT" "${from[@]}" --ports-from - <<<leaf-01
-	try 3 0 "not a whole report" "${from[@]}" --ports-from - <<<'{"findings": ['
+	try 3 0 "not a complete report" "${from[@]}" --ports-from - <<<'{"findings": ['
 	try 3 0 "absent: No such file" "${from[@]}" --ports-from absent
-	try 0 0 "the list names no port" "${from[@]}" --ports-from - <<<'{"findings": []}'
+	try 0 0 "the list contains no port" "${from[@]}" --ports-from - <<<'{"findings": []}'
 }
 
 @test "all ports are checked before the first is changed, and each gets its result" {
@@ -56,11 +56,11 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 @test "a reset passes over Disabled ports, and takes one uplink at a time" {
 	example_up
 	list 'leaf-04 13' 'leaf-04 14' 'spine-02 7' 'leaf-04 16'
-	try 0 3 "leaf-04/16: passed over: it is Disabled" --json --ports-from list reset
+	try 0 3 "leaf-04/16: skipped, because it is Disabled" --json --ports-from list reset
 	assert_equal "$(json '[.results[].after.state]')" '["Active","Active","Active","Down"]'
 	assert_equal "$(states 0,1,13,7 16)" Down/Disabled
 	# The first does not come back, so the others must never have been touched.
-	try 2 1 "leaf-04/14: left alone, since another trunk" STANDIN_SM=none --json --ports-from list reset
+	try 2 1 "leaf-04/14: not changed, because another inter-switch link" STANDIN_SM=none --json --ports-from list reset
 	assert_equal "$(outcomes)" \
 		"leaf-04/13 wait failed, leaf-04/14 not tried, spine-02/7 not tried, leaf-04/16 unchanged"
 	# Hosts' links go together, and this host's own comes last.
@@ -74,7 +74,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	example_up
 	fabric_ports 'leaf-01/2 enabled=4X' 'gpu02* enabled=4X'
 	list 'leaf-01 2' 'gpu02 mlx5_0 1'
-	try 2 1 "its far end did not take the setting" STANDIN_IGNORE_SETS=1 --ports-from list width 2x reset
+	try 2 1 "the change to its far end did not take effect" STANDIN_IGNORE_SETS=1 --ports-from list width 2x reset
 	try 0 2 "retrained from the other end" --json --ports-from list width 2x reset --wait
 	assert_equal "$(sets_logged route)" "0,1,2 0,1"
 	assert_set 1 29=10 33=00
@@ -87,7 +87,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 @test "the guard judges the ports together" {
 	example_up
 	list 'leaf-04 13' 'spine-01 8' 'leaf-04 15'
-	try 2 0 "spine-01/8: refused: with the other listed ports off, it would cut off switch leaf-04" \
+	try 2 0 "spine-01/8: refused: with the other listed ports disabled too, it would cut off switch leaf-04" \
 		--ports-from list disable
 	try 2 0 "" --ports-from list disable --dry-run
 	assert_contains "$output" "would cut off gpu05 mlx5_2"
@@ -98,7 +98,7 @@ outcomes() { json '[.results[] | "\(.before.name)/\(.before.port) \(.outcome)"] 
 	# The local port alone may go, but not with the way to another.
 	list 'ibsim0 1' 'leaf-01 2'
 	try 2 0 "leaf-01/2: refused" --ports-from list disable
-	try 0 2 "forced" --ports-from list disable --force
+	try 0 2 "overridden by --force" --ports-from list disable --force
 	assert_equal "$(sets_logged route)" "0,1 0"
 }
 

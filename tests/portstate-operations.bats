@@ -9,7 +9,6 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	mistake() { try 3 0 "$@" && assert_equal "$(count_requests) requests, '$output'" "0 requests, ''"; }
 	example_up
 	mistake "port 'abc' is not a number" 3 abc disable
-	mistake "port '1/3/2' is not a number" 3 1/3/2 disable
 	mistake "port '1O' is not a number" 25 1O disable
 	mistake "port '4294967300' is not a number" 25 4294967300 disable
 	mistake "leading zero" 25 010 disable
@@ -26,15 +25,15 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	mistake "mtu '9000' is not 256" 25 2 mtu 9000
 	mistake "lid '0xc000' is not a number" 3 1 lid 0xc000
 	mistake "write: speed NDR" 25 2 espeed NDR
-	mistake "sets espeed and fdr10 too" 25 2 speed NDR espeed 8
+	mistake "already sets espeed and fdr10" 25 2 speed NDR espeed 8
 	mistake "speed needs a value" 25 2 reset speed
 	mistake "a query changes nothing" 25 2 query width 1
 	mistake "give only one" 25 2 disable enable
 	mistake "'mtu' is given twice" 25 2 mtu 4 mtu 5
-	mistake "'rest' is no operation" 25 2 mtu 4 rest
+	mistake "'rest' is not an operation" 25 2 mtu 4 rest
 	mistake "--wait=30" 25 2 reset --wait 30
 	mistake "--journal needs a file" 25 2 reset --journal -
-	mistake "write 'disable'" 25 2 --disabled
+	mistake "use the operation 'disable'" 25 2 --disabled
 	mistake "add --dry-run" --from "$SOURCE_DIR/tests/fabrics/example.snap" 25 2 disable
 	try 3 0 "" --json 25 2 speed foo
 	assert_equal "$(json '[.changed, .complete]')" "[false,false]"
@@ -43,9 +42,10 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 @test "what the node or the port does not have sends no Set" {
 	example_up
 	try 3 0 "no node has the name '25x'" 25x 2 disable
-	try 3 0 "leaf-01 has 16 ports, so no port 17" 25 17 disable
-	try 3 0 "leaf-01 has 16 ports, so no port 999" 25 999
-	try 3 0 "has 1 port, so no port 257" -D 0 257 disable
+	try 3 0 "cannot tell which port of gpu02 mlx5_0 is 1/3/2" 3 1/3/2 disable
+	try 3 0 "leaf-01 has 16 ports, so there is no port 17" 25 17 disable
+	try 3 0 "leaf-01 has 16 ports, so there is no port 999" 25 999
+	try 3 0 "has 1 port, so there is no port 257" -D 0 257 disable
 	try 2 0 "LinkWidthEnabled 4 means 8X" 25 2 width 4
 	try 2 0 "does not support 12X" 25 2 width 12x reset
 	try 2 0 "does not support XDR" 25 2 speed XDR
@@ -86,7 +86,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	assert_equal "$(rate 0,1 2)" "4X/53.125 Gbps"
 	try 0 1 Polling 25 2 espeed 31 enable
 	assert_set 1 33=20 63=1f
-	try 0 1 "no setting waits" 25 2 mtu 4 enable
+	try 0 1 "no new rate to apply" 25 2 mtu 4 enable
 	assert_set 1 33=00
 }
 
@@ -125,7 +125,7 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 	assert_set 1 56=29 63=0f
 	try 0 1 "4X XDR (800 Gb/s)" -D 0,1 2 reset --wait
 	assert_set 1 56=28
-	try 2 0 "no value is known that switches XDR off" -D 0,1 2 speed NDR
+	try 2 0 "no value is known to disable XDR" -D 0,1 2 speed NDR
 }
 
 @test "FDR10 is set through the vendor's attribute" {
@@ -192,24 +192,24 @@ source "$BATS_TEST_DIRNAME/lib/portstate.bash"
 @test "an option is never taken for a value, and a key is never repeated" {
 	example_up
 	try 3 0 "--reason needs a value, but an option follows" leaf-01 2 disable --reason --dry-run
-	try 3 0 "--reason has taken the operation" leaf-01 2 --reason disable
-	try 3 0 "'mkey' is no operation" 25 0 mkey=0xfeedface
+	try 3 0 "--reason is followed by an operation" leaf-01 2 --reason disable
+	try 3 0 "'mkey' is not an operation" 25 0 mkey=0xfeedface
 	refute_contains "$stderr" feedface
-	try 3 0 "they are SDR, DDR" leaf-01 2 speed 4xHDR
+	try 3 0 "choose from SDR, DDR" leaf-01 2 speed 4xHDR
 	try 0 1 Disabled leaf-01/2 disable --reason=--dry-run
 }
 
 @test "it says when reset switches a port on, and when a number leaves faster speeds on" {
 	example_up
-	try 0 1 "it is Disabled, and 'reset' switches it on" leaf-04 16 reset
+	try 0 1 "it is Disabled, and 'reset' enables it" leaf-04 16 reset
 	try 0 1 "NDR stays enabled" leaf-01 2 speed 1
 }
 
 @test "ports with no LID get a placeholder each, and a list cannot share a LID" {
 	unmanaged_up
 	list '"node00001 mlx5_0" 1' '"node00002 mlx5_0" 1'
-	try 0 0 "gets a placeholder" --ports-from list width 4x --dry-run
-	try 2 0 "several ports cannot have one LID" --ports-from list lid 77
+	try 0 0 "will be given a placeholder" --ports-from list width 4x --dry-run
+	try 2 0 "several ports cannot be given the same LID" --ports-from list lid 77
 	try 0 4 "placeholder 0x1235" --ports-from list width 4x
 	assert_set 2 16=1234
 	assert_set 4 16=1235

@@ -34,9 +34,9 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	try 2 1 "does not finish training" STANDIN_TRAIN_MS=10000 25 3 reset --wait=5
 	try 2 1 "Active at 2X NDR (200 Gb/s), but both ends enable 4X NDR" leaf-03 7 reset --wait
 	try 2 1 "the link went down and has not come back" --force 24 1 width 4x reset --wait=5
-	try 2 0 "no link will come, since it is Disabled" leaf-04 16 --wait
+	try 2 0 "the link cannot come up, because it is Disabled" leaf-04 16 --wait
 	try 2 1 "has not retrained, and still runs at 4X NDR (400 Gb/s); add 'reset'" 25 4 speed HDR --wait
-	try 2 1 "the subnet manager has put a setting back: LinkSpeedExtEnabled" \
+	try 2 1 "the subnet manager has undone a setting: LinkSpeedExtEnabled" \
 		STANDIN_SM=restores 25 13 espeed 4 reset --wait
 	# The old Active state is no success.
 	try 2 1 "the Set was accepted, and the port stays Active" STANDIN_IGNORE_SETS=1 25 14 reset --wait
@@ -52,17 +52,17 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 
 @test "a Set is sent once, and a Get settles what came of it" {
 	example_up
-	try 0 1 "the reply to the Set was lost, and a Get shows that it was applied" \
+	try 0 1 "the reply to the Set was lost, but reading the port shows that it was applied" \
 		STANDIN_FAULTS='method=2 drop-reply' 25 2 disable
 	assert_equal "$(states 0,1 2)" Down/Disabled
-	try 0 1 "a Get shows that it was applied" STANDIN_FAULTS='method=2 drop-reply' 25 3 reset --wait
+	try 0 1 "reading the port shows that it was applied" STANDIN_FAULTS='method=2 drop-reply' 25 3 reset --wait
 	try 2 1 "the Set got no answer (a wrong M_Key is a likely cause" \
 		STANDIN_FAULTS='method=2 drop' --json 25 3 disable
 	assert_equal "$(json '[.outcome, .changed, .complete]')" '["not applied",false,true]'
 	try 2 1 "NeighborMTU reads 4096, not 1024" STANDIN_FAULTS='method=2 vanish' 25 3 mtu 3
 	try 2 1 "the Set was accepted, and NeighborMTU reads 4096" STANDIN_IGNORE_SETS=1 25 3 mtu 3
 	try 2 1 "rejected with status 0x1c" STANDIN_FAULTS='method=2 status=0x1c' 25 3 disable
-	try 0 1 "rejected with status 0x1c, yet a Get shows" STANDIN_FAULTS='method=2 status=0x1c' 25 3 mtu 5
+	try 0 1 "rejected with status 0x1c, but reading the port shows" STANDIN_FAULTS='method=2 status=0x1c' 25 3 mtu 5
 	try 0 2 Disabled STANDIN_FAULTS='method=2 nth=1 busy' 25 3 disable
 	# The port is read by the sweep, and twice more before the Set.
 	try 3 1 "outcome unknown" STANDIN_FAULTS='guid=0x2c90300a00190 mod=0x80000004 nth=4 times=all drop-reply' \
@@ -124,7 +124,7 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	try 2 1 "a wrong M_Key is a likely cause" --force 5 1 mtu 3
 	try 2 1 "a wrong M_Key is a likely cause" 26 1 mtu 3
 	try 3 0 "need an M_Key (-y)" 7 1 mtu 3
-	try 3 0 "another M_Key" -y 0x66 -D 0,1,5 1 mtu 3
+	try 3 0 "a different M_Key" -y 0x66 -D 0,1,5 1 mtu 3
 	for level in 0 1 2 3; do
 		try 0 1 "" -y 0x55 -D 0,1,$((level + 2)) 1 mtu 3
 		assert_set 1 0=0000000000000055 34="$(printf %02x $((level << 6)))"
@@ -139,7 +139,7 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	assert_set 1 0=0000000000000055 26=003c 34=80
 	assert_equal "$(sets_logged mkey) $(wire_stat timeouts)" "0x0 0"
 	try 0 1 "Active at" -y 0x55 3 1 mkey 0x66 reset --wait
-	try 0 1 "a Get shows that it was applied" STANDIN_FAULTS='method=2 drop-reply' -y 0x66 3 1 mkey 0x77
+	try 0 1 "reading the port shows that it was applied" STANDIN_FAULTS='method=2 drop-reply' -y 0x66 3 1 mkey 0x77
 	try 2 1 "does not have the new M_Key" STANDIN_FAULTS='method=2 drop' -y 0x77 3 1 mkey 0x88
 	assert_equal "$(key_of 0,1,2 0x77)" 0x0000000000000077
 	try 0 1 "" -y 0x77 3 1 mkey 0 mkeyprot 0
@@ -167,7 +167,7 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 	echo "$output$stderr" >>shown
 	try 3 0 "not a number like 0x1234" 3 1 mkey ${new}g
 	echo "$output$stderr" >>shown
-	try 3 0 "where an operation belongs" 3 1 mtu 4 $new
+	try 3 0 "expected an operation but found a number" 3 1 mtu 4 $new
 	echo "$output$stderr" >>shown
 	echo "m_key=${new}g" >config
 	try 3 0 "config:1: m_key is not a number" -z config 3 1 mtu 4
@@ -183,5 +183,5 @@ answering() { on_standin setsid -w ibportstate "${@:2}" <<<"$1"; }
 @test "a Set that stays BUSY is not blamed on the M_Key" {
 	example_up
 	run -2 on_standin STANDIN_FAULTS='method=2 busy' ibportstate 25 2 width 4x
-	assert_contains "$output" "only ever answered with BUSY"
+	assert_contains "$output" "answered BUSY to every attempt"
 }

@@ -151,7 +151,7 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 
 @test "a host's name does not lead to the healthy adapter while the other is hung" {
 	example_up
-	try 3 0 "part of the fabric is silent" STANDIN_FAULTS='guid=0x2c90300b00180 drop' --peer gpu12 1 disable
+	try 3 0 "the part of the fabric that did not answer" STANDIN_FAULTS='guid=0x2c90300b00180 drop' --peer gpu12 1 disable
 	try 0 1 Disabled STANDIN_FAULTS='guid=0x2c90300b00180 drop' --peer "gpu12 mlx5_0" 1 disable
 }
 
@@ -183,8 +183,8 @@ TWO_ADAPTERS='STANDIN_DEVICES=mlx5_0,mlx5_2@gpu01 mlx5_2'
 
 @test "an adapter with two ports: each is reached by its own link, and 0 is neither" {
 	fabric_up "$SOURCE_DIR/tests/fabrics/mixed.topo" && fabric_route
-	try 3 0 "0 names none of them" two-ports 0 mtu 3
-	try 3 0 "0 names none of them" -G 0x2c90300c00020 0 mtu 3
+	try 3 0 "give a port number other than 0" two-ports 0 mtu 3
+	try 3 0 "give a port number other than 0" -G 0x2c90300c00020 0 mtu 3
 	try 0 1 "two-ports mlx5_0/2" -D 0,1,2 2 mtu 3
 	refute_contains "$(sets_logged route)" 0,1,2
 }

@@ -20,9 +20,8 @@ static gboolean check_identity(DiagEngine *engine, const DiagPort *port, GError 
 		return diag_fail(error, DIAG_ERROR_REFUSED, "its route now leads to another node");
 	if (port->node->type != DIAG_NODE_SWITCH &&
 	    diag_record_get(info, DIAG_FIELD_ENTRY_PORT) != port->number)
-		return diag_fail(
-			error, DIAG_ERROR_REFUSED,
-			"an adapter's port can be changed only by a request that arrives at it");
+		return diag_fail(error, DIAG_ERROR_REFUSED,
+				 "an adapter's port can be changed only over its own link");
 	return TRUE;
 }
 
@@ -162,7 +161,7 @@ static char *describe_reply(DiagReply reply)
 	if (reply.outcome == DIAG_REPLY_REJECTED)
 		return g_strdup_printf("the Set was rejected with status 0x%02x", reply.status);
 	if (reply.busy)
-		return g_strdup("the Set was only ever answered with BUSY");
+		return g_strdup("the port answered BUSY to every attempt at the Set");
 	return g_strdup(reply.outcome == DIAG_REPLY_OK ?
 				"the Set was accepted" :
 				"the Set got no answer (a wrong M_Key is a likely cause; see -y)");
@@ -182,9 +181,10 @@ static void conclude_answered(DiagTask *task, DiagReply reply)
 				"%s, and the port stays %s", sent, states);
 	else if (reply.outcome == DIAG_REPLY_SILENT && !task->crosses)
 		diag_task_note(
-			task, "the reply to the Set was lost, and a Get shows that it was applied");
+			task,
+			"the reply to the Set was lost, but reading the port shows that it was applied");
 	else if (reply.outcome == DIAG_REPLY_REJECTED)
-		diag_task_note(task, "%s, yet a Get shows the port as it was asked to be", sent);
+		diag_task_note(task, "%s, but reading the port shows the requested values", sent);
 }
 
 static void conclude_unanswered(const DiagControl *control, DiagTask *task, DiagReply reply)
@@ -239,7 +239,7 @@ void diag_task_apply(DiagControl *control, DiagTask *task)
 			g_prefix_error(&error, "no Set was sent%s: ",
 				       error->code == DIAG_ERROR_INTERRUPTED ?
 					       "" :
-					       ", since it could not be read");
+					       ", because the port could not be read");
 		diag_task_fail_unsent(task, error);
 		return;
 	}

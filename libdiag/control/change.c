@@ -40,7 +40,7 @@ static gboolean read_names(const char *text, gboolean widths, guint *set, GError
 			break;
 	}
 	return *set || diag_fail(error, DIAG_ERROR_INVALID,
-				 "'%s' is not a %s; they are %s, all, or a mask up to %d", text,
+				 "'%s' is not a %s; choose from %s, all, or a mask up to %d", text,
 				 widths ? "width" : "speed", known, widths ? 31 : 15);
 }
 
@@ -173,7 +173,7 @@ static gboolean read_operation(DiagChange *change, const Row *row, const char *v
 	diag_text_add(change->text, " ", "%s", name);
 	if (!row->read && change->action)
 		return diag_fail(error, DIAG_ERROR_INVALID,
-				 "'%s' follows another operation on the state; give only one",
+				 "'%s' is a second operation on the port's state; give only one",
 				 name);
 	if (!row->read) {
 		change->action = row->action;
@@ -197,8 +197,9 @@ static gboolean check_together(const DiagChange *change, GError **error)
 				 "a query changes nothing; leave out 'query' to change a setting");
 	if (change->names.speeds && (change->numbers.has[DIAG_FIELD_SPEED_EXT_ENABLED] ||
 				     change->numbers.has[DIAG_FIELD_VENDOR_ENABLED]))
-		return diag_fail(error, DIAG_ERROR_INVALID,
-				 "a speed's name sets espeed and fdr10 too; leave them out");
+		return diag_fail(
+			error, DIAG_ERROR_INVALID,
+			"naming a speed already sets espeed and fdr10, so leave those out");
 	return TRUE;
 }
 
@@ -208,10 +209,10 @@ static void fail_word(const char *word, const Row *row, GError **error)
 	if (g_ascii_isdigit(*word))
 		diag_fail(
 			error, DIAG_ERROR_INVALID,
-			"a number stands where an operation belongs; a time to wait is written --wait=30");
+			"expected an operation but found a number; if it is the time to wait, write it as --wait=30");
 	else
 		diag_fail(error, DIAG_ERROR_INVALID, "'%.*s' is %s", (int)strcspn(word, "=:"), word,
-			  row ? "given twice" : "no operation; --help lists them");
+			  row ? "given twice" : "not an operation; --help lists them");
 }
 
 DiagChange *diag_change_parse(const char *const *words, GError **error)

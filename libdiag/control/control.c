@@ -172,13 +172,13 @@ static gboolean add_listed(DiagControl *control, const DiagListedPort *listed, G
 		add_task(control, port, TRUE);
 	else
 		diag_log(&control->source->settings, DIAG_LOG_WARNING,
-			 "%s: passed over, since the link has no switch end", listed->place);
+			 "%s: skipped, because neither end of the link is a switch", listed->place);
 	return TRUE;
 }
 
 gboolean diag_control_add_list(DiagControl *control, const GPtrArray *list, GError **error)
 {
-	/* One sweep finds them all, and in one model, where they can be judged together. */
+	/* One sweep puts all the listed ports in one model, where they can be judged together. */
 	if (list->len &&
 	    (!diag_control_lock(control, error) || !diag_source_fabric(control->source, error)))
 		return FALSE;

@@ -31,7 +31,7 @@ DiagSelection *diag_disabled_ports(DiagSource *source, const DiagJournal *journa
 		return NULL;
 	if (!source->live && !diag_fabric_shows_disabled(fabric))
 		diag_fabric_note_missing(fabric, DIAG_SCOPE_ATTRIBUTE, NULL,
-					 "the source does not say which ports are Disabled");
+					 "the input does not say which ports are Disabled");
 	selection = diag_selection_new(source, fabric, ports, TRUE);
 	add_disabled(selection->ports, fabric, NULL);
 	if (source->live)

@@ -96,7 +96,7 @@ static gboolean check_exists(const DiagPort *port, DiagField field, GError **err
 
 static gboolean fail_unknown(const char *what, GError **error)
 {
-	return diag_fail(error, DIAG_ERROR_NOT_FOUND, "the source does not give its %s", what);
+	return diag_fail(error, DIAG_ERROR_NOT_FOUND, "the input does not give its %s", what);
 }
 
 static gboolean check_supported(const DiagPort *port, DiagField field, guint64 value,
@@ -150,7 +150,7 @@ static gboolean put_family(DiagEdit *edit, const DiagPort *port, DiagSpeedFamily
 	else if (*enabled)
 		return diag_fail(
 			error, DIAG_ERROR_REFUSED,
-			"no value is known that switches %s off, so its speed cannot be lowered by name",
+			"no value is known to disable %s, so this port cannot be slowed down by naming a speed",
 			enabled);
 	return TRUE;
 }

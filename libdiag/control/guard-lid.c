@@ -1,7 +1,7 @@
 /* Refuses a LID or LMC with which two ports would answer to one LID. */
 #include <libdiag/control/private.h>
 
-/* A port that was read outside the sweep is there too, as another object. */
+/* A port that was read before the sweep is also in the swept fabric, as another object. */
 static gboolean is_same_port(const DiagPort *a, const DiagPort *b)
 {
 	return a == b || (a->node->fabric != b->node->fabric && a->guid == b->guid);
@@ -73,6 +73,6 @@ void diag_control_guard_lids(DiagControl *control)
 		if (!is_sure && !task->result.error)
 			diag_task_note(
 				task,
-				"part of the fabric is unknown, and its LIDs were not checked for a clash");
+				"part of the fabric could not be read, so a port there may already have this LID");
 	}
 }

@@ -22,7 +22,7 @@ static void check_alone(const DiagControl *control, DiagTask *task, DiagModes ow
 	    !(own.speeds & (1U << active.speed | 1U << DIAG_SPEED_SDR)))
 		diag_task_refuse(
 			control, task,
-			"what its far end enables is unknown, so the link might not come back");
+			"the speeds and widths that its far end enables are unknown, so the link might not come back");
 }
 
 /* Whether a link that has already failed to train wider is left with only wider widths. */
@@ -52,7 +52,7 @@ static void check_against(const DiagControl *control, DiagTask *task, DiagModes 
 	else if (named && !(named & common.speeds))
 		diag_task_refuse(
 			control, task,
-			"the two ends would have no named speed in common, and the link to %s would fall to %s: that end enables %s",
+			"the far end enables none of the speeds that you named, and the link to %s would fall to %s: that end enables %s",
 			peer, left, offered);
 	else if (diag_port_route_crosses(task->port) && forces_failed_width(task->port, common))
 		diag_task_refuse(

@@ -21,7 +21,7 @@ void diag_task_refuse(const DiagControl *control, DiagTask *task, const char *fo
 	why = g_strdup_vprintf(format, args);
 	va_end(args);
 	if (control->options.force)
-		diag_task_note(task, "forced, though %s", why);
+		diag_task_note(task, "warning overridden by --force: %s", why);
 	else
 		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
 				"%s (--force overrides)", why);
@@ -41,7 +41,7 @@ static gboolean is_master(const Guard *guard, const DiagPort *end)
 	       diag_port_owns_lid(end, diag_port_get(end, DIAG_FIELD_SM_LID));
 }
 
-/* What lies on the lost side of the task's link. */
+/* Adds to `lost` the end ports that would be cut off beyond the task's link. */
 static void list_cut_off(const Guard *guard, const DiagTask *task, GPtrArray *lost)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -63,7 +63,7 @@ static void list_cut_off(const Guard *guard, const DiagTask *task, GPtrArray *lo
 	}
 }
 
-/* What must not be lost among that, in words. */
+/* Names the switches and the master subnet manager among `lost`. NULL if there are none. */
 static char *vital_losses(const Guard *guard, const GPtrArray *lost)
 {
 	GString *text = g_string_new(NULL);
@@ -91,7 +91,7 @@ static char *vital_losses(const Guard *guard, const GPtrArray *lost)
 	return g_string_free(text, text->len == 0);
 }
 
-/* The same link can be switched off from its near end. */
+/* Returns advice to disable the link from its near end, or "" if that is not safe either. */
 static char *safe_command(const Guard *guard, const DiagTask *task, gboolean loses_vitals)
 {
 	const DiagPort *peer = task->port->peer;
@@ -103,7 +103,7 @@ static char *safe_command(const Guard *guard, const DiagTask *task, gboolean los
 		return g_strdup("");
 	if (is_local(peer) && guard->control->source->live)
 		return g_strdup_printf(
-			"; this host's own end can be enabled again: ibportstate %s %u disable",
+			"; disable this host's own end instead, which can be enabled again: ibportstate %s %u disable",
 			diag_node_name(guard->control->source->local.ports[DIAG_SMI]->node),
 			peer->number);
 	return g_strdup_printf("; disable the near end instead: ibportstate %s disable", operands);
@@ -121,7 +121,7 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	if (!port->number)
 		diag_task_refuse(
 			guard->control, task,
-			"port 0 is the switch's own, and nothing could reach it to enable it again");
+			"port 0 is the switch's management port, and nothing could reach it to enable it again");
 	else if (!port->peer && diag_port_is_up(port))
 		diag_task_refuse(
 			guard->control, task,
@@ -129,7 +129,7 @@ static void check_cut(const Guard *guard, DiagTask *task)
 	else if (!g_hash_table_contains(guard->before, end))
 		diag_task_refuse(
 			guard->control, task,
-			"the way to it could not be mapped, so there is no proof of another path");
+			"the sweep did not find a path to it, so it might be unreachable once it is disabled");
 	else if (!g_hash_table_contains(guard->after, end))
 		diag_task_refuse(guard->control, task,
 				 "%sthis host could not reach the port to enable it again%s%s%s",
@@ -212,7 +212,8 @@ static void check_cuts(DiagControl *control)
 	FOR_EACH_TASK(task, control)
 		if (task->cuts)
 			g_hash_table_add(cut, task->port);
-	guard.together = g_hash_table_size(cut) > 1 ? "with the other listed ports off, " : "";
+	guard.together =
+		g_hash_table_size(cut) > 1 ? "with the other listed ports disabled too, " : "";
 	guard.before =
 		guard.root ? diag_reach(guard.root, NULL, FALSE) : g_hash_table_new(NULL, NULL);
 	guard.after = guard.root ? diag_reach(guard.root, cut, control->source->live) :
@@ -221,7 +222,7 @@ static void check_cuts(DiagControl *control)
 		if (task->cuts && guard.root && !fabric->origin)
 			diag_task_note(
 				task,
-				"the source does not say where it was taken from; judged from %s",
+				"the input does not say which host it was taken on, so paths were checked from %s",
 				diag_node_label(guard.root->node));
 		if (task->cuts && !task->result.error)
 			check_cut(&guard, task);
@@ -284,7 +285,7 @@ static void check_last_link(Guard guard, DiagTask *task)
 			vital, peer);
 }
 
-/* Each is judged alone, since trunks are retrained one at a time. */
+/* Each link is judged alone, since links between switches are retrained one at a time. */
 static void check_last_links(DiagControl *control)
 {
 	const DiagFabric *fabric = diag_control_map(control);

@@ -129,7 +129,7 @@ static gboolean read_entries(DiagJournal *journal, const char *path, const DiagS
 	if (n_unread)
 		diag_log(
 			settings, DIAG_LOG_WARNING,
-			"%s:%u: passed over a line that is torn or from a newer version (%u in all)",
+			"%s:%u: skipped a line that is damaged or was written by a newer version (%u in all)",
 			path, first_unread, n_unread);
 	return TRUE;
 }

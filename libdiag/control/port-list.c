@@ -52,7 +52,7 @@ static gboolean parse_range(const char *text, guint64 *first, guint64 *last, GEr
 	    !diag_number_parse(dash ? dash + 1 : start, "port", 0, DIAG_MAX_PORT, last, error))
 		return FALSE;
 	return *first <= *last ||
-	       diag_fail(error, DIAG_ERROR_INVALID, "the ports '%s' run backwards", text);
+	       diag_fail(error, DIAG_ERROR_INVALID, "the range of ports '%s' runs backwards", text);
 }
 
 static gboolean add_ports(GPtrArray *list, const char *target, DiagTargetKind kind,
@@ -133,7 +133,8 @@ static gboolean read_finding(GPtrArray *list, json_object *finding, char *place,
 	if (port >= 0 && diag_json_guid(end, "guid"))
 		listed = add(list, diag_json_string(end, "guid"), DIAG_TARGET_GUID, NULL);
 	if (!listed)
-		return diag_fail(error, DIAG_ERROR_FORMAT, "%s: it names no GUID and port", place);
+		return diag_fail(error, DIAG_ERROR_FORMAT,
+				 "%s: the finding does not give a GUID and a port", place);
 	listed->port = port;
 	listed->switch_end = TRUE;
 	listed->place = g_strdup(place);
@@ -153,7 +154,7 @@ static gboolean read_report(GPtrArray *list, DiagLines *lines, const char *line,
 	findings = diag_json_get(report, "findings", json_type_array);
 	if (!findings)
 		return diag_fail(error, DIAG_ERROR_FORMAT,
-				 "%s: not a whole report from ibaudit --json", lines->name);
+				 "%s: not a complete report from ibaudit --json", lines->name);
 	*partial = diag_json_get(report, "complete", json_type_boolean) &&
 		   !diag_json_flag(report, "complete");
 	for (gsize i = 0; i < diag_json_length(findings); i++) {

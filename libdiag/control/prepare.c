@@ -30,7 +30,7 @@ gboolean diag_task_setting_waits(const DiagTask *task, const DiagPort *port)
 	return diag_rate_is_below(active, best) || diag_rate_is_below(best, active);
 }
 
-/* Why the action is not to be sent, or NULL. */
+/* Returns why the action need not be sent, or NULL if it must be. */
 static const char *needless(const DiagControl *control, const DiagTask *task)
 {
 	const DiagPort *port = task->port;
@@ -42,9 +42,9 @@ static const char *needless(const DiagControl *control, const DiagTask *task)
 	case DIAG_ACTION_ENABLE:
 		return !diag_port_is_up(port) || diag_task_setting_waits(task, task->planned) ?
 			       NULL :
-			       "it is already up, and no setting waits; 'reset' retrains it";
+			       "it is already up, and has no new rate to apply; 'reset' retrains it";
 	case DIAG_ACTION_RESET:
-		return off && task->listed ? "passed over: it is Disabled" : NULL;
+		return off && task->listed ? "skipped, because it is Disabled" : NULL;
 	case DIAG_ACTION_DISABLE:
 		return off && !control->options.reason ? "it is already off" : NULL;
 	case DIAG_ACTION_ARM:
@@ -70,7 +70,7 @@ static void prepare_action(const DiagControl *control, DiagTask *task)
 		return;
 	}
 	if (action == DIAG_ACTION_RESET && diag_port_is_disabled(task->port))
-		diag_task_note(task, "it is Disabled, and 'reset' switches it on");
+		diag_task_note(task, "it is Disabled, and 'reset' enables it");
 	if (orders[action].state)
 		diag_edit_put(&task->edit, DIAG_FIELD_STATE, orders[action].state);
 	if (orders[action].physical)
@@ -112,8 +112,8 @@ static gboolean check_key(const DiagControl *control, const DiagTask *task, GErr
 	    !task->edit.has[DIAG_FIELD_M_KEY])
 		return diag_fail(
 			error, DIAG_ERROR_REFUSED,
-			"its M_Key reads 0 at protection level 1, as a hidden one does, and writing "
-			"that back could erase it; give the %s with -y, or --force if there is none",
+			"its M_Key reads 0 at protection level 1, so it may be hidden, and a change "
+			"could erase it; give the %s with -y, or --force if the port has no key",
 			task->m_key ? "right key" : "key");
 	return TRUE;
 }
@@ -183,7 +183,9 @@ static void note_lid(const DiagControl *control, DiagTask *task)
 	if (control->options.dry_run && !task->edit.has[DIAG_FIELD_LID] &&
 	    !diag_port_is_external(port) && diag_port_has(port, DIAG_FIELD_LID) &&
 	    !diag_lid_is_assigned(diag_port_get(port, DIAG_FIELD_LID)))
-		diag_task_note(task, "it has no LID, and gets a placeholder if it rejects the Set");
+		diag_task_note(
+			task,
+			"it has no LID, and will be given a placeholder LID if it rejects the Set without one");
 }
 
 static void check_task(const DiagControl *control, DiagTask *task)
@@ -197,7 +199,7 @@ static void check_task(const DiagControl *control, DiagTask *task)
 		diag_task_fail_unsent(task, error);
 	else if (task->edit.has[DIAG_FIELD_LID] && control->tasks->len > 1)
 		diag_task_failf(task, DIAG_OUTCOME_REFUSED, DIAG_ERROR_REFUSED,
-				"several ports cannot have one LID");
+				"several ports cannot be given the same LID");
 	else
 		note_lid(control, task);
 }

@@ -73,8 +73,9 @@ static void start(DiagControl *control, DiagTask *task, GPtrArray *awaited)
 		return;
 	}
 	if (task->retrains && far && far->yields && far->result.error) {
-		diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
-				"left alone, since its far end did not take the setting");
+		diag_task_failf(
+			task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
+			"not changed, because the change to its far end did not take effect");
 		return;
 	}
 	if (task->retrains && diag_port_is_external(task->port) &&
@@ -91,7 +92,7 @@ static void start(DiagControl *control, DiagTask *task, GPtrArray *awaited)
 		g_ptr_array_add(awaited, task);
 }
 
-/* One trunk that stays down must not be followed by the switch's others. */
+/* After one trunk stays down, retraining the switch's other trunks could cut it off. */
 static gboolean is_on_hurt_switch(GHashTable *hurt, const DiagPort *port)
 {
 	return g_hash_table_contains(hurt, port->node) ||
@@ -104,8 +105,9 @@ static void retrain_transit(DiagControl *control, DiagTask *task, GHashTable *hu
 	const DiagPort *peer = task->port->peer;
 
 	if (is_on_hurt_switch(hurt, task->port) && !diag_control_is_stopped(control)) {
-		diag_task_failf(task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
-				"left alone, since another trunk of its switch has not come back");
+		diag_task_failf(
+			task, DIAG_OUTCOME_NOT_TRIED, DIAG_ERROR_REFUSED,
+			"not changed, because another inter-switch link of its switch has not come back");
 		return;
 	}
 	start(control, task, awaited);
@@ -141,7 +143,7 @@ static void carry_out(DiagControl *control)
 			start(control, task, awaited);
 		else
 			g_ptr_array_add(is_transit(task) ? transits : edges, task);
-	/* Only a forced cut can take away the route to another, which then has to go first. */
+	/* With --force, one cut may take away the route to another port, which must go first. */
 	if (control->options.force)
 		g_ptr_array_sort(edges, farthest_first);
 	for (guint i = 0; i < edges->len; i++)

@@ -37,7 +37,7 @@ static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint
 	if (end && !number && !diag_change_is_query(control->change) &&
 	    names_several_ports(target, end)) {
 		diag_fail(error, DIAG_ERROR_AMBIGUOUS,
-			  "%s has several ports, and 0 names none of them",
+			  "%s has several ports, so give a port number other than 0",
 			  diag_node_label(end->node));
 		return NULL;
 	}
@@ -50,7 +50,7 @@ static DiagPort *find_port(DiagControl *control, const DiagTarget *target, guint
 			 error);
 }
 
-/* With one adapter of a host switched off, its bare name fits just the other, and misleads. */
+/* With one of its adapters disabled, a host's name matches only the other, which misleads. */
 static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *target,
 				       const DiagPort *named, GError **error)
 {
@@ -71,10 +71,11 @@ static gboolean check_absent_namesakes(DiagControl *control, const DiagTarget *t
 			if (port->peer && diag_journal_find(journal, port->peer) &&
 			    !(named->peer && diag_journal_find(journal, named->peer) ==
 						     diag_journal_find(journal, port->peer)))
-				return diag_fail(error, DIAG_ERROR_AMBIGUOUS,
-						 "'%s' fits %s, and also %s, whose link is off",
-						 target->text, diag_node_label(named->node),
-						 diag_node_label(node));
+				return diag_fail(
+					error, DIAG_ERROR_AMBIGUOUS,
+					"'%s' could mean %s, or %s, whose link is disabled; give the name in full",
+					target->text, diag_node_label(named->node),
+					diag_node_label(node));
 	}
 	return TRUE;
 }
@@ -105,13 +106,13 @@ static DiagPort *find_recalled(DiagControl *control, const DiagPort *recalled, G
 	DiagPort *port = find_port(control, &target, recalled->peer->number, error);
 
 	if (!port) {
-		g_prefix_error(error, "the journal leads to %s: ", label);
+		g_prefix_error(error, "the journal gives %s as the far end: ", label);
 		return NULL;
 	}
 	if (port->peer && port->peer->node->guid != recalled->node->guid) {
 		diag_fail(error, DIAG_ERROR_NOT_FOUND,
-			  "the journal leads to %s, but that now serves %s", label,
-			  diag_node_label(port->peer->node));
+			  "the journal gives %s as the far end, but that port is now cabled to %s",
+			  label, diag_node_label(port->peer->node));
 		return NULL;
 	}
 	diag_log(&control->source->settings, DIAG_LOG_WARNING,
@@ -133,9 +134,11 @@ static DiagPort *find_far_end(DiagControl *control, const DiagTarget *target, gu
 	if (named) {
 		g_autofree char *label = diag_port_label(named);
 
-		diag_fail(&failure, DIAG_ERROR_NOT_FOUND, "%s: %s", label,
-			  named->far_silent ? DIAG_FAR_END_SILENT :
-					      "it has no link, and the journal knows of none");
+		diag_fail(
+			&failure, DIAG_ERROR_NOT_FOUND, "%s: %s", label,
+			named->far_silent ?
+				DIAG_FAR_END_SILENT :
+				"it has no link, and the journal does not say what it was cabled to");
 	}
 	if (failure->code == DIAG_ERROR_NOT_FOUND && !(named && named->far_silent))
 		recalled = recall(control, target, named, number, &failure);
@@ -154,9 +157,10 @@ static void explain_absence(DiagControl *control, const DiagTarget *target, guin
 	g_autofree char *label = far ? diag_port_label(far) : NULL;
 
 	if (far && diag_journal_find(control->journal, far))
-		diag_advise(error,
-			    "the journal has its link as switched off at %s, which --peer acts on",
-			    label);
+		diag_advise(
+			error,
+			"the journal shows that its link was disabled at %s; add --peer to act on that port",
+			label);
 	else if (target->kind != DIAG_TARGET_NAME || diag_change_is_query(control->change))
 		diag_control_suggest_subnet(control, error);
 }

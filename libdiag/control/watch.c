@@ -147,10 +147,10 @@ static void report_stuck(DiagControl *control, DiagTask *task, guint seconds)
 				"interrupted while waiting for the link");
 	else if (!diag_port_has(seen, DIAG_FIELD_STATE))
 		diag_task_failf(task, outcome, DIAG_ERROR_SILENT,
-				"it stopped answering while its link was awaited");
+				"it stopped answering during the wait for its link");
 	else if (diag_port_is_disabled(seen))
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
-				"no link will come, since %s is Disabled",
+				"the link cannot come up, because %s is Disabled",
 				seen == task->port ? "it" : "its far end");
 	else
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
@@ -171,7 +171,7 @@ static void judge_arrival(DiagControl *control, DiagTask *task)
 	enabled = diag_rate_name(verdict.enabled);
 	if (unheld)
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
-				"the subnet manager has put a setting back: %s", unheld);
+				"the subnet manager has undone a setting: %s", unheld);
 	else if (control->change->has_settings && !task->dropped &&
 		 diag_port_is_up(task->result.before) && diag_task_setting_waits(task, task->port))
 		diag_task_failf(task, outcome, DIAG_ERROR_NOT_APPLIED,
@@ -185,7 +185,7 @@ static void judge_arrival(DiagControl *control, DiagTask *task)
 	else if (task->port->number && !verdict.judged)
 		diag_task_failf(
 			task, outcome, DIAG_ERROR_SILENT,
-			"the link is Active at %s, but its far end could not be read to judge that",
+			"the link is Active at %s, but its far end could not be read to check that this is the best rate",
 			active);
 }
 

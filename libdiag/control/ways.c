@@ -27,7 +27,7 @@ static gboolean refuse(const DiagWay *way, const DiagPort *at, const char *what,
 
 	return diag_fail(
 		error, DIAG_ERROR_REFUSED,
-		"the way to %s that was to remain has changed since the sweep: %s is %s; run the command again",
+		"the other path to %s has changed since the sweep: %s is %s; run the command again",
 		diag_node_label(way->end->node), label, what);
 }
 
@@ -61,7 +61,7 @@ static gboolean check_way(DiagEngine *engine, const DiagWay *way, GError **error
 	}
 	info = diag_read_node_info(engine, &way->route, error);
 	return info && (diag_record_get(info, DIAG_FIELD_NODE_GUID) == way->end->node->guid ||
-			refuse(way, way->end, "no longer at its end", error));
+			refuse(way, way->end, "no longer at the end of that path", error));
 }
 
 gboolean diag_task_check_ways(const DiagControl *control, const DiagTask *task, GError **error)

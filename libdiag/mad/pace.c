@@ -3,7 +3,7 @@
 enum {
 	/* A switch's firmware pauses for milliseconds at times, however quick it is otherwise. */
 	MIN_PATIENCE = 10000,
-	/* This many of the last 32 first tries make loss widespread. One silent node does not. */
+	/* Losing this many of the last 32 first tries is widespread loss; a silent node is not. */
 	WIDESPREAD_LOSSES = 4,
 	/* Whole windows of replies that earn one more slot. */
 	WINDOWS_TO_GROW = 2,

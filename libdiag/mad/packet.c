@@ -97,7 +97,7 @@ DiagRedirect diag_packet_redirect(const DiagPacket *packet, const DiagRequest *r
 	const guint8 *info = packet->mad + class->data_offset;
 	guint qp = diag_bits_get(info, REDIRECT_QP * 8, 24);
 
-	/* One that gives only a GID has LID 0, and is not followed. */
+	/* A redirection that gives only a GID has LID 0, and is not followed. */
 	if (!class->redirects || !qp)
 		return (DiagRedirect){ 0 };
 	return (DiagRedirect){ diag_bits_get(info, REDIRECT_LID * 8, 16), qp,

@@ -112,7 +112,7 @@ static const char *remedy(const Umad *umad, int code)
 	if (code == EACCES || (code == EPERM && umad->fds[DIAG_SMI] < 0))
 		return "run as root";
 	if (umad->fds[DIAG_SMI] >= 0)
-		return "it takes no SMPs, so it may be a virtual function; try another with -C";
+		return "it does not accept SMPs, so it may be a virtual function; try another with -C";
 	return "is the ib_umad module loaded?";
 }
 

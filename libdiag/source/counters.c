@@ -238,8 +238,9 @@ gboolean diag_source_zero_counters(DiagSource *source, DiagSelection *selection,
 	g_autofree char *first = NULL;
 
 	if (!source->live || is_local(source, selection))
-		return diag_fail(error, DIAG_ERROR_INVALID,
-				 "counters can be cleared only through the fabric");
+		return diag_fail(
+			error, DIAG_ERROR_INVALID,
+			"counters can be cleared only on the live fabric, and not through sysfs or in a file");
 	if (!diag_counters_zero(source->engine, selection->ports, uncleared, error) ||
 	    !diag_source_read(source, selection, DIAG_GROUP_COUNTERS, error))
 		return FALSE;

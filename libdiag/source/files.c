@@ -21,7 +21,7 @@ static void warn_of_disputes(const DiagSource *source)
 	}
 	if (count > MAX_DISPUTES_SHOWN)
 		diag_log(&source->settings, DIAG_LOG_WARNING,
-			 "the files disagree about %u more; ibaudit -v lists all of these ports",
+			 "the files disagree about %u more ports; ibaudit -v lists them all",
 			 count - MAX_DISPUTES_SHOWN);
 }
 
@@ -66,9 +66,8 @@ static gboolean read_groups(G_GNUC_UNUSED DiagSource *source, DiagSelection *sel
 			    guint groups, GError **error)
 {
 	return !(groups & DIAG_GROUP_COUNTERS) || diag_mark_uncounted(selection->ports) ||
-	       diag_fail(
-		       error, DIAG_ERROR_NOT_FOUND,
-		       "the source holds no counters; ibsweep --save FILE --counters stores them");
+	       diag_fail(error, DIAG_ERROR_NOT_FOUND,
+			 "the input holds no counters; ibsweep --save FILE --counters stores them");
 }
 
 const DiagSourceMethods diag_files_methods = { whole, whole, find, read_groups };

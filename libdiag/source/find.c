@@ -177,7 +177,7 @@ static gboolean has_nameless_node(const DiagFabric *fabric)
 	return !diag_fabric_is_mapped(fabric) && !diag_fabric_is_isolated(fabric);
 }
 
-/* With one adapter of a host hung, the host's name fits just the healthy one. */
+/* If one adapter of a host is hung, the host's name matches only the healthy one. */
 static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, GError **error)
 {
 	if (target->kind != DIAG_TARGET_NAME || port->node->type == DIAG_NODE_SWITCH ||
@@ -187,7 +187,7 @@ static gboolean check_host_name(const DiagPort *port, const DiagTarget *target, 
 		return TRUE;
 	return diag_fail(
 		error, DIAG_ERROR_AMBIGUOUS,
-		"'%s' fits %s, but part of the fabric is silent, and may hold another adapter of that host; give the name in full",
+		"'%s' matches %s, but that host may have another adapter in the part of the fabric that did not answer; give the name in full",
 		target->text, diag_node_label(port->node));
 }
 
@@ -208,7 +208,7 @@ DiagPort *diag_live_find(DiagSource *source, const DiagTarget *target, GError **
 	}
 	/* A node that wants another M_Key says nothing, just as a dead one does. */
 	if (!diag_source_blame_local_port(source, &failure) && failure->code == DIAG_ERROR_SILENT)
-		diag_advise(&failure, "a node that is silent may be down, or %s",
+		diag_advise(&failure, "a node that does not answer may be down, or %s",
 			    diag_source_key_advice(source));
 	g_propagate_error(error, failure);
 	return NULL;
@@ -224,10 +224,10 @@ DiagPort *diag_source_port_of(DiagSource *source, DiagPort *end, guint number, G
 	if (port || !number)
 		return port ?: end;
 	if (n_ports && number > n_ports)
-		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has %s, so no port %u", label, count,
-			  number);
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has %s, so there is no port %u", label,
+			  count, number);
 	else if (!source->live || !n_ports)
-		diag_fail(error, DIAG_ERROR_NOT_FOUND, "the source says nothing of port %u of %s",
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "nothing is known about port %u of %s",
 			  number, label);
 	else
 		port = diag_node_add_port(end->node, number);

@@ -206,7 +206,7 @@ static gboolean have_all_trunks(DiagSource *source, const DiagHosts *listed, GPt
 	return TRUE;
 }
 
-/* So that an audit can tell that there is a master. */
+/* An audit needs the master subnet manager in the model, to tell that there is one. */
 static void read_manager(DiagSource *source)
 {
 	DiagPort *port = diag_source_trace(source, diag_live_sm_lid(source), NULL);

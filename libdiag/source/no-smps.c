@@ -33,18 +33,19 @@ gboolean diag_source_blame_local_port(DiagSource *source, GError **error)
 	if (cause->code == DIAG_ERROR_IO)
 		diag_fail(
 			error, DIAG_ERROR_IO,
-			"%s takes no SMPs, so it may be a virtual function; to reach the fabric, name a physical function with -C, or use another host",
+			"%s does not accept subnet management packets (SMPs), so it may be a virtual function; to reach the fabric, name a physical function with -C, or use another host",
 			label);
 	else
-		diag_fail(error, DIAG_ERROR_SILENT,
-			  "%s itself is silent: %s; it may be a virtual function, or %s", label,
-			  cause->message, diag_source_key_advice(source));
+		diag_fail(
+			error, DIAG_ERROR_SILENT,
+			"the local port %s does not answer: %s; it may be a virtual function, or %s",
+			label, cause->message, diag_source_key_advice(source));
 	return TRUE;
 }
 
 const char *diag_source_key_advice(const DiagSource *source)
 {
-	return source->settings.m_key ? "have another M_Key than the one given" :
+	return source->settings.m_key ? "have a different M_Key from the one given" :
 					"need an M_Key (-y)";
 }
 
@@ -62,7 +63,8 @@ DiagPort *diag_source_find_local(DiagSource *source, const DiagTarget *target, D
 		g_propagate_error(error, g_steal_pointer(&failure));
 		return NULL;
 	}
-	diag_log(&source->settings, DIAG_LOG_WARNING, "reading sysfs alone: %s", failure->message);
+	diag_log(&source->settings, DIAG_LOG_WARNING, "showing only what sysfs knows: %s",
+		 failure->message);
 	g_clear_pointer(&source->engine, diag_engine_free);
 	return local;
 }

@@ -12,7 +12,8 @@ static GPtrArray *switches_on(const DiagPath *path)
 		g_ptr_array_add(ends, path->from);
 	for (guint i = 0; i < path->hops->len; i++)
 		if (diag_port_is_external(diag_port_peer(path->hops->pdata[i])))
-			g_ptr_array_add(ends, diag_port_end_port(diag_port_peer(path->hops->pdata[i])));
+			g_ptr_array_add(ends,
+					diag_port_end_port(diag_port_peer(path->hops->pdata[i])));
 	return ends;
 }
 
@@ -22,8 +23,9 @@ static DiagPort *unknown_exit(const DiagPath *path)
 	DiagPort *last = path->hops->len ? path->hops->pdata[path->hops->len - 1] : NULL;
 	guint entry;
 
-	/* It may have been found from its far end. Its state and its partitions still matter. */
-	if (last && !diag_port_is_external(last->peer) && !diag_port_record(last, DIAG_ATTR_PORT_INFO))
+	/* A port that was found from its far end still needs its state and partitions read. */
+	if (last && !diag_port_is_external(last->peer) &&
+	    !diag_port_record(last, DIAG_ATTR_PORT_INFO))
 		return last;
 	if (path->outcome != DIAG_PATH_UNKNOWN || !path->lid)
 		return NULL;
@@ -168,8 +170,8 @@ static gboolean read_counters(DiagSource *source, DiagSelection *selection, gboo
 		all_arrive &= diag_lid_is_assigned(
 			diag_port_get(selection->ports->pdata[i], DIAG_FIELD_LID));
 	if (all_arrive && selection->fabric != source->whole)
-		return diag_counters_read_narrow(source->engine, selection->ports, source->clock_offset,
-					  error);
+		return diag_counters_read_narrow(source->engine, selection->ports,
+						 source->clock_offset, error);
 	return diag_source_read(source, selection, DIAG_GROUP_COUNTERS, error);
 }
 
@@ -195,7 +197,8 @@ DiagSelection *diag_source_read_along(DiagSource *source, const GPtrArray *paths
 	}
 	if (source->live &&
 	    (!diag_read_tables(source->engine, ends, groups & DIAG_GROUP_PARTITIONS, TRUE, error) ||
-	     (groups & DIAG_GROUP_COUNTERS && !read_counters(source, selection, all_arrive, error))))
+	     (groups & DIAG_GROUP_COUNTERS &&
+	      !read_counters(source, selection, all_arrive, error))))
 		return NULL;
 	for (guint i = 0; i < ends->len; i++)
 		add_once(cabled, ends->pdata[i]);

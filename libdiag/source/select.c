@@ -225,12 +225,12 @@ static void fail_no_local(const DiagSource *source, const char *device, guint po
 		diag_text_add(wanted, " ", "port %u", port);
 	if (wanted->len)
 		diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no %s",
-			  source->live ? "this host" : "the source", wanted->str);
+			  source->live ? "this host" : "the input", wanted->str);
 	else if (source->live)
 		diag_fail(error, DIAG_ERROR_NOT_FOUND,
 			  "this host has no InfiniBand adapter; --from reads a file instead");
 	else
-		diag_fail(error, DIAG_ERROR_NOT_FOUND, "the source describes no port");
+		diag_fail(error, DIAG_ERROR_NOT_FOUND, "the input does not describe any port");
 }
 
 DiagSelection *diag_source_select_local(DiagSource *source, const char *device, guint port,
@@ -278,7 +278,7 @@ DiagSelection *diag_source_select_adapters(DiagSource *source, const char *devic
 	if (ports->len)
 		return diag_selection_new(source, adapters, ports, FALSE);
 	diag_fail(error, DIAG_ERROR_NOT_FOUND, "%s has no %sInfiniBand port",
-		  source->live ? "this host" : "the source", device || port ? "such " : "");
+		  source->live ? "this host" : "the input", device || port ? "such " : "");
 	return NULL;
 }
 

@@ -34,7 +34,7 @@ static void note_short_hosts(Tool *tool, const DiagHosts *hosts)
 	g_autofree char *text = diag_hosts_short_text(hosts);
 
 	if (text && !diag_fabric_is_mapped(hosts->fabric))
-		tool_add_missing(tool, "%s, and part of the fabric is silent", text);
+		tool_add_missing(tool, "%s, and part of the fabric did not answer", text);
 	else if (text)
 		tool_note("%s; ibaudit --hosts tells more", text);
 }
@@ -131,7 +131,7 @@ const DiagHosts *tool_hosts(Tool *tool, GError **error)
 static DiagSelection *select_hosts(Tool *tool, GError **error)
 {
 	if (tool->n_operands) {
-		usage_error(error, "give only one of a target and --hosts");
+		usage_error(error, "give either a target or --hosts, but not both");
 		return NULL;
 	}
 	return tool_hosts(tool, error) ?

@@ -59,11 +59,12 @@ static gboolean parse_seconds(const char *text, const char *what, double *second
 	*seconds *= *unit == 'm' ? 60 : *unit == 'h' ? 3600 : *unit == 'd' ? 86400 : 1;
 	return (g_regex_match_simple("^\\d*\\.?\\d+(s|m|min|h|d)?$", text, G_REGEX_RAW, 0) &&
 		*seconds <= MAX_SECONDS) ||
-	       usage_error(error, "%s '%s' is not a time like 30, 30s, 10m or 2h, of at most 7d",
+	       usage_error(error,
+			   "%s '%s' is not a time like 30, 30s, 10m or 2h, or is longer than 7d",
 			   what, text);
 }
 
-/* Either mistake would drop a word in silence: "--reason $EMPTY --dry-run", "--plan A --plan B". */
+/* Catches two mistakes that would lose a word: "--reason $EMPTY --dry-run", "--plan A --plan B". */
 static gboolean check_value(const Option *row, const char *argument, const char *last_word,
 			    GError **error)
 {
@@ -102,7 +103,24 @@ static gboolean store(const Option *row, char *argument, GError **error)
 	return TRUE;
 }
 
-/* The word is cut at "=", since a key may follow. */
+/* A long option is unknown or ambiguous. The word is cut at "=", since a key may follow. */
+static void explain_long(const Parser *parser, const char *word, GError **error)
+{
+	g_autofree char *given = g_strndup(word, strcspn(word, "="));
+	g_autoptr(GString) candidates = g_string_new(NULL);
+
+	for (guint i = 0; i < parser->rows->len; i++) {
+		const Option *row = parser->rows->pdata[i];
+
+		if (strlen(given) > 2 && g_str_has_prefix(row->name, given + 2))
+			diag_text_add(candidates, " or ", "--%s", row->name);
+	}
+	if (candidates->len)
+		usage_error(error, "%s is ambiguous; it could mean %s", given, candidates->str);
+	else
+		usage_error(error, "there is no option %s; see --help", given);
+}
+
 static void explain(const Parser *parser, int code, const char *word, GError **error)
 {
 	const Option *row = find_row(parser, optopt);
@@ -113,8 +131,7 @@ static void explain(const Parser *parser, int code, const char *word, GError **e
 	else if (optopt)
 		usage_error(error, "there is no option -%c; see --help", optopt);
 	else
-		usage_error(error, "%.*s is no option, or is short for several; see --help",
-			    (int)strcspn(word, "="), word);
+		explain_long(parser, word, error);
 }
 
 gboolean options_parse(const Option *const *tables, int argc, char **argv, GPtrArray *operands,

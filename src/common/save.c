@@ -18,7 +18,7 @@ typedef struct {
 	gboolean packed;
 } Content;
 
-/* These return 0 or an errno value. */
+/* The functions that write a file return 0 or an errno value. */
 static int write_packed(FILE *file, SaveFunc write, gconstpointer data)
 {
 	FILE *packed = diag_gzip_open(file);
@@ -154,7 +154,7 @@ gboolean save_choose(const SaveFormat *formats, const char *format, const char *
 	}
 	if (format && !*write && strcmp(format, "text") != 0)
 		return usage_error(
-			error, "there is no format '%s'; it is text or %s, and --json gives JSON",
+			error, "there is no format '%s'; choose text or %s, or use --json for JSON",
 			format, names->str);
 	return !output || *write || usage_error(error, "--output needs --format %s", names->str);
 }

@@ -123,8 +123,9 @@ static gboolean apply_shared_options(Tool *tool, const Shared *shared, GError **
 static gboolean read_hosts(Tool *tool, const ToolInfo *info, const char *list, GError **error)
 {
 	if (list && !info->takes_hosts)
-		return usage_error(error,
-				   "--hosts is for the tools that only read; name each port");
+		return usage_error(
+			error,
+			"this tool does not take --hosts; name each port, or list them with --ports-from");
 	return !list || (tool->host_names = diag_hostlist_expand(list, error));
 }
 

@@ -80,23 +80,23 @@ int main(int argc, char **argv)
 	Request *request = &job.request;
 	/* clang-format off */
 	const Option options[] = {
-		{ "expect",     0, "RATES",   "every link must reach one of these, such as 4xNDR,2xNDR", .texts = &request->expect },
-		{ "baseline",   0, "FILE",    "report what has changed since this file", .text = &request->baseline },
-		{ "plan",       0, "FILE",    "check the cabling against this CSV", .text = &request->plan },
-		{ "interval",   0, "SECONDS", "how long to watch the counters (1); 0 does not watch", .seconds = &request->interval },
-		{ "thresholds", 0, "FILE",    "how far counters may rise, as NAME=NUMBER lines", .text = &request->thresholds },
-		{ "deep",       0, NULL,      "also read and judge firmware, cables, routes and partitions", .flag = &request->deep },
-		{ "journal",    0, "FILE",    "the journal that says why ports are disabled", .text = &request->journal, .overridable = TRUE },
-		{ "local",      0, NULL,      "check only this host's adapters; needs no root", .flag = &request->local },
-		{ "ports",      0, "N",       "--local: this many must be Active, and the rest are spare", .number = &request->n_ports, 1, G_MAXUINT16 },
-		{ "device",     0, "PATTERN", "--local: only these adapters, such as 'mlx5_[0-3]'", .texts = &request->devices },
-		{ "rule",       0, "PATTERN", "run only these rules, such as 'link.*'", .texts = &request->only },
-		{ "skip",       0, "PATTERN", "do not run these", .texts = &request->skip },
-		{ "ignore",     0, "FILE",    "accepted findings: rule, node, port, comment", .text = &request->ignore },
-		{ "list-rules", 0, NULL,      "list the rules", .flag = &job.list_rules },
-		{ "brief",      0, NULL,      "print one line", .flag = &job.brief },
+		{ "expect",     0, "RATES",   "require every link to reach one of these rates, as in 4xNDR,2xNDR", .texts = &request->expect },
+		{ "baseline",   0, "FILE",    "report what has changed since this snapshot or listing", .text = &request->baseline },
+		{ "plan",       0, "FILE",    "compare the cabling with the plan in this CSV file", .text = &request->plan },
+		{ "interval",   0, "SECONDS", "watch the error counters this long (default 1; 0 does not watch)", .seconds = &request->interval },
+		{ "thresholds", 0, "FILE",    "read limits for the counters from this file of NAME=NUMBER lines", .text = &request->thresholds },
+		{ "deep",       0, NULL,      "also check bit errors, cables, firmware, routes and partitions", .flag = &request->deep },
+		{ "journal",    0, "FILE",    "look up why ports were disabled in this ibportstate journal", .text = &request->journal, .overridable = TRUE },
+		{ "local",      0, NULL,      "check only this host's adapters, which needs no root", .flag = &request->local },
+		{ "ports",      0, "N",       "with --local, require N Active ports and treat the rest as spare", .number = &request->n_ports, 1, G_MAXUINT16 },
+		{ "device",     0, "PATTERN", "with --local, check only these adapters, as in 'mlx5_[0-3]'", .texts = &request->devices },
+		{ "rule",       0, "PATTERN", "run only the rules that match, as in 'link.*'", .texts = &request->only },
+		{ "skip",       0, "PATTERN", "do not run the rules that match", .texts = &request->skip },
+		{ "ignore",     0, "FILE",    "accept the known findings that this file lists", .text = &request->ignore },
+		{ "list-rules", 0, NULL,      "list the rules and what each one checks", .flag = &job.list_rules },
+		{ "brief",      0, NULL,      "print the result as one line", .flag = &job.brief },
 		{ "format",     0, "FORMAT",  "text, csv, html or prometheus", .text = &job.format },
-		{ "output",     0, "FILE",    "replace this file with that format, atomically", .text = &job.output },
+		{ "output",     0, "FILE",    "write the report to this file, in the format given by --format", .text = &job.output },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -104,9 +104,17 @@ int main(int argc, char **argv)
 		.name = "ibaudit",
 		.usage = "[OPTION...] [FILE...]",
 		.purpose =
-			"Checks the whole fabric, and gives the cause and the next step for each fault.",
+			"Checks the health of the fabric, and gives the likely cause of each fault and\n"
+			"what to do next. Given files, it checks the fabric that they describe.",
 		.examples =
-			"\n--expect 4xNDR --baseline monday.snap\n--local --ports 8 --expect 4xNDR --brief",
+			"# Check the whole fabric.\n"
+			"\n"
+			"# Also check bit error rates, cables, firmware, routes and partitions.\n"
+			"--deep\n"
+			"# Require 4xNDR on every link, and report what has changed since a snapshot.\n"
+			"--expect 4xNDR --baseline monday.snap\n"
+			"# Check that this host has 8 good ports, and answer in one line.\n"
+			"--local --ports 8 --expect 4xNDR --brief",
 		.options = options,
 		.print_more_help = tool_print_rates,
 		.describe_failure = describe_failure,

@@ -63,8 +63,8 @@ static void report_missing(Tool *tool, const DiagCapture *capture, guint n_frame
 	g_autofree char *n_short = diag_text_count(diag_capture_count_short(capture), "frame");
 
 	if (cut)
-		tool_add_missing(tool, "the capture is cut or damaged after frame %u: %s", n_frames,
-				 cut);
+		tool_add_missing(tool, "the capture is truncated or damaged after frame %u: %s",
+				 n_frames, cut);
 	if (diag_capture_count_short(capture))
 		tool_add_missing(tool, "%s too short to read; capture with a longer snap length",
 				 n_short);
@@ -76,7 +76,7 @@ static pcap_t *open_file(const char *path, GError **error)
 	char message[PCAP_ERRBUF_SIZE] = "";
 	pcap_t *file = pcap_open_offline(path, message);
 
-	/* Only where it cannot open the file does libpcap name it. */
+	/* libpcap's message names the file only if it could not be opened. */
 	if (!file && g_str_has_prefix(message, path) && message[strlen(path)] == ':')
 		g_set_error_literal(error, DIAG_ERROR, DIAG_ERROR_IO, message);
 	else if (!file)

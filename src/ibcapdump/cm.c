@@ -42,6 +42,6 @@ const char *cm_caveat(const DiagCmMessage *message)
 {
 	if (message->ece_vendor || message->status ||
 	    (message->reason && message->reason != DIAG_CM_REJECTS_ECE))
-		return "the vendor ID's place and the codes' names are known from Linux alone";
+		return "the position of the vendor ID and the names of the codes are known only from the Linux kernel";
 	return NULL;
 }

@@ -49,7 +49,8 @@ static gboolean read_value(Side *side, gboolean decimal, GError **error)
 	mask = &g_array_index(side->masks, DiagMask, 0);
 	special = diag_cap_set_special(mask->set, mask->value);
 	return !special ||
-	       usage_error(error, "%s has no bits to compare; it means, %s", side->word, special);
+	       usage_error(error, "%s is a special value with no bits to compare; its meaning %s",
+			   side->word, special);
 }
 
 static gboolean read_side(Tool *tool, Side *side, gboolean decimal, GError **error)
@@ -184,7 +185,7 @@ static void report_unpaired(Tool *tool, const Side *a, const Side *b, const GArr
 	out_texts(tool->out, "not_compared", (char **)names->pdata);
 	list = g_strjoinv(", ", (char **)names->pdata);
 	if (*list)
-		tool_remark(tool, "not compared where a side does not know it: %s", list);
+		tool_remark(tool, "not compared where only one side has a value: %s", list);
 }
 
 static void print_pairs(Tool *tool, const Side *a, const Side *b, const GArray *pairs)

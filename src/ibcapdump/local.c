@@ -1,4 +1,4 @@
-/* This host's adapters, beyond their ports' masks. */
+/* Shows the capabilities of this host's adapters, other than their ports' masks. */
 #include <src/ibcapdump/capdump.h>
 
 enum {
@@ -89,7 +89,7 @@ void local_note_unknown(const GArray *masks)
 
 		if (!mask->known && mask->set->field == DIAG_FIELD_CAP_MASK2)
 			tool_note(
-				"%s: capmask2 is not in sysfs; it takes verbs, or an SMP, which needs root",
+				"%s: capmask2 is not in sysfs; reading it needs either the verbs library or root",
 				port);
 	}
 }

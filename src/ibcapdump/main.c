@@ -12,7 +12,7 @@ static gboolean any_known(const GArray *masks, GError **error)
 	for (guint i = 0; i < masks->len; i++)
 		if (g_array_index(masks, DiagMask, i).known)
 			return TRUE;
-	g_set_error(error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND, "the source holds no capability mask");
+	g_set_error(error, DIAG_ERROR, DIAG_ERROR_NOT_FOUND, "the input holds no capability mask");
 	return FALSE;
 }
 
@@ -118,13 +118,13 @@ static gboolean check(const Tool *tool, const Job *job, GError **error)
 				   "--diff, and --all, --has or --lacks");
 	if (tool->host_names &&
 	    (job->decode || job->capture || job->explain || job->list || job->diff))
-		return usage_error(error,
-				   "--hosts goes only with --all, --has or --lacks, or alone");
+		return usage_error(
+			error, "--hosts can be used only alone, or with --all, --has or --lacks");
 	if (job->has && job->lacks)
 		return usage_error(error, "give only one of --has and --lacks");
 	if (job->lacks && tool->n_operands)
 		return usage_error(error,
-				   "--lacks is about the whole fabric; for a target, use --has");
+				   "--lacks searches the whole fabric; for a target, use --has");
 	return !(job->capture || job->explain) || tool_no_operands(tool, error);
 }
 

@@ -14,7 +14,7 @@ void bit_describe(Output *out, const DiagCapSet *set, guint bit)
 	out_text(out, "meaning", "Meaning", row ? row->meaning : "undefined");
 }
 
-/* Each bit that is set in `bits`. */
+/* Lists each bit that is set in `bits`. */
 static void print_bits(Output *out, const DiagCapSet *set, guint64 bits)
 {
 	out_list(out, "bits", OUT_TABLE);

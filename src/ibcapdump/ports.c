@@ -33,7 +33,7 @@ gboolean ports_ask_agents(Tool *tool, DiagSelection *selection, GError **error)
 	if (!asked && diag_source_is_live(tool->source))
 		tool_remark(
 			tool,
-			"no ClassPortInfo masks: they need a target that has a LID, and an Active local port");
+			"the ClassPortInfo masks were not read, because that needs a target with a LID and an Active local port");
 	return TRUE;
 }
 

@@ -23,7 +23,7 @@ GArray *question_parse(const char *name, GError **error)
 	if (strcasestr(name, "jumbo"))
 		usage_error(
 			error,
-			"no bit tells of jumbo MADs; ibcapdump with no target says what is known");
+			"there is no capability bit for jumbo MADs; run ibcapdump with no target to see what is known about them");
 	else if (subject(matches)->set->kind == DIAG_CAPS_CODES)
 		usage_error(
 			error,
@@ -118,7 +118,7 @@ static void sum_up(Tool *tool, const DiagCapMatch *match, const guint *counts,
 	g_autofree char *ports = diag_text_count(total, "end port");
 
 	if (!total)
-		tool_add_missing(tool, "there is no InfiniBand end port to ask");
+		tool_add_missing(tool, "there is no InfiniBand adapter port or switch to check");
 	else if (counts[UNKNOWN])
 		tool_add_missing(tool, "%s of %s is unknown on %u of %s", match->bit->name,
 				 match->set->name, counts[UNKNOWN], ports);
@@ -157,8 +157,10 @@ Status question_answer_decoded(Tool *tool, const GArray *matches, const GArray *
 			 counts[NO] ? "not set" : "set");
 		return counts[NO] ? STATUS_WARNING : STATUS_OK;
 	}
-	usage_error(error, "%s is a bit of %s, and what was decoded does not give that mask's bits",
-		    subject(matches)->bit->name, subject(matches)->set->name);
+	usage_error(
+		error,
+		"%s is a bit of %s, but the decoded value or record does not include that mask's bits",
+		subject(matches)->bit->name, subject(matches)->set->name);
 	return STATUS_UNKNOWN;
 }
 

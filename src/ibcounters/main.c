@@ -19,7 +19,7 @@ static const SaveFormat formats[] = {
 static gboolean check(const Tool *tool, Job *job, GError **error)
 {
 	if (tool->host_names && (job->clear || job->local))
-		return usage_error(error, "--hosts does not go with --clear or --local");
+		return usage_error(error, "--hosts cannot be used with --clear or --local");
 	if (job->clear && !tool->n_operands && !job->all)
 		return usage_error(error, "--clear needs a target, or --all for the whole fabric");
 	if (job->clear && (tool->from || job->local))
@@ -80,9 +80,9 @@ static void explain_unread(const Tool *tool, const Job *job)
 {
 	if (job->local)
 		tool_note(
-			"sysfs has no counters for a port without an agent, such as a virtual function's");
+			"sysfs has no counters for a port without a performance management agent, such as a virtual function's");
 	else if (!diag_source_can_send_by_lid(tool->source))
-		tool_note("counters travel by LID, so they need an Active local port and a subnet "
+		tool_note("counters are read by LID, which needs an Active local port and a subnet "
 			  "manager's routes; --local needs neither");
 }
 
@@ -204,14 +204,14 @@ int main(int argc, char **argv)
 	Job job = { .count = 1 };
 	/* clang-format off */
 	const Option options[] = {
-		{ "interval", 0, "SECONDS", "show the rise over this time, and the rates", .seconds = &job.interval },
-		{ "count",    0, "N",       "do that N times", .number = &job.count, 1, G_MAXINT },
-		{ "baseline", 0, "FILE",    "show the rise since this snapshot", .text = &job.baseline },
-		{ "local",    0, NULL,      "this host's adapters, from sysfs; needs no root", .flag = &job.local },
-		{ "clear",    0, NULL,      "clear the counters after showing them", .flag = &job.clear },
-		{ "all",      0, NULL,      "with --clear: those of the whole fabric", .flag = &job.all },
+		{ "interval", 0, "SECONDS", "read the counters twice, this far apart, and show how much they rose", .seconds = &job.interval },
+		{ "count",    0, "N",       "repeat the measurement of --interval N times", .number = &job.count, 1, G_MAXINT },
+		{ "baseline", 0, "FILE",    "show how much the counters have risen since this snapshot", .text = &job.baseline },
+		{ "local",    0, NULL,      "read only this host's adapters, which needs no root", .flag = &job.local },
+		{ "clear",    0, NULL,      "clear the target's counters after showing them", .flag = &job.clear },
+		{ "all",      0, NULL,      "with --clear, clear the counters of the whole fabric", .flag = &job.all },
 		{ "format",   0, "FORMAT",  "text or prometheus", .text = &job.format },
-		{ "output",   0, "FILE",    "replace this file with that format, atomically", .text = &job.output },
+		{ "output",   0, "FILE",    "write the metrics to this file", .text = &job.output },
 		{ 0 },
 	};
 	/* clang-format on */
@@ -219,9 +219,14 @@ int main(int argc, char **argv)
 		.name = "ibcounters",
 		.usage = "[OPTION...] [TARGET [PORT]]",
 		.purpose =
-			"Shows the error and traffic counters of the whole fabric, or of a node or link.",
+			"Shows the error and traffic counters of the whole fabric, of a node or of a link.",
 		.examples =
-			"--interval 10\nleaf-03 7\n--format prometheus --output ibcounters.prom",
+			"# Show which counters rise in the next ten seconds.\n"
+			"--interval 10\n"
+			"# Show the totals at both ends of the link on port 7 of the switch leaf-03.\n"
+			"leaf-03 7\n"
+			"# Write the totals as metrics for Prometheus.\n"
+			"--format prometheus --output ibcounters.prom",
 		.options = options,
 		.takes_hosts = TRUE,
 		.run = run,

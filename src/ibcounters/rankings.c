@@ -9,7 +9,7 @@ typedef struct {
 } Ranking;
 
 static const Ranking errors = { "Errors", DIAG_COUNTS_ERRORS, DIAG_COUNTS_SIDE_EFFECTS, 10 };
-static const Ranking congestion = { "Congestion, which is no fault", DIAG_COUNTS_CONGESTION,
+static const Ranking congestion = { "Congestion, which is not a fault", DIAG_COUNTS_CONGESTION,
 				    DIAG_COUNTS_CONGESTION, 3 };
 static const Ranking traffic = { "Traffic", DIAG_COUNTS_BYTES, DIAG_COUNTS_BYTES, 3 };
 
@@ -71,7 +71,7 @@ static int worst_first(gconstpointer a, gconstpointer b)
 	return (first->sum < second->sum) - (first->sum > second->sum);
 }
 
-/* Each link that has something to show, once. */
+/* Lists each link that has something to show, once. */
 static GArray *rank(const Counted *counted, const Ranking *ranking)
 {
 	const GPtrArray *ports = counted->selection->ports;

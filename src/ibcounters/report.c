@@ -20,7 +20,7 @@ char **report_missing(const Counted *counted)
 		label = diag_port_label(port);
 		text = g_strconcat(
 			label,
-			": its rise is unknown, for lack of an earlier reading of the same counters",
+			": its rise is unknown, because there is no earlier reading of the same counters",
 			NULL);
 		g_strv_builder_add(missing, text);
 	}

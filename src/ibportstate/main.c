@@ -29,10 +29,12 @@ static DiagChange *parse_change(const Tool *tool, const Job *job, char **words, 
 	if (!change)
 		return NULL;
 	if (tool->from && !diag_change_is_query(change) && !job->options.dry_run)
-		usage_error(error, "a file cannot be changed; with --from, add --dry-run");
+		usage_error(error, "ports in a file cannot be changed; with --from, add --dry-run");
 	else if (job->options.reason && diag_change_is_query(change) &&
 		 diag_operation_find(job->options.reason))
-		usage_error(error, "--reason has taken the operation for its text");
+		usage_error(
+			error,
+			"--reason is followed by an operation; give the reason first, as in: --reason 'bad cable' disable");
 	else if (job->options.reason && strlen(job->options.reason) > DIAG_MAX_REASON)
 		usage_error(error, "--reason is longer than %d bytes", DIAG_MAX_REASON);
 	else
@@ -157,8 +159,9 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	if (!tool_check_output(tool, job->options.journal, NULL, error))
 		return STATUS_UNKNOWN;
 	if (job->disabled && (tool->n_operands || job->ports_from)) {
-		usage_error(error,
-			    "--disabled only lists ports; to switch one off, write 'disable'");
+		usage_error(
+			error,
+			"--disabled only lists ports; to disable one, use the operation 'disable'");
 		return STATUS_UNKNOWN;
 	}
 	if (job->disabled)

@@ -171,6 +171,6 @@ Status results_explain(Tool *tool, const DiagControl *control)
 	if (held_back)
 		tool_note("no port was changed, since not all of them passed the checks");
 	if (!diag_control_result(control, 0))
-		tool_note("the list names no port to act on");
+		tool_note("the list contains no port to act on");
 	return failed ? STATUS_CRITICAL : STATUS_OK;
 }
