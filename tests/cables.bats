@@ -134,7 +134,7 @@ load lib/counters
 @test "another maker's node and a fabric without routes are not asked" {
 	fabric_up <(sed 's/^vendid=.*/vendid=0x1175/' "$SOURCE_DIR/examples/fabric.topo")
 	run -3 on_standin ibcables
-	assert_contains "$output" "subnet manager's routes"
+	assert_contains "$output" "a running subnet manager"
 	fabric_route
 	run -0 on_standin ibcables
 	assert_contains "$output" "80 link ends: 80 not supported."

@@ -136,7 +136,7 @@ ticket 2 other lines, from line 14"
 	assert_contains "$output" "SymbolErrorCounter at host-a mlx4_0/1"
 	refute_contains "$output" PortRcvErrors
 	grep -v 'port 2:' "$sample" >shortened
-	assert_incomplete "counted 3 ports with errors, and 2 are listed" --from shortened
+	assert_incomplete "counted 3 ports with errors, but only 2 are listed" --from shortened
 }
 
 @test "rdma link and a grep of sysfs, alone and beside ibstat" {

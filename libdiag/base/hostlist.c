@@ -55,7 +55,7 @@ static GPtrArray *expand_ranges(const char *entry, const char *inside, GError **
 	return g_steal_pointer(&numbers);
 }
 
-/* Replaces each name by itself, the text and a number, for each of the numbers. */
+/* Appends the text and each number in turn to each name, which multiplies the names. */
 static void multiply(GPtrArray *names, const char *text, const GPtrArray *numbers)
 {
 	guint count = names->len;
@@ -101,7 +101,7 @@ static gboolean expand_entry(const char *entry, gboolean with_suffix, GPtrArray 
 	return TRUE;
 }
 
-/* Up to the first separator outside brackets. */
+/* The length of the list's first entry: up to the first separator outside brackets. */
 static gsize entry_length(const char *list)
 {
 	gboolean inside = FALSE;

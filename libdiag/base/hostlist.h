@@ -3,7 +3,7 @@
 
 #include <libdiag/base/text.h>
 
-/* As many as Slurm takes in one range, and more than a subnet has LIDs. */
+/* The most names in a list. Slurm takes as many in one range, and a subnet has fewer LIDs. */
 enum {
 	DIAG_MAX_HOSTS = 65536
 };

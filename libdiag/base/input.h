@@ -3,7 +3,7 @@
 
 #include <libdiag/base/text.h>
 
-/* Far above any real fabric: 40,000 hosts make a 40 MB snapshot. */
+/* The limit on a file is far above any real fabric: 40,000 hosts make a 40 MB snapshot. */
 enum {
 	DIAG_MAX_INPUT_MIB = 1024
 };
@@ -36,7 +36,7 @@ gssize diag_input_append(DiagInput *input, GString *bytes, GError **error);
 /* Appends all that is left, up to the limit. */
 gboolean diag_input_append_rest(DiagInput *input, GString *bytes, GError **error);
 
-/* Its size if that is known without reading it, otherwise 0. */
+/* The size of the input if that is known without reading it, otherwise 0. */
 guint64 diag_input_size(const DiagInput *input);
 
 gboolean diag_input_is_archive(const DiagInput *input);

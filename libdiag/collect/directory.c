@@ -11,10 +11,6 @@ enum {
 	RECORD_SIZE = 108
 };
 
-enum {
-	FULL_DEFAULT_PKEY = 0xffff
-};
-
 static void add_record(DiagFabric *directory, const guint8 *bytes)
 {
 	DiagRecord *info = diag_record_new(DIAG_ATTR_NODE_INFO, bytes + RECORD_INFO,
@@ -84,7 +80,7 @@ gboolean diag_directory_is_unfiltered(DiagEngine *engine)
 	    DIAG_REPLY_OK)
 		return FALSE;
 	for (guint bit = 0; bit < DIAG_SMP_SIZE * 8; bit += 16)
-		if (diag_bits_get(table, bit, 16) == FULL_DEFAULT_PKEY)
+		if (diag_bits_get(table, bit, 16) == DIAG_FULL_DEFAULT_PKEY)
 			return TRUE;
 	return FALSE;
 }

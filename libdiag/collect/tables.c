@@ -2,7 +2,7 @@
 #include <libdiag/wire/class.h>
 
 enum {
-	/* As many as the engine sends to one node at a time. Each reply asks for the next block. */
+	/* A table is read in two chains, in which each reply asks for a later block. */
 	CHAINS = 2,
 	PKEY_SIZE = 2
 };

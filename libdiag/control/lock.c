@@ -38,7 +38,7 @@ static int new_socket(void)
 	return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 }
 
-/* Returns the descriptor that holds it, or a negative errno value. */
+/* Returns the descriptor that holds the lock, or a negative errno value. */
 static int take(const Name *name)
 {
 	int fd = new_socket(), cause;

@@ -46,11 +46,6 @@ static char *slurm_name(const DiagNode *node)
 	return g_strndup(host, length);
 }
 
-static gboolean is_adapter(const DiagNode *node)
-{
-	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node);
-}
-
 static void add_leaf(Layout *layout, const DiagNode *node)
 {
 	Leaf *leaf = g_new0(Leaf, 1);
@@ -58,7 +53,7 @@ static void add_leaf(Layout *layout, const DiagNode *node)
 	*leaf = (Leaf){ node, g_hash_table_new(g_str_hash, g_str_equal), NULL, g_ptr_array_new() };
 	g_ptr_array_add(layout->leaves, leaf);
 	DIAG_FOR_EACH_PORT(port, node) {
-		g_autofree char *name = port->peer && is_adapter(port->peer->node) ?
+		g_autofree char *name = port->peer && diag_node_is_host_adapter(port->peer->node) ?
 						slurm_name(port->peer->node) :
 						NULL;
 		gpointer key, leaves;
@@ -100,7 +95,7 @@ static Leaf *group_of(Leaf *leaf)
 	return leaf;
 }
 
-/* Most of each one's hosts: a single host with a cable to either must not join two racks. */
+/* Two leaves must share most of their hosts, lest one stray cable join two racks. */
 static gboolean serve_same_hosts(const Leaf *a, const Leaf *b)
 {
 	GHashTableIter iter;
@@ -187,7 +182,7 @@ static void write_island(FILE *file, const Layout *layout, GHashTable *island, G
 		write_switch(file, switch_name(taken, "top"), "Switches", groups);
 }
 
-/* The nodes that are connected to it, as a set. In an excerpt, the links between may be left out.
+/* The set of nodes that are connected to `node`. An excerpt lacks links, so it counts as one.
  */
 static GHashTable *island_of(const DiagNode *node, GHashTable *visited)
 {
@@ -254,9 +249,9 @@ char **diag_slurm_unplaced(const DiagFabric *fabric)
 	g_autofree char *list = NULL;
 
 	DIAG_FOR_EACH_NODE(node, fabric) {
-		g_autofree char *name = is_adapter(node) ? slurm_name(node) : NULL;
+		g_autofree char *name = diag_node_is_host_adapter(node) ? slurm_name(node) : NULL;
 
-		if (is_adapter(node) && !name)
+		if (diag_node_is_host_adapter(node) && !name)
 			g_ptr_array_add(texts, describe_nameless(node));
 		else if (name && !g_hash_table_contains(layout.leaves_of, name))
 			g_ptr_array_add(loose, g_steal_pointer(&name));

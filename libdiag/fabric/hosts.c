@@ -118,7 +118,7 @@ char *diag_hosts_short_text(const DiagHosts *hosts)
 
 gboolean diag_node_is_nameless_adapter(const DiagNode *node)
 {
-	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) &&
+	return diag_node_is_host_adapter(node) &&
 	       !diag_node_host(node) && !node->texts[DIAG_TEXT_ALIAS];
 }
 

@@ -20,13 +20,13 @@ DiagHosts *diag_hosts_find(const DiagFabric *fabric, char *const *names);
 void diag_hosts_free(DiagHosts *hosts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagHosts, diag_hosts_free)
 
-/* A copy of just their `ports`, with the nodes and links of those. Free with diag_fabric_free(). */
+/* A copy of just the hosts' `ports`, with their nodes and links. Free with diag_fabric_free(). */
 DiagFabric *diag_hosts_excerpt(const DiagHosts *hosts);
 
-/* Whether the node has one of their `ports`. */
+/* Whether the node has one of the hosts' `ports`. */
 gboolean diag_hosts_use(const DiagHosts *hosts, const DiagNode *node);
 
-/* Whether the port is one of them, or is port 0 of a switch that they use. */
+/* Whether the port is among the hosts' `ports`, or is port 0 of a switch that they use. */
 gboolean diag_hosts_cover(const DiagHosts *hosts, const DiagPort *port);
 
 /* The adapters of the host with that name; NULL if there is none, or another node fits it better.
@@ -39,7 +39,7 @@ char *diag_fabric_suggestion(const DiagFabric *fabric, const char *name);
 /* "gpu[03-04] have fewer adapters on the fabric than ...", or NULL if none has. g_free(). */
 char *diag_hosts_short_text(const DiagHosts *hosts);
 
-/* Whether it is an adapter that could be any host's, for all that its name tells. */
+/* Whether the node is an adapter whose name does not tell which host it is in. */
 gboolean diag_node_is_nameless_adapter(const DiagNode *node);
 
 /* Whether the source sets out to list a whole subnet, or has links and no loose ends. */

@@ -124,7 +124,7 @@ static GHashTable *index_host_names(const DiagFabric *fabric)
 	DIAG_FOR_EACH_NODE(node, fabric) {
 		const char *names[] = { diag_node_host(node), node->texts[DIAG_TEXT_ALIAS] };
 
-		if (node->type > DIAG_NODE_CA || diag_node_is_aggregation(node))
+		if (!diag_node_is_host_adapter(node))
 			continue;
 		for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
 			if (!names[i])

@@ -88,7 +88,12 @@ void diag_node_set_text(DiagNode *node, DiagNodeText which, const char *text)
 
 const char *diag_node_host(const DiagNode *node)
 {
-	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node) ? node->host : NULL;
+	return diag_node_is_host_adapter(node) ? node->host : NULL;
+}
+
+gboolean diag_node_is_host_adapter(const DiagNode *node)
+{
+	return node->type <= DIAG_NODE_CA && !diag_node_is_aggregation(node);
 }
 
 void diag_node_set_model(DiagNode *node, const char *type)

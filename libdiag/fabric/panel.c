@@ -36,8 +36,8 @@ const char *diag_port_panel(const DiagPort *port)
 	return label_of(port->node, port->number);
 }
 
-/* An adapter's label is its PCI address, which is written nowhere on it. */
-const char *diag_port_shown_panel(const DiagPort *port)
+/* The label to show beside the number, or NULL. An adapter's is a PCI address, which is no help. */
+static const char *shown_label(const DiagPort *port)
 {
 	const char *label = port->node->type == DIAG_NODE_CA ? NULL : diag_port_panel(port);
 	guint64 number;
@@ -50,7 +50,7 @@ const char *diag_port_shown_panel(const DiagPort *port)
 
 char *diag_port_number_text(const DiagPort *port)
 {
-	const char *label = diag_port_shown_panel(port);
+	const char *label = shown_label(port);
 
 	if (!label)
 		return g_strdup_printf("%u", port->number);

@@ -3,9 +3,6 @@
 
 #include <libdiag/fabric/fabric.h>
 
-/* The label that is worth showing beside the number of a switch's port, or NULL. */
-const char *diag_port_shown_panel(const DiagPort *port);
-
 /* "17 (1/9/1)", or just "17". Free with g_free(). */
 char *diag_port_number_text(const DiagPort *port);
 

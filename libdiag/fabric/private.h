@@ -29,7 +29,7 @@ struct DiagFabric {
 	gboolean swept;		/* the source set out to list the whole subnet */
 	gboolean of_some_hosts; /* an excerpt: only their links and their leaves' are there */
 	gboolean of_this_host;	/* its own adapters, read just now */
-	gboolean is_fleet;
+	gboolean is_fleet; /* the adapters of several hosts, as each host listed them */
 	GArray *source_notes, *remarks;		 /* of DiagSourceNote and DiagRemark */
 	GArray *noted;				 /* of DiagMissing */
 	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */
@@ -177,6 +177,9 @@ gboolean diag_port_hides_far_end(const DiagPort *port);
 gboolean diag_node_has_factory_name(const DiagNode *node);
 
 gboolean diag_link_is_plane(const DiagPort *port);
+
+/* Whether the node may be in a host: it is no switch, router or aggregation node. */
+gboolean diag_node_is_host_adapter(const DiagNode *node);
 
 /* Whether both are chips of one XDR switch. */
 gboolean diag_nodes_share_chassis(const DiagNode *a, const DiagNode *b);

@@ -33,8 +33,3 @@ const DiagRemark *diag_fabric_remark(const DiagFabric *fabric, guint index)
 	return index < fabric->remarks->len ? &g_array_index(fabric->remarks, DiagRemark, index) :
 					      NULL;
 }
-
-gboolean diag_fabric_is_fleet(const DiagFabric *fabric)
-{
-	return fabric->is_fleet;
-}

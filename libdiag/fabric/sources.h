@@ -18,7 +18,7 @@ typedef struct {
 void diag_fabric_note_source(DiagFabric *fabric, const char *name, DiagSourceUse use,
 			     const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-/* Each in turn; NULL past the last. Valid until another is noted. */
+/* Each note in turn; NULL past the last. It is valid until another is added. */
 const DiagSourceNote *diag_fabric_source_note(const DiagFabric *fabric, guint index);
 
 /* An error or a warning of ibdiagnet. */
@@ -33,5 +33,4 @@ typedef struct {
 void diag_fabric_add_remark(DiagFabric *fabric, DiagRemark remark);
 const DiagRemark *diag_fabric_remark(const DiagFabric *fabric, guint index);
 
-/* Whether it holds the adapters of several hosts, as each host listed them. */
-gboolean diag_fabric_is_fleet(const DiagFabric *fabric);
+

@@ -29,7 +29,7 @@ DiagTable *diag_port_table(const DiagPort *port, DiagTableKind kind);
 /* Makes the table, or gives it that size. New blocks are zeroed, and not asked for. */
 DiagTable *diag_port_size_table(DiagPort *port, DiagTableKind kind, guint size);
 
-/* These take NULL as a table of which nothing was asked. */
+/* The next two functions take NULL as a table of which nothing was asked. */
 DiagRecordState diag_table_state(const DiagTable *table, guint block);
 gboolean diag_table_is_whole(const DiagTable *table);
 

@@ -1,11 +1,6 @@
 /* A local port's P_Keys, as the kernel has them. */
 #include <libdiag/host/private.h>
 
-enum {
-	FULL_DEFAULT_KEY = 0xffff,
-	LIMITED_DEFAULT_KEY = 0x7fff
-};
-
 static char *key_path(const DiagPort *port, guint index)
 {
 	return g_strdup_printf(DIAG_SYSFS_CLASS "/%s/ports/%u/pkeys/%u",
@@ -30,9 +25,9 @@ guint diag_sysfs_default_pkey_index(const DiagPort *port)
 
 		if (!read_key(path, &key))
 			break;
-		if (key == FULL_DEFAULT_KEY)
+		if (key == DIAG_FULL_DEFAULT_PKEY)
 			return index;
-		if (key == LIMITED_DEFAULT_KEY && limited < 0)
+		if (key == DIAG_LIMITED_DEFAULT_PKEY && limited < 0)
 			limited = index;
 	}
 	return MAX(limited, 0);

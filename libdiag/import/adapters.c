@@ -107,7 +107,8 @@ static DiagMention mention_of(const DiagNode *read)
 			      .port_guid = first ? first->guid : 0 };
 }
 
-/* The node that this host has listed under the same name, unless this is the next host's. */
+/* The node that this host has listed under the same name. If that is another adapter, a new
+ * host begins, and the result is NULL. */
 static DiagNode *listed_before(DiagImport *import, const DiagNode *read, const char *tool)
 {
 	DiagHostBook *book = import->hosts;

@@ -35,7 +35,7 @@ static void note_damage(DiagImport *import, const char *what)
 	dump->damaged = TRUE;
 }
 
-/* `size` is the first LID that is not known. */
+/* Gives the open table to its switch. `size` is the first LID that is not known. */
 static void store(DiagImport *import, guint size)
 {
 	Dump *dump = import->state;
@@ -57,7 +57,7 @@ static void store(DiagImport *import, guint size)
 		diag_node_set(node, DIAG_FIELD_LINEAR_FDB_TOP, dump->top);
 }
 
-/* For a table that has no closing line. A .fdbs file never has one, and lists every LID. */
+/* Ends a table that has no closing line. A .fdbs file never has one, and lists every LID. */
 static void close_table(DiagImport *import)
 {
 	Dump *dump = import->state;
@@ -184,7 +184,7 @@ static gboolean take_row(DiagImport *import)
 	return TRUE;
 }
 
-/* Without this, a topology that is cut would look like routes into ports that are down. */
+/* A table without its switch shows a cut topology, which would look like ports that are down. */
 void diag_import_check_tables(DiagImport *import)
 {
 	g_autoptr(GPtrArray) links =
@@ -198,7 +198,7 @@ void diag_import_check_tables(DiagImport *import)
 			diag_fabric_note_missing(
 				import->fabric, DIAG_SCOPE_TOPOLOGY, NULL,
 				"the switch " DIAG_GUID_FORMAT
-				" has a forwarding table, but no link; the topology is cut, or of another time",
+				" has a forwarding table, but no link; the topology is incomplete, or was collected at another time",
 				node->guid);
 			return;
 		}

@@ -48,7 +48,7 @@ static void store(DiagImport *import, Block *block)
 		block->module.kind = DIAG_MODULE_ACTIVE;
 	diag_port_set_module(port, &block->module);
 	if (block->others_have_end && !block->has_end)
-		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "the block of %.100s is cut off",
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "the record of the cable at %.100s is cut off",
 				    block->name);
 }
 
@@ -82,7 +82,7 @@ static gboolean read_identity(DiagImport *import)
 	const char *value = diag_import_capture(import, "value");
 	char *text = *key == 'V' ? module->vendor : *key == 'P' ? module->part : module->serial;
 
-	/* A second one is another port's, whose heading is lost. */
+	/* A key that comes again belongs to another port, whose heading is lost. */
 	if (*text) {
 		leave(import);
 		return FALSE;

@@ -11,7 +11,7 @@ typedef struct {
 } Errors;
 
 /* clang-format off */
-/* What versions before 2011 call them. */
+/* The names of the counters in versions before 2011. */
 static const struct {
 	const char *old, *name;
 } old_names[] = {
@@ -50,7 +50,7 @@ static const DiagCounter *counter_called(const char *name)
 	return diag_counter_find(name);
 }
 
-/* "NAME == 9", or "NAME == 1234 (1.205K)" for a wide counter. Others than ours are passed over. */
+/* "NAME == 9", or "NAME == 1234 (1.205K)" for a wide counter. Unknown names are passed over. */
 static gboolean read_counter(DiagPort *port, const char *text)
 {
 	g_auto(GStrv) words = g_strsplit(text, " ", 4);
@@ -108,7 +108,7 @@ static gboolean read_row(DiagImport *import)
 	return TRUE;
 }
 
-/* What -r adds. The far end has no record unless it has errors too, so none is asked for. */
+/* The line that -r adds. The far end is listed only if it has errors too, so it is not missed. */
 static gboolean read_link(DiagImport *import)
 {
 	DiagPort *port = ((Errors *)import->state)->port, *far;
@@ -145,7 +145,7 @@ static gboolean read_summary(DiagImport *import)
 
 	if (errors->n_ports < stated)
 		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
-				    "ibqueryerrors counted %u ports with errors, and %u are listed",
+				    "ibqueryerrors counted %u ports with errors, but only %u are listed",
 				    stated, errors->n_ports);
 	errors->n_ports = 0;
 	return TRUE;

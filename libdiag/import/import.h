@@ -191,8 +191,11 @@ void diag_import_state_rate(DiagImport *import, DiagPort *port, DiagRate rate);
 /* Gives the port the rate that DIAG_RE_RATE captured, if it took part. */
 void diag_import_rate(DiagImport *import, DiagPort *port);
 
-/* The same for a width such as "4x" and a lane's speed, such as "50" or "53.125 Gbps". */
+/* The same for a width, such as "4x", and the speed of a lane. */
 void diag_import_lane_rate(DiagImport *import, DiagPort *port, const char *width, const char *lane);
+
+/* The speed that a lane's rate stands for, such as "50", "53.125 Gbps" or "FDR10". */
+DiagSpeed diag_speed_of_lane(const char *text);
 
 /* identity.c: which node a line is about, since each format names nodes in its own way. */
 

@@ -34,11 +34,11 @@ struct DiagLater {
 	GPtrArray *listed_before; /* the switches met whose earlier record lists only links */
 };
 
-/* These stay on the port, since a later file may find it by them, or need them to be understood. */
+/* The fields that are never set aside: a later file may find or decode the port by them. */
 static const DiagField lasting[] = { DIAG_FIELD_LID, DIAG_FIELD_LMC, DIAG_FIELD_CAP_MASK,
 				     DIAG_FIELD_CAP_MASK2 };
 
-/* These hold for both ends of a link at once. */
+/* The fields that hold for both ends of a link at once. */
 static const DiagField of_link[] = {
 	DIAG_FIELD_STATE,	 DIAG_FIELD_PHYS_STATE,	      DIAG_FIELD_WIDTH_ACTIVE,
 	DIAG_FIELD_SPEED_ACTIVE, DIAG_FIELD_SPEED_EXT_ACTIVE, DIAG_FIELD_SPEED_EXT2_ACTIVE
@@ -183,7 +183,7 @@ static gboolean is_left_out(const DiagLater *later, const DiagPort *port)
 	       g_hash_table_contains(later->recorded, port->node) && lists_only_links(port->node);
 }
 
-/* The reverse: links that the earlier record of a switch left out. */
+/* Ports that the earlier record of a switch left out were down then. */
 static void remember_new_links(DiagLater *later, const DiagNode *node)
 {
 	DIAG_FOR_EACH_PORT(port, node) {

@@ -115,7 +115,7 @@ void diag_import_rate(DiagImport *import, DiagPort *port)
 	import->bad |= (!rate.width && *width != '?') || (!rate.speed && *speed != '?');
 }
 
-static DiagSpeed speed_of_lane(const char *text)
+DiagSpeed diag_speed_of_lane(const char *text)
 {
 	double gbps = g_ascii_strtod(text, NULL);
 
@@ -134,7 +134,7 @@ void diag_import_lane_rate(DiagImport *import, DiagPort *port, const char *width
 
 	if (!width)
 		return;
-	rate = diag_rate_make(diag_width_from_name(width), speed_of_lane(lane));
+	rate = diag_rate_make(diag_width_from_name(width), diag_speed_of_lane(lane));
 	diag_import_state_rate(import, port, rate);
 	import->bad |= !rate.width || !rate.speed;
 }

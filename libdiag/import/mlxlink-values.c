@@ -135,7 +135,7 @@ static gboolean read_length(Port *port, G_GNUC_UNUSED guint unused, const char *
 	return is_real(value, &port->module.length_m);
 }
 
-/* This is the state of the physical link: "Active" does not say that a subnet manager is done. */
+/* mlxlink gives the state of the physical link: its "Active" needs no subnet manager. */
 static gboolean read_state(Port *port, G_GNUC_UNUSED guint unused, const char *value)
 {
 	if (!strcmp(value, "Active") || strstr(value, "LinkUp")) {

@@ -5,7 +5,7 @@
 #include <libdiag/import/import.h>
 #include <libdiag/import/patterns.h>
 
-/* The names of groups would clash. */
+/* Frees the pattern, and returns it without the names of its groups, which would clash. */
 static char *without_names(GString *pattern)
 {
 	g_autoptr(GRegex) name = g_regex_new("\\(\\?<\\w+>", G_REGEX_RAW, 0, NULL);

@@ -50,21 +50,10 @@ static DiagPort *add_end(DiagImport *import, const DiagMention *mention, const c
 	return port;
 }
 
-/* The file gives a lane's Gb/s. */
 static DiagRate rate_of(DiagImport *import)
 {
-	static const char *const speeds[][2] = { { "2.5", "SDR" }, { "5", "DDR" },
-						 { "10", "QDR" },  { "FDR10", "FDR10" },
-						 { "14", "FDR" },  { "25", "EDR" },
-						 { "50", "HDR" },  { "100", "NDR" },
-						 { "200", "XDR" } };
-	const char *given = diag_import_capture(import, "speed");
-	DiagSpeed speed = DIAG_SPEED_UNKNOWN;
-
-	for (guint i = 0; i < G_N_ELEMENTS(speeds); i++)
-		if (!g_strcmp0(given, speeds[i][0]))
-			speed = diag_speed_from_name(speeds[i][1]);
-	return diag_rate_make(diag_width_from_name(diag_import_capture(import, "width")), speed);
+	return diag_rate_make(diag_width_from_name(diag_import_capture(import, "width")),
+			      diag_speed_of_lane(diag_import_capture(import, "speed") ?: ""));
 }
 
 static guint state_of(DiagImport *import)

@@ -5,7 +5,7 @@ enum {
 	FULL_MEMBER = 0x8000
 };
 
-/* A key that is there in both ways counts as full, so that one comes first. */
+/* A port that has a key as both kinds of member is a full one, so full sorts first. */
 static int by_key(gconstpointer a, gconstpointer b)
 {
 	const DiagMembership *x = a, *y = b;

@@ -82,7 +82,7 @@ DiagPathOutcome diag_exit_outcome(const DiagNode *node, guint number)
 	return lists_every_link(node) ? DIAG_PATH_DOWN_PORT : DIAG_PATH_UNKNOWN;
 }
 
-/* Takes `cause`. Returns NULL, as the port that the packet reaches next. */
+/* Ends the path, which takes `cause`. Returns NULL, since the packet reaches no other port. */
 static DiagPort *stop(DiagPath *path, DiagPathOutcome outcome, DiagPort *port, char *cause)
 {
 	path->outcome = outcome;
@@ -182,7 +182,7 @@ static DiagPort *forward(DiagPath *path, DiagNode *node)
 	if (own == path->to)
 		return NULL;
 	return stop(path, DIAG_PATH_WRONG_NODE, own,
-		    g_strdup_printf("%s keeps LID %u for itself", name, path->lid));
+		    g_strdup_printf("%s routes LID %u to its own port 0", name, path->lid));
 }
 
 gboolean diag_port_receives_for(const DiagPort *port, const DiagPort *to, guint lid)

@@ -10,7 +10,7 @@ enum {
 	DIAG_ENTRY_UNKNOWN = 256
 };
 
-/* The port that the switch sends the LID out by, where 0 is the switch itself; or one of those. */
+/* The port that the switch sends the LID out by, where 0 is the switch itself; or DIAG_ENTRY_*. */
 guint diag_switch_entry(const DiagNode *node, guint lid);
 
 /* Whether the switch forwards by private tables, so that the plain one proves nothing. */

@@ -32,7 +32,7 @@ static DiagPort *sender_on(const DiagSwitch *at, const DiagDestination *destinat
 	return at->node->ports[0];
 }
 
-/* Keeps them rising. All but the subnet manager's come in that order anyway. */
+/* Keeps the LIDs sorted. All but the subnet manager's come in rising order anyway. */
 static void add_lid(GArray *lids, guint lid)
 {
 	guint place = lids->len;

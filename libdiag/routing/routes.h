@@ -78,7 +78,7 @@ typedef struct {
 	gboolean known;	  /* the lanes of every pair are */
 } DiagLaneVerdict;
 
-/* It walks pair by pair, but only from the hosts whose SLs are known. */
+/* Looks for a credit loop pair by pair, but only from the hosts whose SLs are known. */
 DiagLaneVerdict diag_lanes_check(const DiagFabric *fabric, const DiagRouteScope *scope);
 
 /* The DiagBlocks of DIAG_TABLE_LEVELS, or of DIAG_TABLE_LANES, that the check needs and lacks. */

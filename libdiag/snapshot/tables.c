@@ -2,9 +2,7 @@
  * The snapshot's lines of tables. Each holds the tables of one kind for many ports, back to back,
  * as gzip in base64. ibdiagkit-files(5) gives the layout.
  */
-#include <archive.h>
-#include <archive_entry.h>
-
+#include <libdiag/base/gzip.h>
 #include <libdiag/snapshot/snapshot.h>
 
 enum {
@@ -13,29 +11,16 @@ enum {
 	PORT_BITS = 8,
 	SIZE_BITS = 24,
 	HEAD_SIZE = (NODE_BITS + PORT_BITS + SIZE_BITS) / 8,
-	/* With one more table, and in base64, it stays below the limit of a line. */
+	/* A line ends at this size. With one more table, in base64, it still fits DIAG_MAX_LINE. */
 	FULL = 1 << 19,
 	ROOM = 2 * FULL
 };
 
 static char *pack(const GByteArray *bytes)
 {
-	struct archive *archive = archive_write_new();
-	struct archive_entry *entry = archive_entry_new();
 	g_autofree guint8 *packed = g_malloc(ROOM);
-	size_t size = 0;
 
-	archive_entry_set_filetype(entry, AE_IFREG);
-	archive_write_add_filter_gzip(archive);
-	archive_write_set_options(archive, "gzip:compression-level=1,gzip:!timestamp");
-	archive_write_set_format_raw(archive);
-	archive_write_set_bytes_in_last_block(archive, 1);
-	archive_write_open_memory(archive, packed, ROOM, &size);
-	archive_write_header(archive, entry);
-	archive_write_data(archive, bytes->data, bytes->len);
-	archive_write_free(archive);
-	archive_entry_free(entry);
-	return g_base64_encode(packed, size);
+	return g_base64_encode(packed, diag_gzip_pack(bytes->data, bytes->len, packed, ROOM));
 }
 
 /* libarchive does not test gzip's own checksum. */
@@ -89,22 +74,13 @@ guint diag_snapshot_write_tables(const DiagFabric *fabric, DiagTableKind kind, F
 	return n_lines + 1;
 }
 
-/* Returns how many bytes it gave, or a negative number. */
+/* Fills `bytes` from the text of a line. Returns how many there are, or -1. */
 static gssize unpack(const char *text, guint8 *bytes)
 {
-	struct archive *archive = archive_read_new();
-	struct archive_entry *entry;
 	gsize length;
 	g_autofree guint8 *packed = g_base64_decode(text, &length);
-	gssize size = -1;
 
-	archive_read_support_filter_gzip(archive);
-	archive_read_support_format_raw(archive);
-	if (archive_read_open_memory(archive, packed, length) == ARCHIVE_OK &&
-	    archive_read_next_header(archive, &entry) == ARCHIVE_OK)
-		size = archive_read_data(archive, bytes, ROOM);
-	archive_read_free(archive);
-	return size < ROOM ? size : -1;
+	return diag_gzip_unpack(packed, length, bytes, ROOM);
 }
 
 /* Returns how many bytes the table took; 0 if it is damaged. */

@@ -67,7 +67,7 @@ gboolean diag_source_blame_local_port(DiagSource *source, GError **error);
 DiagPort *diag_source_find_local(DiagSource *source, const DiagTarget *target, DiagPort *local,
 				 GError **error);
 
-/* Whether the kernel refuses them. A port that is only silent may just want an M_Key. */
+/* Whether the kernel refuses SMPs. A port that is only silent may just want an M_Key. */
 gboolean diag_source_refuses_smps(DiagSource *source);
 
 /* What ends the sentence "it may ...", for a silent node. */

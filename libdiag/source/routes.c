@@ -84,7 +84,7 @@ static DiagRoutes *check_until_steady(DiagSource *source, const GPtrArray *switc
 	return g_steal_pointer(&routes);
 }
 
-/* In batches, up to one that brings nothing: whoever is to answer has then stopped. */
+/* Reads the blocks in batches, and gives up after a batch of which none was answered. */
 static gboolean read_blocks(DiagSource *source, DiagTableKind kind, const GArray *list,
 			    GError **error)
 {
@@ -177,7 +177,7 @@ guint diag_live_sm_lid(const DiagSource *source)
 		       0;
 }
 
-/* The largest fabrics take millions of requests, so it goes in parts and tells how far it is. */
+/* The largest fabrics take millions of requests, so progress is told after each batch. */
 static gboolean read_forwarding(DiagSource *source, const GPtrArray *switches, GError **error)
 {
 	const DiagSettings *settings = &source->settings;

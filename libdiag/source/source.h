@@ -40,11 +40,11 @@ DiagSelection *diag_source_select_ends(DiagSource *source, GError **error);
  */
 DiagHosts *diag_source_find_hosts(DiagSource *source, char *const *names, GError **error);
 
-/* Their `ports`, or with `ends_only` their `adapter_ports`. */
+/* Selects the hosts' `ports`, or with `ends_only` their `adapter_ports`. */
 DiagSelection *diag_source_select_hosts(const DiagSource *source, const DiagHosts *hosts,
 					gboolean ends_only);
 
-/* Those of their `ports` that diag_source_select_linked() would give. */
+/* Selects those of the hosts' `ports` that diag_source_select_linked() would give. */
 DiagSelection *diag_source_select_links_of(const DiagSource *source, const DiagHosts *hosts,
 					   gboolean active);
 

@@ -129,6 +129,12 @@ enum {
 	DIAG_CAP2_EXT_SPEEDS2 = 11,
 };
 
+/* The P_Key of the default partition, for each kind of member. */
+enum {
+	DIAG_FULL_DEFAULT_PKEY = 0xffff,
+	DIAG_LIMITED_DEFAULT_PKEY = 0x7fff,
+};
+
 /* Masks on GeneralInfo's capabilities for SMPs. Either of two bits tells of adaptive routing. */
 enum {
 	DIAG_VENDOR_HAS_PRIVATE_TABLES = 1 << 0,

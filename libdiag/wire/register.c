@@ -61,11 +61,6 @@ static const struct {
 };
 /* clang-format on */
 
-DiagAttr diag_string_attr(DiagString string)
-{
-	return strings[string].attr;
-}
-
 void diag_record_string(const DiagRecord *record, DiagString string, char *text, gsize size)
 {
 	gsize length = 0;

@@ -25,8 +25,6 @@ typedef enum {
 	DIAG_STRING_ADVICE,
 } DiagString;
 
-DiagAttr diag_string_attr(DiagString string);
-
 /* Copies the text without its padding. It is empty if the record, which may be NULL, lacks it. */
 void diag_record_string(const DiagRecord *record, DiagString string, char *text, gsize size);
 

@@ -9,7 +9,7 @@
 	"serial,length_m,celsius,min_rx_dbm,min_tx_dbm,raw_ber,effective_ber,symbol_ber,"          \
 	"link_downs,health\n"
 
-/* Four cells, which are empty if there is no port. */
+/* Writes the four cells that name a port. They are empty for NULL. */
 static void write_port(FILE *file, const DiagPort *port)
 {
 	guint64 guid = port ? diag_node_guid(diag_port_node(port)) ?: diag_port_guid(port) : 0;

@@ -6,7 +6,7 @@
 enum {
 	LABEL_WIDTH = 20,
 	CELL_WIDTH = 38,
-	/* A bar has a mark for each power of ten. */
+	/* A bar of the histogram has a mark for each power of ten. */
 	BAR_WIDTH = 16,
 };
 

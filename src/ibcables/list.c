@@ -14,7 +14,7 @@ typedef struct {
 	guint port, peer, part;
 } Widths;
 
-/* For a terminal, and with its middle left out if it is longer than `width`. Takes the text. */
+/* Frees the text, and returns it fit for a terminal, without its middle if it is too long. */
 static char *fitted(char *text, guint width)
 {
 	g_autofree char *taken = text;

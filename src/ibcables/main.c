@@ -31,7 +31,7 @@ static gboolean check(const Tool *tool, Job *job, GError **error)
 	if (job->interval > 0 && (tool->from || job->baseline))
 		return usage_error(
 			error,
-			"--interval watches the live fabric; for files, use --baseline alone");
+			"--interval needs the live fabric, and takes no --baseline; to compare two files, give --from and --baseline");
 	if (!tool_check_output(tool, job->output, NULL, error) ||
 	    !save_choose(formats, job->format, job->output, &job->write, error))
 		return FALSE;
@@ -77,12 +77,9 @@ static gboolean read_groups(Tool *tool, DiagSelection *selection, guint groups, 
 		return diag_fail(error, DIAG_ERROR_NOT_FOUND, "there is no cabled link to show");
 	if (!diag_source_is_live(tool->source))
 		return diag_fail(error, DIAG_ERROR_NOT_FOUND,
-				 "the source holds no bit errors or modules; they are in ibsweep "
-				 "--deep --save FILE, mlxlink -m -c and ibdiagnet2.cables");
+				 "the source holds no bit errors or modules; give a snapshot from ibsweep --deep --save FILE, the output of mlxlink -m -c, or ibdiagnet2.cables");
 	return diag_fail(error, DIAG_ERROR_SILENT,
-			 "registers are read by LID, which needs root, an Active local port and a "
-			 "subnet manager's routes; for a link that is down, ask for its far end "
-			 "from another host");
+			 "cannot read bit errors or modules from here: that needs root, an Active local port and a running subnet manager; if this host's link is down, name its switch port from another host");
 }
 
 /* Keeps what the ports have counted by now, or had in the baseline if there is one. */
@@ -121,7 +118,7 @@ static gboolean read_baseline(Tool *tool, Job *job, const DiagSelection *selecti
 				   "FILE stores them",
 				   job->baseline);
 	if (now && diag_fabric_time(fabric) > now && tool->from)
-		return usage_error(error, "the baseline is the newer of the two; swap the files");
+		return usage_error(error, "the baseline is newer than the file of --from; swap the two");
 	if (now && diag_fabric_time(fabric))
 		job->earlier.seconds =
 			(double)MAX(now - diag_fabric_time(fabric), 0) / G_USEC_PER_SEC;

@@ -3,7 +3,7 @@
 
 #include <src/ibcables/survey.h>
 
-/* Of a node that has registers, half of an answer is no proof of health. */
+/* Whether a register that the node has went unread. The other registers then prove no health. */
 static gboolean lacks(const DiagPort *port, DiagAttr attr)
 {
 	DiagRecordState state = diag_record_state(diag_port_record(port, attr));

@@ -3,7 +3,7 @@
 
 #include <src/ibcables/survey.h>
 
-/* Takes the clause. Two faults often have one remedy, which is said once. */
+/* Adds the clause as a sentence, and frees it. A remedy that two faults share is said once. */
 static void add_sentence(GString *text, char *clause)
 {
 	g_autofree char *sentence = g_strconcat(clause, ".", NULL);
@@ -52,8 +52,7 @@ static void add_limits_of_view(GString *text, const DiagCableEnd *end)
 	else if (health == HEALTH_GOOD && isnan(end->signal.ber[DIAG_BER_RAW]))
 		add_sentence(text, g_strdup_printf("The bit errors at %s are unknown", label));
 	if (end->module.rx_is_false)
-		add_sentence(text, g_strdup_printf("%s reads no light on any lane, which a working "
-						   "link rules out, so that reading is ignored",
+		add_sentence(text, g_strdup_printf("%s reports no light on any lane although its link works, so that reading is ignored",
 						   label));
 }
 

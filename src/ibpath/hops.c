@@ -9,7 +9,7 @@ typedef struct {
 	guint64 errors;
 } Hop;
 
-/* The rise if there was an earlier reading, and otherwise the total. */
+/* Gives a counter's rise or its total, and returns whether that is known. */
 static gboolean value_of(const DiagCount *count, gboolean rise, guint64 *value)
 {
 	*value = rise ? count->delta : count->value;

@@ -32,13 +32,13 @@ static gboolean check_usage(const Tool *tool, const Job *job, gboolean surveys, 
 	if (job->all && job->through)
 		return usage_error(error, "give only one of --all and --through");
 	if (job->interval > 0 && (surveys || tool->from))
-		return usage_error(error, "--interval is for one path on the live fabric");
+		return usage_error(error, "--interval needs the live fabric, and does not go with --all, --hosts or --through");
 	if (surveys)
 		return tool->n_operands <= (job->through != NULL) ||
 		       usage_error(error,
-				   "give targets, or --all, --hosts or --through, but not both");
+				   "--all, --hosts and --through take no targets; to trace one path, give only its ends");
 	if (!tool->n_operands)
-		return usage_error(error, "name where the path goes, or give --all");
+		return usage_error(error, "name the node that the path leads to, or give --all");
 	return tool->n_operands <= 2 ||
 	       usage_error(error, "too many operands; put a name with spaces in quotes");
 }

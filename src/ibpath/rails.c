@@ -48,7 +48,7 @@ static GArray *find_here(Tool *tool, GError **error)
 	if (ends || diag_source_is_live(tool->source))
 		return ends;
 	g_clear_error(error);
-	usage_error(error, "the source does not say where it was taken, so name both ends");
+	usage_error(error, "the source does not say which host it was collected on, so name both ends of the path");
 	return NULL;
 }
 
@@ -84,7 +84,7 @@ static void add_rail(GArray *rails, const End *from, const End *to)
 		g_array_append_vals(rails, &(Rail){ *from, *to }, 1);
 }
 
-/* By device name, then in order. An adapter that is left over meets the other side's first. */
+/* Pairs adapters by device name, then in order. One left over gets the other host's first. */
 static GArray *pair_up(GArray *from, GArray *to)
 {
 	g_autofree End **partners = g_new(End *, from->len);

@@ -2,7 +2,7 @@
 #include <src/ibpath/ibpath.h>
 
 enum {
-	/* Without -v. */
+	/* How much is listed without -v. */
 	MAX_TRUNKS_SHOWN = 10,
 	MAX_FAULTS_SHOWN = 10
 };
@@ -62,7 +62,7 @@ static void print_trunks(const Tool *tool, const DiagRoutes *routes)
 	out_end(out);
 }
 
-/* Returns how many there are, without the routes that are only unknown. */
+/* Returns the number of faults. Routes that are only unknown are listed as missing instead. */
 static guint print_faults(Tool *tool, const GPtrArray *faults)
 {
 	Output *out = tool->out;
@@ -143,7 +143,7 @@ Status survey_all(Tool *tool, GError **error)
 	print_adaptive(tool->out, routes->adaptive);
 	describe_port_list(tool->out, "inactive", routes->inactive);
 	if (routes->inactive->len)
-		out_line(tool->out, OUT_BAD, "Not Active, or without a LID, and so cut off: %s",
+		out_line(tool->out, OUT_BAD, "Cut off, because they are not Active or have no LID: %s",
 			 inactive);
 	n_faults = print_faults(tool, routes->faults);
 	print_trunks(tool, routes);
@@ -168,7 +168,7 @@ static const DiagPort *find_port(const Tool *tool, const char *label, GError **e
 	if (selection &&
 	    (selection->ports->len != 1 || !diag_port_number(selection->ports->pdata[0])))
 		usage_error(error,
-			    "--through needs one port that takes a cable, such as leaf-03/14");
+			    "--through needs a single port, other than port 0 of a switch, such as leaf-03/14");
 	else if (selection)
 		return diag_source_in_sweep(tool->source, selection->ports->pdata[0], error);
 	return NULL;
@@ -199,7 +199,7 @@ Status survey_through(Tool *tool, const char *label, GError **error)
 	describe_port_list(tool->out, "destinations", users->destinations);
 	print_adaptive(tool->out, users->adaptive);
 	if (users->unknown)
-		tool_add_missing(tool, "the routes of %s more are not known to their end", unknown);
+		tool_add_missing(tool, "the routes of another %s could not be followed to their end, and may use this link too", unknown);
 	tool_report_missing(tool, selection->missing);
 	return STATUS_OK;
 }

@@ -19,7 +19,7 @@ static gboolean add_path(Tool *tool, GPtrArray *paths, const End *from, const En
 	return path != NULL;
 }
 
-/* There and back, for each rail in turn. */
+/* The paths there and back, for each rail in turn. */
 static GPtrArray *trace_rails(Tool *tool, GError **error)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func((GDestroyNotify)diag_path_free);

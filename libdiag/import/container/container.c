@@ -294,7 +294,7 @@ static gboolean read_source(Container *container, const Source *source, GError *
 static void pass_over_source(Container *container, const Source *source)
 {
 	if (source->entry->type == DIAG_MEMBER_SPECIAL)
-		pass_over(container, source->name, "a link, or no ordinary file");
+		pass_over(container, source->name, "a link or a special file");
 	else if (source->survey.not_text)
 		pass_over(container, source->name, "not text");
 	else if (!source->survey.unread_tool)

@@ -62,7 +62,7 @@ static void match_nodes(Fill *fill)
 	}
 }
 
-/* That a port gave no answer is taken over only where nothing else is known of it. */
+/* A record of a failed request is copied only to a port that has no other record. */
 static void fill_records(Fill *fill, DiagRecord **list, const DiagRecord *from)
 {
 	gboolean was_empty = !*list;

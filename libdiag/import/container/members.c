@@ -144,7 +144,7 @@ static gboolean check_count(const DiagMembers *members, GError **error)
 	       fail_count(members->top, error);
 }
 
-/* Reads it to its end if only that tells its size, or if it can be kept. */
+/* Finds a member's size, and keeps its bytes if there is room. A compressed one is read through. */
 static gboolean measure(DiagMembers *members, DiagEntry *entry, DiagInput *input, GError **error)
 {
 	g_autoptr(GString) bytes = g_string_new(NULL);

@@ -33,7 +33,7 @@ void diag_members_free(DiagMembers *members);
 /* Of DiagEntry, in the order in which they are quickest to open. */
 const GPtrArray *diag_members_entries(const DiagMembers *members);
 
-/* Valid until the next is opened. */
+/* The member's bytes. The input is valid until another member is opened. */
 DiagInput *diag_members_open(DiagMembers *members, const DiagEntry *entry, GError **error);
 
 /* sosreport.c: which of a machine's files are of use. */

@@ -47,7 +47,7 @@ static gboolean is_table_of_sysfs(const char *path)
 			(strstr(port, "/gids/") && !g_str_has_suffix(port, "/0")));
 }
 
-/* A folder that somebody has named so may hold the archives themselves, so sos's own must follow.
+/* A folder called sosreport-* may just hold archives, so one of a root's folders must follow.
  */
 gboolean diag_member_is_useless(const char *path)
 {

@@ -22,8 +22,8 @@ typedef struct {
 	const char *hosts; /* one name, or a list */
 	GArray *lines;
 	guint64 size;
-	gboolean certain; /* it is no word of prose that happens to stand before a colon */
-	Line failure;	  /* what pdsh or clush said of it */
+	gboolean certain; /* `hosts` is no word of prose that happens to stand before a colon */
+	Line failure;	  /* what pdsh or clush said of these hosts */
 } Block;
 
 struct DiagFleet {

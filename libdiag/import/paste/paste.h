@@ -15,7 +15,7 @@ typedef struct {
 	gboolean by_host; /* after the margin comes a host and a colon */
 } DiagSurvey;
 
-/* Reads as far as it has to. Fails only if the input cannot be read. */
+/* Fills in the survey from the first lines that tell. Fails only if the input cannot be read. */
 gboolean diag_survey_lines(DiagImport *import, DiagLines *lines, DiagSurvey *survey,
 			   GError **error);
 void diag_survey_clear(DiagSurvey *survey);
