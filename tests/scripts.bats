@@ -145,7 +145,8 @@ assert_baseline() { cmp 'my snapshots/baseline.snap' "my snapshots/nightly-20270
 	done
 	nightly 0 05 -a
 	assert_baseline 04
-	nightly 0 06
+	# The host still lacks an adapter, which needs no baseline to be seen.
+	nightly 0 06 -- --skip host.adapters
 	assert_equal "$output" ""
 	assert_no_sets
 }
@@ -188,7 +189,8 @@ assert_baseline() { cmp 'my snapshots/baseline.snap' "my snapshots/nightly-20270
 	assert_baseline 02
 	fabric_console Unlink "\"$GPU12\"[1]"
 	ibsweep --save other.snap
-	for options in '--rule link' '--sk=change.l* --brief' --list-rules --help '--baseline other.snap'; do
+	for options in '--rule link' '--sk=change.l*,host --brief' --list-rules --help \
+		'--baseline other.snap --skip host'; do
 		# shellcheck disable=SC2086
 		nightly 0 03 -- $options
 		assert_baseline 02
