@@ -48,7 +48,7 @@ static void check_against(const DiagControl *control, DiagTask *task, DiagModes 
 			control, task,
 			"the two ends would have nothing in common, and the link to %s would be lost: that end enables %s",
 			peer, offered);
-	/* A name keeps SDR too, which must not pass for what was asked. */
+	/* A speed given by name leaves SDR enabled too, which must not pass for it. */
 	else if (named && !(named & common.speeds))
 		diag_task_refuse(
 			control, task,

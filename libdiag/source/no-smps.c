@@ -1,4 +1,4 @@
-/* When a request fails because the local port itself takes no SMPs. */
+/* Finds out whether a request failed because the local port itself takes no SMPs. */
 #include <libdiag/source/private.h>
 
 static gboolean ask_local_port(DiagSource *source, GError **error)

@@ -12,17 +12,12 @@ typedef struct {
 /* The file's first series has only the labels that all of them share, and those must stay. */
 static gboolean holds_metrics(const char *path, const char *prefix, char **shared)
 {
-	FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+	g_autofree char *start = save_peek(path);
 	g_autofree char *pattern =
 		g_strdup_printf("^# HELP %s_(?:.*\n.*\n\\w+\\{(.*)\\} )?", prefix);
 	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
-	char start[512] = "";
 
-	if (!file)
-		return FALSE;
-	start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
-	fclose(file);
 	if (!g_regex_match(regex, start, 0, &match))
 		return FALSE;
 	*shared = g_match_info_get_match_count(match) > 1 ? g_match_info_fetch(match, 1) : NULL;

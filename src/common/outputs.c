@@ -47,15 +47,9 @@ gboolean tool_check_output(const Tool *tool, const char *output, const char *inp
 
 static gboolean is_snapshot(const char *path)
 {
-	FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
-	char line[256] = "";
+	g_autofree char *start = save_peek(path);
 
-	if (!file)
-		return FALSE;
-	if (!fgets(line, sizeof(line), file))
-		*line = '\0';
-	fclose(file);
-	return strstr(line, "\"ibdiagkit-snapshot\"") != NULL;
+	return g_strstr_len(start, (gssize)strcspn(start, "\n"), "\"ibdiagkit-snapshot\"") != NULL;
 }
 
 gboolean tool_check_snapshot_output(const Tool *tool, const char *output, GError **error)

@@ -109,6 +109,18 @@ gboolean save_is_same_file(const char *a, const char *b)
 	       first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+char *save_peek(const char *path)
+{
+	FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+	char start[512] = "";
+
+	if (file) {
+		start[fread(start, 1, sizeof(start) - 1, file)] = '\0';
+		fclose(file);
+	}
+	return g_strdup(start);
+}
+
 gboolean save_is_stdout(const char *path)
 {
 	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout") ||

@@ -13,6 +13,9 @@ gboolean save_is_same_file(const char *a, const char *b);
 /* NULL and "-" mean standard output, and so does any name for the file that it goes to. */
 gboolean save_is_stdout(const char *path);
 
+/* How the file that would be replaced starts; empty unless it is a regular one. g_free(). */
+char *save_peek(const char *path);
+
 /* A path that ends in .gz is compressed. A failure leaves the old file as it was. */
 gboolean save_file(const char *path, SaveFunc write, gconstpointer data, GError **error);
 
