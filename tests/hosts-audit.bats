@@ -107,3 +107,36 @@ load lib/hosts
 		ibaudit --hosts gpu07 --rule id
 	assert_contains "$output" id.duplicate-guid
 }
+
+@test "--hosts names the disabled ports that explain what its hosts lack, and no others" {
+	rails_up 2 4 2
+	fabric_ports '*leaf02*/3 state=disabled' '*leaf03*/35 state=disabled'
+	run -1 on_standin ibaudit --hosts gpu03 --json
+	assert_equal "$(findings <<<"$output")" "warning link.disabled"
+	assert_contains "$output" "gpu03 has only 1 adapter"
+	refute_contains "$output" "its cable"
+	run -1 on_standin ibaudit --hosts gpu03 --rule host
+	assert_contains "$output" "its switch port is disabled"
+	run -1 on_standin ibaudit --hosts gpu06 --json
+	assert_equal "$(findings <<<"$output")" "warning link.disabled"
+	assert_contains "$output" "leaf03 has only 3 uplinks"
+	run -0 on_standin ibaudit --hosts gpu02
+	assert_contains "$output" "OK: no findings"
+}
+
+@test "--hosts gives the journal's reason, and a host that is cut off stays critical" {
+	rails_up 2 4 2
+	on_standin ibsweep --save before
+	on_standin ibportstate leaf02 3 disable --reason 'ticket 7'
+	run -0 on_standin ibaudit --hosts gpu03 --json
+	assert_equal "$(json '[.findings[] | .severity, .rule]')" '["info","link.disabled"]'
+	assert_contains "$output" "ticket 7"
+	run -0 on_standin ibaudit --hosts gpu02
+	refute_contains "$output" "ticket 7"
+	on_standin ibportstate leaf01 3 disable --force --reason 'ticket 8'
+	run -2 on_standin ibaudit --hosts gpu03
+	assert_contains "$output" "host.missing"
+	assert_contains "$output" "ticket 8"
+	refute_contains "$output" "its cables"
+	run -2 on_standin ibaudit --hosts gpu03 --baseline before
+}

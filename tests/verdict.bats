@@ -201,6 +201,32 @@ with_wide_errors() {
 	assert_equal "$(findings)" "critical change.lost"
 }
 
+@test "a port disabled without a reason does not excuse its lost link, until it is given one" {
+	healthy_up
+	ibsweep --save before
+	ibportstate leaf-03 14 disable
+	audit -2 --baseline before
+	assert_equal "$(findings)" "critical change.lost"
+	assert_contains "$(message)" "no reason given"
+	audit -0 --rule link.disabled
+	assert_equal "$(findings)" "info link.disabled"
+	ibportstate leaf-03 14 disable --reason 'flaps hourly'
+	audit -0 --baseline before
+}
+
+@test "P_Key violations above 10 are found, until a baseline accepts them" {
+	local reply='guid=0x0002c90300b00180 attr=0x15'
+	healthy_up
+	# P_KeyViolations is bytes 46 and 47 of PortInfo, which starts at byte 64 of the reply.
+	STANDIN_FAULTS="$reply patch=111:0xff:10" audit -0
+	export STANDIN_FAULTS="$reply patch=111:0xff:11"
+	audit -1
+	assert_equal "$(findings)" "warning counter.history"
+	assert_contains "$(message)" "P_KeyViolations is 11 at gpu12 mlx5_2/1"
+	ibsweep --counters --save before
+	audit -0 --baseline before
+}
+
 @test "what could not be read or compared is unknown, with one finding that says why" {
 	healthy_up
 	STANDIN_FAULTS='class=4 drop' audit -3
@@ -270,6 +296,20 @@ with_wide_errors() {
 	run -0 ibdiagkit-health
 	run -1 ibdiagkit-health --totals
 	assert_contains "$output" "LinkDownedCounter at mlx5_0/1; LinkDownedCounter is at least 255"
+}
+
+@test "the node check finds a counter that rises while it waits" {
+	local counter writer count=0
+	sysfs_device mlx5_0 counters/symbol_error=0
+	counter=$STANDIN_SYSFS/sys/class/infiniband/mlx5_0/ports/1/counters/symbol_error
+	while sleep 0.1; do
+		echo $((count += 100)) >next && mv next "$counter"
+	done 3>&- &
+	writer=$!
+	run --separate-stderr on_standin STANDIN_REAL_SLEEP=1 ibaudit --local --json --rule counter.errors
+	kill "$writer"
+	assert_equal "$(json '[.findings[].rule]')" '["counter.errors"]'
+	assert_contains "$(message)" SymbolErrorCounter
 }
 
 @test "ibinfo tells of errors, of a shared LID, and of why a port is disabled" {

@@ -34,21 +34,31 @@ static void add_from_journal(GHashTable *trunks, const DiagAudit *audit, DiagPor
 
 GHashTable *diag_audit_find_former_trunks(const DiagAudit *audit)
 {
+	g_autoptr(GPtrArray) ports = diag_audit_possible_causes(audit);
 	GHashTable *trunks = g_hash_table_new(NULL, NULL);
 
 	if (audit->changes)
 		add_from_file(trunks, audit->changes);
 	if (audit->deviations)
 		add_from_file(trunks, audit->deviations);
-	for (guint i = 0; i < audit->ports->len; i++)
-		if (diag_port_is_disabled(audit->ports->pdata[i]))
-			add_from_journal(trunks, audit, audit->ports->pdata[i]);
+	for (guint i = 0; i < ports->len; i++)
+		if (diag_port_is_disabled(ports->pdata[i]))
+			add_from_journal(trunks, audit, ports->pdata[i]);
 	return trunks;
 }
 
 DiagSubject diag_audit_former_trunk(const DiagAudit *audit, const DiagNode *node, guint port)
 {
 	return diag_subject_link(g_hash_table_lookup(audit->former_trunks, key_of(node, port)));
+}
+
+const char *diag_audit_former_host(const DiagAudit *audit, const DiagPort *port)
+{
+	const DiagJournalEntry *entry = diag_port_is_disabled(port) ?
+						diag_journal_find(audit->options->journal, port) :
+						NULL;
+
+	return entry && entry->port->peer ? diag_node_host(entry->port->peer->node) : NULL;
 }
 
 static void add_matches(GHashTable *matches, DiagDiff *diff)

@@ -78,8 +78,10 @@ static gboolean is_intended(DiagFinding *finding)
 }
 
 /* An ignored finding never joins one that counts, and takes in none that is more severe. */
-static gboolean can_lead(DiagFinding *leader, const DiagFinding *finding)
+static gboolean can_lead(DiagFinding *leader, DiagFinding *finding)
 {
+	if (is_intended(leader) && diag_finding_merging(finding)->is_inexcusable)
+		return FALSE;
 	if (!leader->excuse)
 		return !finding->excuse;
 	return finding->excuse || finding->severity <= leader->severity || is_intended(leader);

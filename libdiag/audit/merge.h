@@ -52,7 +52,8 @@ typedef struct {
 	guint n_needed; /* how many of its subjects others must explain, to take it in; 0 for all */
 	GArray *explains; /* of DiagTopic, besides its own */
 	char *clause; /* its words within another's message; NULL for its message, "" for none */
-	gboolean of_links; /* see diag_finding_add_link() */
+	gboolean of_links;	 /* see diag_finding_add_link() */
+	gboolean is_inexcusable; /* it never joins a finding of DIAG_RANK_INTENT */
 } DiagMerging;
 
 DiagMerging *diag_finding_merging(DiagFinding *finding);

@@ -92,6 +92,9 @@ void diag_finding_advise(DiagFinding *finding, const DiagPort *port, const char 
 DiagSubject diag_audit_former_trunk(const DiagAudit *audit, const DiagNode *node, guint port);
 GHashTable *diag_audit_find_former_trunks(const DiagAudit *audit);
 
+/* If the port is Disabled: the host that it led to, as the journal has it. Otherwise NULL. */
+const char *diag_audit_former_host(const DiagAudit *audit, const DiagPort *port);
+
 /* The same port in the baseline, or NULL. */
 const DiagPort *diag_audit_in_baseline(const DiagAudit *audit, const DiagPort *port);
 
@@ -102,6 +105,12 @@ gboolean diag_audit_concerns(const DiagAudit *audit, const DiagNode *node);
 
 /* scope.c. Whether the port is one of those of `hosts`; without them, every port is. */
 gboolean diag_audit_covers(const DiagAudit *audit, const DiagPort *port);
+
+/*
+ * The ports to search for those that are Disabled. Such a port has no link, so it is never one of
+ * `hosts`; its finding is kept if it tells why they lack a link. Free with g_ptr_array_unref().
+ */
+GPtrArray *diag_audit_possible_causes(const DiagAudit *audit);
 
 /* With `hosts`, these drop the plan's differences, and the findings, that lie elsewhere. */
 void diag_audit_narrow_plan(DiagAudit *audit);

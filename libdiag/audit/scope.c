@@ -6,6 +6,13 @@ gboolean diag_audit_covers(const DiagAudit *audit, const DiagPort *port)
 	return !audit->hosts || diag_hosts_cover(audit->hosts, port);
 }
 
+GPtrArray *diag_audit_possible_causes(const DiagAudit *audit)
+{
+	return audit->hosts && !audit->options->local ?
+		       diag_fabric_infiniband_ports(audit->fabric) :
+		       g_ptr_array_ref(audit->ports);
+}
+
 /* The same hosts in a baseline or a plan, which know the links that are gone. */
 typedef struct {
 	const DiagDiff *diff;
@@ -40,6 +47,17 @@ static gboolean is_about_all(const DiagFinding *finding)
 	       diag_rule_matches(finding->rule, "change.manager");
 }
 
+/* Whether the port is Disabled, and the journal says that it led to one of the hosts. */
+static gboolean led_to_hosts(const DiagAudit *audit, const DiagPort *port)
+{
+	const char *host = diag_audit_former_host(audit, port);
+	const GPtrArray *adapters = host ? diag_fabric_host_adapters(audit->fabric, host) : NULL;
+
+	if (adapters)
+		return diag_hosts_use(audit->hosts, adapters->pdata[0]);
+	return host && g_strv_contains(audit->options->hosts, host);
+}
+
 static gboolean bears_on_hosts(const DiagAudit *audit, const DiagFinding *finding,
 			       const Earlier *baseline, const Earlier *plan)
 {
@@ -47,7 +65,7 @@ static gboolean bears_on_hosts(const DiagAudit *audit, const DiagFinding *findin
 		const DiagPort *port = finding->ports->pdata[i];
 
 		if (diag_audit_covers(audit, port) || was_covered(baseline, port) ||
-		    was_covered(plan, port))
+		    was_covered(plan, port) || led_to_hosts(audit, port))
 			return TRUE;
 	}
 	return is_about_all(finding);

@@ -43,7 +43,8 @@ static DiagPort *read_end(DiagFabric *fabric, json_object *entry, const char *ke
 			fabric, guid, diag_node_type_from_name(diag_json_string(end, "type")));
 	if (name)
 		diag_node_set_text(node, DIAG_TEXT_ALIAS, name);
-	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, description);
+	/* The description is written only if it differs from the name. */
+	diag_node_set_text(node, DIAG_TEXT_DESCRIPTION, description ?: name);
 	port = diag_node_add_port(node, number);
 	diag_port_end_port(port)->guid = diag_json_guid(end, "port_guid");
 	if (lid >= 0)

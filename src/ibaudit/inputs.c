@@ -132,7 +132,7 @@ static gboolean read_counters(Inputs *inputs, Tool *tool, double interval, GErro
 	if (inputs->earlier || interval == 0 || !diag_audit_runs(options, "counter.errors"))
 		return TRUE;
 	options->earlier = inputs->earlier = diag_reading_new(inputs->fabric);
-	return !inputs->earlier || (diag_source_pause(tool->source, interval, error) &&
+	return !inputs->earlier || (tool_pause(tool, interval, error) &&
 				    diag_source_read(tool->source, selection, group, error));
 }
 

@@ -19,6 +19,24 @@ static void add_former_links(const DiagAudit *audit, DiagFinding *finding)
 	}
 }
 
+/* Whether each absent host was cabled to a port that is now Disabled. */
+static gboolean are_switched_off(const DiagAudit *audit)
+{
+	g_autoptr(GPtrArray) ports = diag_audit_possible_causes(audit);
+	g_autoptr(GHashTable) off = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (guint i = 0; i < ports->len; i++) {
+		const char *host = diag_audit_former_host(audit, ports->pdata[i]);
+
+		if (host)
+			g_hash_table_add(off, (char *)host);
+	}
+	for (guint i = 0; i < audit->hosts->absent->len; i++)
+		if (!g_hash_table_contains(off, audit->hosts->absent->pdata[i]))
+			return FALSE;
+	return TRUE;
+}
+
 static gboolean check_missing(DiagAudit *audit)
 {
 	g_autofree char *text = diag_hosts_absent_text(audit->hosts);
@@ -31,7 +49,12 @@ static gboolean check_missing(DiagAudit *audit)
 	add_former_links(audit, finding);
 	if (doubt)
 		finding->severity = DIAG_SEVERITY_UNKNOWN;
-	finding->advice = g_strdup("check the name, the host's power and driver, and its cables");
+	/* A job cannot run on the host, however good the reason for its absence. */
+	diag_finding_merging(finding)->is_inexcusable = TRUE;
+	finding->advice = g_strdup(
+		are_switched_off(audit) ?
+			"its switch ports were disabled; see by whom and why: ibportstate --disabled" :
+			"check the name, the host's power and driver, and its cables");
 	return TRUE;
 }
 
@@ -186,8 +209,11 @@ static void advise(DiagFinding *finding, const Shortage *shortage)
 	if (shortage->hosts->len == 1)
 		diag_finding_set_site(finding, port);
 	if (port && shortage->hosts->len == 1)
-		diag_finding_advise(finding, port,
-				    "check the adapter, and its cable at both ends: ibinfo {}");
+		diag_finding_advise(
+			finding, port,
+			diag_port_is_disabled(port) ?
+				"its switch port is disabled; see by whom and why: ibinfo {}" :
+				"check the adapter, and its cable at both ends: ibinfo {}");
 	else if (leaf)
 		diag_finding_advise(finding, diag_node_port_from(leaf, 0),
 				    "look for the ports that are down: ibinfo {node}");

@@ -181,6 +181,7 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 	g_autofree char *why = entry ? diag_journal_entry_text(entry) : NULL;
 	g_autofree char *peer =
 		entry && entry->port->peer ? diag_port_label(entry->port->peer) : NULL;
+	gboolean has_reason = entry && entry->reason && *entry->reason;
 	DiagFinding *finding;
 
 	if (peer)
@@ -191,16 +192,18 @@ static void report_disabled(DiagAudit *audit, const DiagPort *port)
 					 why ? "was disabled " : "is disabled", why ?: "");
 	diag_finding_merging(finding)->clause =
 		g_strdup_printf("%s %s%s", label, why ? "was disabled " : "is disabled", why ?: "");
-	if (entry) {
+	if (entry)
 		finding->severity = DIAG_SEVERITY_INFO;
+	/* Only a reason excuses what other rules find, such as the loss of the link. */
+	if (has_reason)
 		diag_finding_merging(finding)->rank = DIAG_RANK_INTENT;
-	}
 	if (peer)
 		explain_far_end(audit, finding, entry->port->peer);
 	diag_finding_explains(finding, DIAG_CAUSE_SIGNAL, diag_subject_link(port));
 	diag_finding_advise(
 		finding, port,
-		entry ? "it was disabled on purpose; leave it that way until the reason has been dealt with" :
+		has_reason ?
+			"it was disabled on purpose; leave it that way until the reason has been dealt with" :
 			"unless this is intended, enable it: ibportstate {} enable --wait");
 }
 
@@ -208,9 +211,10 @@ static gboolean check_disabled(DiagAudit *audit)
 {
 	gboolean judged = FALSE,
 		 shows = audit->links->len && diag_fabric_shows_disabled(audit->fabric);
+	g_autoptr(GPtrArray) ports = diag_audit_possible_causes(audit);
 
-	for (guint i = 0; i < audit->ports->len; i++) {
-		const DiagPort *port = audit->ports->pdata[i];
+	for (guint i = 0; i < ports->len; i++) {
+		const DiagPort *port = ports->pdata[i];
 
 		/* Empty ports alone are no evidence of health. */
 		judged |= diag_port_is_disabled(port) ||
