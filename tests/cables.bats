@@ -71,6 +71,21 @@ load lib/counters
 	assert_contains "$(unwrapped)" "leaf-01/2 receives -40.0 dBm on lane 2"
 }
 
+@test "many link downs are a fault if the last was for one, and not if it was a restart" {
+	cables_up 'leaf-02/5 downs=11' 'leaf-02/4 downs=10' 'leaf-02/3 downs=50 last-down=37'
+	run -0 on_standin ibcables leaf-02 5
+	assert_contains "$(unwrapped)" "leaf-02/5 went down 11 times (last reason: a high BER). Verdict: suspect the cable"
+	refute_contains "$(unwrapped)" "Neither end"
+	run -0 on_standin ibcables leaf-02 3
+	assert_contains "$output" "the peer was reset"
+	assert_contains "$output" "Neither end shows a fault."
+	run -0 --separate-stderr on_standin ibcables --json
+	assert_equal "$(tally)" "79 good, 1 suspect"
+	assert_equal "$(end leaf-02 5 .faults)" '["went down"]'
+	run -0 --separate-stderr on_standin ibcables leaf-02 5 --interval 1h --json
+	assert_equal "$(tally)" "2 good"
+}
+
 @test "a link that is down is explained from the end that answers" {
 	cables_up 'leaf-04/16 cable=none' 'leaf-04/15 cable=none rx=0' 'leaf-04/14 state=disabled'
 	run -0 on_standin ibcables leaf-04 16

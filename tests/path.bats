@@ -45,6 +45,23 @@ traced() { on_standin ibtracert "$@" | sed -nE 's/^\[([0-9]+)\] -> .*\}\[([0-9]+
 	diff <(on_standin ibpath gpu01 gpu12 --json) <(ibpath gpu01 gpu12 --json --from deep.snap)
 }
 
+@test "a host that lacks a rail is named in the summary, unless one adapter was asked for" {
+	local pair lacking='[.lacking[] | .host, .unmatched.name]'
+	example_up
+	fabric_console Unlink '"H-0002c90300b00100"[1]'
+	for pair in 'gpu01 gpu08' 'gpu08 gpu01'; do
+		run -0 --separate-stderr on_standin ibpath $pair
+		assert_equal "${lines[-1]}" \
+			"Traffic can pass in both directions, but gpu08 has only 1 of 2 rails: it has no link to match gpu01 mlx5_2/1."
+		run -0 --separate-stderr on_standin ibpath $pair --json
+		assert_equal "$(json "$lacking")" '["gpu08","gpu01 mlx5_2"]'
+	done
+	for pair in 'gpu01 gpu12' 'gpu01 gpu12/mlx5_0' gpu12; do
+		run -0 --separate-stderr on_standin ibpath $pair --json
+		assert_equal "$(json "$lacking")" '[]'
+	done
+}
+
 @test "a broken path names the place and the cause; a silent switch leaves it unknown" {
 	fat_tree_up 8 1
 	run -0 --separate-stderr on_standin STANDIN_FAULTS='attr=0xff20 patch=67:1:1' ibpath 5 --json

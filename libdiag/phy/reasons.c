@@ -6,50 +6,75 @@ enum {
 	NOTICED_BY_PEER = 2
 };
 
+/* A lost lock or heartbeat is unclear, since a peer that loses power can cause it too. */
+typedef enum {
+	UNCLEAR,
+	INTENDED,
+	FAULT
+} Kind;
+
+typedef struct {
+	Kind kind;
+	const char *text;
+} Reason;
+
 /* clang-format off */
-static const char *const down_reasons[] = {
-	[1] = "an unknown cause",
-	[2] = "a high BER",
-	[3] = "lost block lock",
-	[4] = "lost alignment",
-	[5] = "lost FEC sync",
-	[6] = "lost PLL lock",
-	[9] = "too many minor errors",
-	[10] = "a retransmission time-out",
-	[11] = "lost heartbeats",
-	[12] = "the credit watchdog",
-	[13] = "link integrity errors",
-	[14] = "buffer overruns",
-	[15] = "an out-of-band command",
-	[16] = "an out-of-band command, with a high BER",
-	[17] = "an in-band command",
-	[18] = "an in-band command, with a high BER",
-	[20] = "a remote fault",
-	[21] = "the peer retrained",
-	[22] = "a management command",
-	[23] = "the cable was unplugged",
-	[24] = "the cable could not be accessed",
-	[25] = "the cable was too hot",
-	[26] = "the cable drew too much current",
-	[27] = "the power budget",
-	[28] = "the limit on raw BER",
-	[29] = "the limit on effective BER",
-	[30] = "the limit on symbol BER",
-	[31] = "the credit watchdog",
-	[32] = "the peer went to sleep",
-	[33] = "the peer was disabled",
-	[34] = "the peer was locked",
-	[35] = "the peer overheated",
-	[36] = "the peer was forced down",
-	[37] = "the peer was reset",
-	[43] = "too many recoveries",
+static const Reason down_reasons[] = {
+	[1]  = { UNCLEAR,  "an unknown cause" },
+	[2]  = { FAULT,    "a high BER" },
+	[3]  = { UNCLEAR,  "lost block lock" },
+	[4]  = { UNCLEAR,  "lost alignment" },
+	[5]  = { UNCLEAR,  "lost FEC sync" },
+	[6]  = { UNCLEAR,  "lost PLL lock" },
+	[9]  = { FAULT,    "too many minor errors" },
+	[10] = { FAULT,    "a retransmission time-out" },
+	[11] = { UNCLEAR,  "lost heartbeats" },
+	[12] = { FAULT,    "the credit watchdog" },
+	[13] = { FAULT,    "link integrity errors" },
+	[14] = { FAULT,    "buffer overruns" },
+	[15] = { INTENDED, "an out-of-band command" },
+	[16] = { INTENDED, "an out-of-band command, with a high BER" },
+	[17] = { INTENDED, "an in-band command" },
+	[18] = { INTENDED, "an in-band command, with a high BER" },
+	[20] = { UNCLEAR,  "a remote fault" },
+	[21] = { UNCLEAR,  "the peer retrained" },
+	[22] = { INTENDED, "a management command" },
+	[23] = { INTENDED, "the cable was unplugged" },
+	[24] = { UNCLEAR,  "the cable could not be accessed" },
+	[25] = { FAULT,    "the cable was too hot" },
+	[26] = { FAULT,    "the cable drew too much current" },
+	[27] = { UNCLEAR,  "the power budget" },
+	[28] = { FAULT,    "the limit on raw BER" },
+	[29] = { FAULT,    "the limit on effective BER" },
+	[30] = { FAULT,    "the limit on symbol BER" },
+	[31] = { FAULT,    "the credit watchdog" },
+	[32] = { INTENDED, "the peer went to sleep" },
+	[33] = { INTENDED, "the peer was disabled" },
+	[34] = { INTENDED, "the peer was locked" },
+	[35] = { UNCLEAR,  "the peer overheated" },
+	[36] = { INTENDED, "the peer was forced down" },
+	[37] = { INTENDED, "the peer was reset" },
+	[43] = { FAULT,    "too many recoveries" },
 };
 /* clang-format on */
 
+static Reason reason_of(guint code)
+{
+	return code < G_N_ELEMENTS(down_reasons) ? down_reasons[code] : (Reason){ UNCLEAR };
+}
+
+gboolean diag_port_last_down_was_fault(const DiagPort *port)
+{
+	Kind own = reason_of(diag_port_get(port, DIAG_FIELD_DOWN_REASON)).kind;
+	Kind peers = reason_of(diag_port_get(port, DIAG_FIELD_DOWN_PEER_REASON)).kind;
+
+	return (own == FAULT || peers == FAULT) && own != INTENDED && peers != INTENDED;
+}
+
 static void add_reason(GString *text, const char *prefix, guint code)
 {
-	if (code < G_N_ELEMENTS(down_reasons) && down_reasons[code])
-		diag_text_add(text, "; ", "%s%s", prefix, down_reasons[code]);
+	if (reason_of(code).text)
+		diag_text_add(text, "; ", "%s%s", prefix, reason_of(code).text);
 	else if (code)
 		diag_text_add(text, "; ", "%sreason %u", prefix, code);
 }

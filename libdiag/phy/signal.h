@@ -60,5 +60,8 @@ const DiagPort *diag_port_in(const DiagPort *port, const DiagFabric *other);
  */
 char *diag_port_last_down(const DiagPort *port);
 
+/* Whether that reason is a fault of the link, and no restart or command. */
+gboolean diag_port_last_down_was_fault(const DiagPort *port);
+
 /* What the firmware says of the link; NULL if unknown. Free with g_free(). */
 char *diag_port_firmware_advice(const DiagPort *port);

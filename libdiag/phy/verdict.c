@@ -2,6 +2,7 @@
 
 #include <libdiag/fabric/private.h>
 #include <libdiag/phy/verdict.h>
+#include <libdiag/wire/counter.h>
 
 enum {
 	/* Fewer errors than this say little about a rate. */
@@ -55,6 +56,11 @@ static gboolean uses_last_bins(const DiagSignal *signal)
 	       diag_signal_top_bin(signal) >= (int)signal->n_bins - LAST_BINS;
 }
 
+gboolean diag_signal_has_many_downs(const DiagSignal *signal)
+{
+	return !signal->is_rise && signal->link_downs > DIAG_USUAL_TOTAL;
+}
+
 /* A port without a link is dark, and may have switched its own light off. */
 static gboolean has_fault(const DiagCableEnd *end, DiagFault fault)
 {
@@ -62,7 +68,10 @@ static gboolean has_fault(const DiagCableEnd *end, DiagFault fault)
 	case DIAG_FAULT_SYMBOL_ERRORS:
 		return exceeds(end, DIAG_BER_SYMBOL);
 	case DIAG_FAULT_WENT_DOWN:
-		return end->signal.is_rise && end->signal.link_downs > 0;
+		if (end->signal.is_rise)
+			return end->signal.link_downs > 0;
+		return diag_signal_has_many_downs(&end->signal) &&
+		       diag_port_last_down_was_fault(end->port);
 	case DIAG_FAULT_MARGIN:
 		return !exceeds(end, DIAG_BER_SYMBOL) &&
 		       (exceeds(end, DIAG_BER_EFFECTIVE) || exceeds(end, DIAG_BER_RAW) ||
@@ -154,6 +163,16 @@ static char *light_text(const DiagCableEnd *end)
 	return g_string_free(text, FALSE);
 }
 
+static char *downs_text(const DiagCableEnd *end)
+{
+	double count = end->signal.link_downs;
+	g_autofree char *reason = diag_port_last_down(end->port);
+
+	if (end->signal.is_rise)
+		return g_strdup_printf("went down %.0f time%s", count, count > 1 ? "s" : "");
+	return g_strdup_printf("went down %.0f times (last reason: %s)", count, reason);
+}
+
 static char *predicate(const DiagCableEnd *end, DiagFault fault)
 {
 	const DiagGauge *heat = &end->module.gauges[DIAG_GAUGE_CELSIUS];
@@ -163,8 +182,7 @@ static char *predicate(const DiagCableEnd *end, DiagFault fault)
 	case DIAG_FAULT_SYMBOL_ERRORS:
 		return symbol_text(end);
 	case DIAG_FAULT_WENT_DOWN:
-		return g_strdup_printf("went down %.0f time%s", end->signal.link_downs,
-				       end->signal.link_downs > 1 ? "s" : "");
+		return downs_text(end);
 	case DIAG_FAULT_MARGIN:
 		return margin_text(end);
 	case DIAG_FAULT_LIGHT:
@@ -239,6 +257,9 @@ char *diag_fault_blame(const DiagCableEnd *end, const DiagCableEnd *far, DiagFau
 				       label);
 	if (fault == DIAG_FAULT_LIGHT && is_outside(end, DIAG_GAUGE_TX_DBM))
 		return blame_transmitter(end);
+	if (fault == DIAG_FAULT_WENT_DOWN && !end->signal.is_rise)
+		return g_strdup(
+			"suspect the cable: reseat both ends, and replace it if the link still goes down");
 	if (fault == DIAG_FAULT_WENT_DOWN)
 		return g_strdup("unless somebody restarted an end, suspect the cable");
 	return blame_receiving(end, far);

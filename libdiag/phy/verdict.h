@@ -17,7 +17,7 @@ typedef struct {
 /* The worst first. */
 typedef enum {
 	DIAG_FAULT_SYMBOL_ERRORS,
-	DIAG_FAULT_WENT_DOWN, /* between two readings */
+	DIAG_FAULT_WENT_DOWN, /* between two readings; or often, and last for a fault */
 	DIAG_FAULT_MARGIN,
 	DIAG_FAULT_LIGHT,
 	DIAG_FAULT_TEMPERATURE,
@@ -34,6 +34,9 @@ typedef struct {
 
 /* Judges the port's module, and the signal: its totals, or what it counted in some time. */
 DiagCableEnd diag_cable_end(const DiagPort *port, DiagSignal signal, DiagBerLimits limits);
+
+/* Whether the total of link downs is so high that the reason for the last one decides. */
+gboolean diag_signal_has_many_downs(const DiagSignal *signal);
 
 /* Below the low limit, within the limits, or above the high one: -1, 0 or 1. */
 int diag_gauge_side(const DiagGauge *gauge, guint lane);

@@ -76,10 +76,12 @@ static gboolean read_groups(Tool *tool, DiagSelection *selection, guint groups, 
 	if (!selection->ports->len)
 		return diag_fail(error, DIAG_ERROR_NOT_FOUND, "there is no cabled link to show");
 	if (!diag_source_is_live(tool->source))
-		return diag_fail(error, DIAG_ERROR_NOT_FOUND,
-				 "the source holds no bit errors or modules; give a snapshot from ibsweep --deep --save FILE, the output of mlxlink -m -c, or ibdiagnet2.cables");
-	return diag_fail(error, DIAG_ERROR_SILENT,
-			 "cannot read bit errors or modules from here: that needs root, an Active local port and a running subnet manager; if this host's link is down, name its switch port from another host");
+		return diag_fail(
+			error, DIAG_ERROR_NOT_FOUND,
+			"the source holds no bit errors or modules; give a snapshot from ibsweep --deep --save FILE, the output of mlxlink -m -c, or ibdiagnet2.cables");
+	return diag_fail(
+		error, DIAG_ERROR_SILENT,
+		"cannot read bit errors or modules from here: that needs root, an Active local port and a running subnet manager; if this host's link is down, name its switch port from another host");
 }
 
 /* Keeps what the ports have counted by now, or had in the baseline if there is one. */
@@ -118,7 +120,8 @@ static gboolean read_baseline(Tool *tool, Job *job, const DiagSelection *selecti
 				   "FILE stores them",
 				   job->baseline);
 	if (now && diag_fabric_time(fabric) > now && tool->from)
-		return usage_error(error, "the baseline is newer than the file of --from; swap the two");
+		return usage_error(error,
+				   "the baseline is newer than the file of --from; swap the two");
 	if (now && diag_fabric_time(fabric))
 		job->earlier.seconds =
 			(double)MAX(now - diag_fabric_time(fabric), 0) / G_USEC_PER_SEC;
@@ -139,6 +142,20 @@ static Survey *judge(const Job *job, const DiagSelection *selection)
 {
 	return survey_new(selection->ports, job->earlier.signals ? &job->earlier : NULL,
 			  job->limits);
+}
+
+/* Only the reason for the last link down tells a link that flaps from a host that often restarts.
+ */
+static gboolean read_down_reasons(Tool *tool, const Job *job, DiagSelection *selection,
+				  GError **error)
+{
+	g_autoptr(Survey) survey = judge(job, selection);
+	g_autoptr(GPtrArray) ports = g_ptr_array_new();
+
+	for (guint i = 0; i < survey->ports->len; i++)
+		if (diag_signal_has_many_downs(&survey->ends[i].signal))
+			g_ptr_array_add(ports, survey->ports->pdata[i]);
+	return diag_source_read_some(tool->source, selection, ports, DIAG_GROUP_DIAGNOSIS, error);
 }
 
 static gboolean read_suspects(Tool *tool, const Job *job, DiagSelection *selection, GError **error)
@@ -162,6 +179,7 @@ static DiagSelection *gather(Tool *tool, Job *job, GError **error)
 	if (!selection || (job->baseline && !read_baseline(tool, job, selection, error)) ||
 	    (job->interval > 0 && !watch(tool, job, selection, error)) ||
 	    !read_groups(tool, selection, BASICS | (job->single ? DETAILS : 0), error) ||
+	    (!job->single && !read_down_reasons(tool, job, selection, error)) ||
 	    (!job->single && !read_suspects(tool, job, selection, error)))
 		return NULL;
 	return g_steal_pointer(&selection);

@@ -7,12 +7,17 @@
 /* One end of a path. */
 typedef struct {
 	DiagPort *port;
-	guint lid; /* as typed, which may be any of the port's; otherwise 0 */
+	guint lid;	  /* as typed, which may be any of the port's; otherwise 0 */
+	gboolean of_host; /* the operand named its whole host, and not one adapter */
 } End;
 
 /* Two ports between which both directions are traced. */
 typedef struct {
 	End from, to;
+	/* Between two hosts: the end that has no match in the other host, and that host; or NULL.
+	 */
+	const DiagPort *unmatched;
+	const char *lacking_host;
 } Rail;
 
 /* rails.c: the Rails that the operands name. */

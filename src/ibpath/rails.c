@@ -1,4 +1,5 @@
 /* From the operands to pairs of ports. A host's name means all its adapters. */
+#include <libdiag/fabric/hosts.h>
 #include <src/ibpath/ibpath.h>
 
 static gboolean is_cabled_adapter(const DiagPort *port)
@@ -12,14 +13,17 @@ static gboolean add_named(const Tool *tool, const char *operand, GArray *ends, G
 	g_autofree char *name = g_strdup(operand);
 	g_autoptr(DiagSelection) selection = NULL;
 	Tool asking = *tool;
+	gboolean of_host;
 
 	asking.operands = (char *[]){ name, NULL };
 	asking.n_operands = 1;
 	asking.ends_only = TRUE;
 	selection = tool_select(&asking, error);
+	of_host = selection && diag_fabric_host_meant(selection->fabric, operand);
 	for (guint i = 0; selection && i < selection->ports->len; i++)
 		if (is_cabled_adapter(selection->ports->pdata[i]))
-			g_array_append_vals(ends, &(End){ selection->ports->pdata[i] }, 1);
+			g_array_append_vals(
+				ends, &(End){ selection->ports->pdata[i], .of_host = of_host }, 1);
 	if (selection && !ends->len)
 		g_array_append_vals(ends, &(End){ diag_port_end_port(selection->ports->pdata[0]) },
 				    1);
@@ -48,7 +52,9 @@ static GArray *find_here(Tool *tool, GError **error)
 	if (ends || diag_source_is_live(tool->source))
 		return ends;
 	g_clear_error(error);
-	usage_error(error, "the source does not say which host it was collected on, so name both ends of the path");
+	usage_error(
+		error,
+		"the source does not say which host it was collected on, so name both ends of the path");
 	return NULL;
 }
 
@@ -78,10 +84,20 @@ static End *take_end(GArray *ends, guint8 *used, const End *like)
 	return NULL;
 }
 
-static void add_rail(GArray *rails, const End *from, const End *to)
+static void add_rail(GArray *rails, Rail rail)
 {
-	if (from->port != to->port)
-		g_array_append_vals(rails, &(Rail){ *from, *to }, 1);
+	if (rail.from.port != rail.to.port)
+		g_array_append_val(rails, rail);
+}
+
+/* `extra` is the end that is left over. Whoever names one adapter does not miss the others. */
+static Rail extra_rail(const End *from, const End *to, const End *extra)
+{
+	const DiagPort *other = extra == from ? to->port : from->port;
+
+	return from->of_host && to->of_host ?
+		       (Rail){ *from, *to, extra->port, diag_node_host(diag_port_node(other)) } :
+		       (Rail){ *from, *to };
 }
 
 /* Pairs adapters by device name, then in order. One left over gets the other host's first. */
@@ -94,13 +110,15 @@ static GArray *pair_up(GArray *from, GArray *to)
 
 	for (guint i = 0; i < from->len; i++)
 		partners[i] = take_end(to, used, &g_array_index(from, End, i));
-	for (guint i = 0; i < from->len; i++)
-		add_rail(rails, &g_array_index(from, End, i),
-			 partners[i]			  ?:
-				 take_end(to, used, NULL) ?:
-							    (End *)to->data);
+	for (guint i = 0; i < from->len; i++) {
+		const End *end = &g_array_index(from, End, i);
+		const End *partner = partners[i] ?: take_end(to, used, NULL);
+
+		add_rail(rails, partner ? (Rail){ *end, *partner } :
+					  extra_rail(end, (End *)to->data, end));
+	}
 	while ((rest = take_end(to, used, NULL)))
-		add_rail(rails, (End *)from->data, rest);
+		add_rail(rails, extra_rail((End *)from->data, rest, rest));
 	return rails;
 }
 

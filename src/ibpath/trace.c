@@ -20,19 +20,18 @@ static gboolean add_path(Tool *tool, GPtrArray *paths, const End *from, const En
 }
 
 /* The paths there and back, for each rail in turn. */
-static GPtrArray *trace_rails(Tool *tool, GError **error)
+static GPtrArray *trace_rails(Tool *tool, const GArray *rails, GError **error)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func((GDestroyNotify)diag_path_free);
-	g_autoptr(GArray) rails = rails_find(tool, error);
 
-	for (guint i = 0; rails && i < rails->len; i++) {
+	for (guint i = 0; i < rails->len; i++) {
 		const Rail *rail = &g_array_index(rails, Rail, i);
 
 		if (!add_path(tool, paths, &rail->from, &rail->to, error) ||
 		    !add_path(tool, paths, &rail->to, &rail->from, error))
 			return NULL;
 	}
-	return rails ? g_steal_pointer(&paths) : NULL;
+	return g_steal_pointer(&paths);
 }
 
 static void print_end(Output *out, const char *key, const DiagPort *port)
@@ -128,17 +127,69 @@ static void print_rail(Report *report, DiagPath *const *both)
 		unknown |= both[i]->outcome == DIAG_PATH_UNKNOWN;
 	}
 	out_line(report->tool->out, barrier ? OUT_BAD : OUT_PLAIN, "Shared partitions: %s%s",
-		 barrier ? "none; " : "", barrier ?: shared ?: "not known");
+		 barrier ? "none; " : "",
+		 barrier	?:
+			 shared ?:
+				  "not known");
 	out_gap(report->tool->out);
 	report->lacks_pkeys |= !pkeys;
 	report->n_failed += failed;
 	report->n_unknown += unknown && !failed;
 }
 
-static void sum_up(const Report *report, const GPtrArray *paths)
+/* Returns the clause for the last line, or NULL if neither host lacks a rail. */
+static char *print_lacking(Output *out, const GArray *rails)
 {
-	guint n_rails = paths->len / 2, n_bad = report->n_failed ?: report->n_unknown;
-	g_autofree char *where = g_strdup_printf(" on %u of %u rails", n_bad ?: n_rails, n_rails);
+	g_autoptr(GString) labels = g_string_new(NULL);
+	const char *host = NULL;
+	guint n_matched = rails->len;
+
+	out_list(out, "lacking", OUT_INLINE);
+	for (guint i = 0; i < rails->len; i++) {
+		const Rail *rail = &g_array_index(rails, Rail, i);
+		g_autofree char *label = NULL;
+
+		if (!rail->unmatched)
+			continue;
+		host = rail->lacking_host;
+		n_matched--;
+		label = diag_port_label(rail->unmatched);
+		diag_text_add(labels, ", ", "%s", label);
+		out_item(out);
+		out_text(out, "host", NULL, host);
+		print_end(out, "unmatched", rail->unmatched);
+		out_end(out);
+	}
+	out_end(out);
+	return host ? g_strdup_printf("%s has only %u of %u rails: it has no link to match %s",
+				      host, n_matched, rails->len, labels->str) :
+		      NULL;
+}
+
+static void print_verdict(const Report *report, guint n_rails, const char *lacking)
+{
+	guint n_bad = report->n_failed ?: report->n_unknown;
+	g_autoptr(GString) text =
+		g_string_new(report->n_failed	 ? "Traffic cannot pass" :
+			     report->n_unknown	 ? "It is not known whether traffic can pass" :
+			     report->lacks_pkeys ? "The routes arrive in both directions" :
+						   "Traffic can pass in both directions");
+
+	if (n_rails > 1 && (n_bad || !lacking))
+		g_string_append_printf(text, " on %u of %u %s", n_bad ?: n_rails, n_rails,
+				       lacking ? "pairs of adapters" : "rails");
+	if (lacking)
+		g_string_append_printf(text, ", %s %s", n_bad ? "and" : "but", lacking);
+	out_line(report->tool->out,
+		 report->n_failed ? OUT_BAD :
+		 n_bad || lacking ? OUT_DOUBTFUL :
+				    OUT_GOOD,
+		 "%s.", text->str);
+}
+
+static void sum_up(const Report *report, const GArray *rails, const GPtrArray *paths)
+{
+	g_autofree char *lacking = print_lacking(report->tool->out, rails);
 	DiagAdaptive adaptive = DIAG_ADAPTIVE_OFF;
 	Output *out = report->tool->out;
 
@@ -147,16 +198,7 @@ static void sum_up(const Report *report, const GPtrArray *paths)
 	out_line(out, OUT_PLAIN, "Adaptive routing: %s", diag_adaptive_name(adaptive));
 	for (guint i = 0; i < report->marks->len; i++)
 		out_line(out, OUT_DOUBTFUL, "%s", (char *)report->marks->pdata[i]);
-	if (n_rails == 1)
-		*where = '\0';
-	if (report->n_failed)
-		out_line(out, OUT_BAD, "Traffic cannot pass%s.", where);
-	else if (report->n_unknown)
-		out_line(out, OUT_DOUBTFUL, "It is not known whether traffic can pass%s.", where);
-	else if (report->lacks_pkeys)
-		out_line(out, OUT_GOOD, "The routes arrive in both directions%s.", where);
-	else
-		out_line(out, OUT_GOOD, "Traffic can pass in both directions%s.", where);
+	print_verdict(report, rails->len, lacking);
 }
 
 /* Returns what was read last. With an interval, `earlier` gets the first reading. */
@@ -177,7 +219,8 @@ static DiagSelection *read_along(Tool *tool, const GPtrArray *paths, double inte
 Status trace_run(Tool *tool, double interval, GError **error)
 {
 	g_autoptr(GPtrArray) marks = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) paths = trace_rails(tool, error);
+	g_autoptr(GArray) rails = rails_find(tool, error);
+	g_autoptr(GPtrArray) paths = rails ? trace_rails(tool, rails, error) : NULL;
 	g_autoptr(DiagReading) earlier = NULL;
 	g_autoptr(DiagSelection) selection =
 		paths ? read_along(tool, paths, interval, &earlier, error) : NULL;
@@ -189,7 +232,7 @@ Status trace_run(Tool *tool, double interval, GError **error)
 	for (guint i = 0; i < paths->len; i += 2)
 		print_rail(&report, (DiagPath **)paths->pdata + i);
 	out_end(tool->out);
-	sum_up(&report, paths);
+	sum_up(&report, rails, paths);
 	tool_report_missing(tool, selection->missing);
 	return report.n_failed ? STATUS_CRITICAL : STATUS_OK;
 }

@@ -89,7 +89,7 @@ typedef struct {
 /* What the set-up plants for NVIDIA's registers. Zeros give a healthy port. */
 typedef struct {
 	uint8_t signal, module, registers, celsius, chip_celsius;
-	uint32_t downs, firmware[3];
+	uint32_t downs, last_down, firmware[3];
 	Light rx, tx;
 	char serial[17];
 } Phy;

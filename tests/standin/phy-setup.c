@@ -51,6 +51,8 @@ bool phy_setup(Port *port, const char *key, const char *value)
 		parse_light(&phy->tx, value);
 	else if (!strcmp(key, "downs"))
 		phy->downs = parse_number(value);
+	else if (!strcmp(key, "last-down"))
+		phy->last_down = parse_number(value);
 	else if (!strcmp(key, "celsius"))
 		phy->celsius = parse_number(value);
 	else if (!strcmp(key, "serial"))

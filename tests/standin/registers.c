@@ -152,7 +152,7 @@ static unsigned diagnostics(uint8_t *image, Port *port)
 		module(data, port, image[4] & 0x20 && port->phy.registers != REGISTERS_OLD);
 	} else if (image[7] == 6 && port->phy.registers != REGISTERS_OLD) {
 		data[3] = port->phy.downs ? 0x21 : 0;
-		data[7] = port->phy.downs ? 2 : 0;
+		data[7] = port->phy.downs ? port->phy.last_down ?: 2 : 0;
 	} else {
 		return STATUS_BAD;
 	}
