@@ -219,12 +219,11 @@ with_wide_errors() {
 	healthy_up
 	# P_KeyViolations is bytes 46 and 47 of PortInfo, which starts at byte 64 of the reply.
 	STANDIN_FAULTS="$reply patch=111:0xff:10" audit -0
-	export STANDIN_FAULTS="$reply patch=111:0xff:11"
-	audit -1
+	STANDIN_FAULTS="$reply patch=111:0xff:11" audit -1
 	assert_equal "$(findings)" "warning counter.history"
 	assert_contains "$(message)" "P_KeyViolations is 11 at gpu12 mlx5_2/1"
-	ibsweep --counters --save before
-	audit -0 --baseline before
+	on_standin STANDIN_FAULTS="$reply patch=111:0xff:11" ibsweep --counters --save before
+	STANDIN_FAULTS="$reply patch=111:0xff:11" audit -0 --baseline before
 }
 
 @test "what could not be read or compared is unknown, with one finding that says why" {

@@ -106,6 +106,7 @@ static GArray *pair_up(GArray *from, GArray *to)
 	g_autofree End **partners = g_new(End *, from->len);
 	g_autofree guint8 *used = g_new0(guint8, to->len);
 	GArray *rails = g_array_new(FALSE, FALSE, sizeof(Rail));
+	const End first_from = g_array_index(from, End, 0), first_to = g_array_index(to, End, 0);
 	const End *rest;
 
 	for (guint i = 0; i < from->len; i++)
@@ -114,11 +115,11 @@ static GArray *pair_up(GArray *from, GArray *to)
 		const End *end = &g_array_index(from, End, i);
 		const End *partner = partners[i] ?: take_end(to, used, NULL);
 
-		add_rail(rails, partner ? (Rail){ *end, *partner } :
-					  extra_rail(end, (End *)to->data, end));
+		add_rail(rails,
+			 partner ? (Rail){ *end, *partner } : extra_rail(end, &first_to, end));
 	}
 	while ((rest = take_end(to, used, NULL)))
-		add_rail(rails, extra_rail((End *)from->data, rest, rest));
+		add_rail(rails, extra_rail(&first_from, rest, rest));
 	return rails;
 }
 

@@ -53,7 +53,7 @@ static gboolean check_missing(DiagAudit *audit)
 	diag_finding_merging(finding)->is_inexcusable = TRUE;
 	finding->advice = g_strdup(
 		are_switched_off(audit) ?
-			"its switch ports were disabled; see by whom and why: ibportstate --disabled" :
+			"the switch ports were disabled; see by whom and why: ibportstate --disabled" :
 			"check the name, the host's power and driver, and its cables");
 	return TRUE;
 }
