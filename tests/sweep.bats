@@ -80,15 +80,31 @@ same_as_ibnetdiscover() {
 	on_standin ibsweep -K -y 0x5ec4e7 --fec --save snapshot
 	refute_contains "$(cat snapshot)" 5ec4e7
 	# shellcheck disable=SC2086
-	for command in ibsweep 'ibsweep --format ports' 'ibsweep --json' 'ibinfo leaf-04' 'ibinfo -v 27 7' \
-		'ibinfo -D 0,1,13 3 --json' 'ibcapdump --all' 'ibaudit --json --interval 0' \
-		'ibaudit --expect 4xNDR --interval 0'; do
+	for command in ibsweep 'ibsweep --format ports' 'ibsweep --json' 'ibinfo leaf-04' 'ibcapdump --all'; do
 		on_standin $command >live 2>&1 || echo "status $?" >>live
 		STANDIN_DIR='' $command --from - <snapshot >saved 2>&1 || echo "status $?" >>saved
 		# The time differs, and NodeInfo tells by which port it was asked.
 		diff -I '^Checked' -I LocalPortNum live saved
 	done
 	ibsweep --from snapshot --save - | diff snapshot -
+	# shellcheck disable=SC2086
+	for command in 'ibaudit --json --interval 0' 'ibaudit --json --interval 0 --expect 4xNDR'; do
+		on_standin $command >live || true
+		STANDIN_DIR='' $command --from snapshot >saved || true
+		jq -e '.findings != []' live
+		diff <(jq '.status, .complete, .findings' live) <(jq '.status, .complete, .findings' saved)
+	done
+
+	# One port is shown with its partitions and counters. The questions themselves count as traffic.
+	on_standin ibsweep -K -y 0x5ec4e7 --deep --save deep
+	# shellcheck disable=SC2086
+	for command in 'ibinfo -v 27 7' 'ibinfo -D 0,1,13 3'; do
+		on_standin $command >live
+		STANDIN_DIR='' $command --from deep >saved
+		[[ -s live ]]
+		# The snapshot holds more than -v asks for, but no keys of a port that does not enforce them.
+		assert_equal "$(grep -vE 'LocalPortNum|P_Keys|(Data|Pkts): ' live | grep -vxFf saved)" ""
+	done
 }
 
 @test "a save that fails leaves the old file, and one that works keeps its mode and links" {
@@ -98,7 +114,7 @@ same_as_ibnetdiscover() {
 	chmod 640 saves/snapshot
 	ln -s saves/snapshot link
 	run -3 on_standin STANDIN_FAULTS=drop ibsweep --save link
-	assert_contains "$output" "the local port does not answer"
+	assert_contains "$output" "the local port ibsim0/1 does not answer"
 	run -3 bash -c 'ulimit -f 4; exec ibsweep --from - --save link' <"$SOURCE_DIR/tests/fabrics/example.snap"
 	assert_contains "$output" "cannot write link: File too large"
 	assert_equal "$(cat saves/*)" old

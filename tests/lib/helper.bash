@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Every .bats file starts with "load lib/helper". docs/testing.md describes each function.
+# Every .bats file starts by loading this. docs/testing.md describes each function.
 
 bats_require_minimum_version 1.5.0
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the import-*.bats files share.
+# What the import/*.bats files share.
 
 export SAMPLES=$SOURCE_DIR/tests/samples
 

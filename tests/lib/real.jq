@@ -1,4 +1,4 @@
-# For tests/real.bats. The input is the JSON of ibinfo -v and of ibsweep, in one object. Each
+# For tests/import/real.bats. The input is the JSON of ibinfo -v and of ibsweep, in one object. Each
 # format's function takes a file's expected values, and gives a line for each that differs.
 
 def count(f): [f] | length;
