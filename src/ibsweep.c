@@ -213,8 +213,9 @@ static Status run(Tool *tool, gpointer data, GError **error)
 	fabric = check(tool, job, error) ? find_fabric(tool, error) : NULL;
 	if (!fabric || !read_groups(tool, job, fabric, error))
 		return STATUS_UNKNOWN;
-	if (tool->hosts)
-		fabric = excerpt = diag_hosts_excerpt(tool->hosts);
+	excerpt = tool->hosts ? diag_hosts_excerpt(tool->hosts) : NULL;
+	if (excerpt)
+		fabric = excerpt;
 	if (job->save && !save(tool, job->save, fabric, error))
 		return STATUS_UNKNOWN;
 	if (writer) {

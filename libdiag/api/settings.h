@@ -46,7 +46,8 @@ typedef struct {
 	/* Follows a long read after the sweep, and ends with `done` at `total`. May be NULL. */
 	void (*read_progress)(guint done, guint total, gpointer user_data);
 
-	/* Files may be read without what belongs to these DiagGroups, which saves time and memory. */
+	/* Files may be read without what belongs to these DiagGroups, which saves time and memory.
+	 */
 	gsize skip_groups;
 
 	gpointer reserved[10]; /* room for later settings; leave it zeroed */

@@ -232,10 +232,12 @@ static void report_incomplete(DiagAudit *audit, const GPtrArray *gaps)
 	DiagFinding *finding;
 
 	audit->row = &diag_sweep_rules[0];
-	finding = diag_audit_add(audit, NULL, "%s%s%s",
-				 gaps->len ? (char *)gaps->pdata[0] :
-					     "the ignore list hides a finding about something that could not be read",
-				 more ? "; and " : "", more ?: "");
+	finding = diag_audit_add(
+		audit, NULL, "%s%s%s",
+		gaps->len ?
+			(char *)gaps->pdata[0] :
+			"the ignore list hides a finding about something that could not be read",
+		more ? "; and " : "", more ?: "");
 	finding->advice = g_strdup(
 		report->ignored->len || report->n_left_out ?
 			"an incomplete audit cannot pass; run it without --rule, --skip and --ignore to see what is missing" :

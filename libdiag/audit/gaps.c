@@ -14,7 +14,8 @@ char *diag_port_nonsense_text(const DiagPort *port)
 	physical =
 		diag_field_text(DIAG_FIELD_PHYS_STATE, diag_port_get(port, DIAG_FIELD_PHYS_STATE));
 	if (!impossible)
-		return g_strdup_printf("its physical state is %s, although a link was seen there", physical);
+		return g_strdup_printf("its physical state is %s, although a link was seen there",
+				       physical);
 	return g_strdup_printf(
 		"its PortInfo cannot be true: the state is %s, and the physical state %s", state,
 		physical);

@@ -85,12 +85,14 @@ static gboolean cable_ends(const DiagPort *port)
 
 static gboolean adaptive_switches(const DiagPort *port)
 {
-	return switches(port) && diag_port_get(port, DIAG_FIELD_VENDOR_SMP_MASK) & DIAG_VENDOR_HAS_ADAPTIVE;
+	return switches(port) &&
+	       diag_port_get(port, DIAG_FIELD_VENDOR_SMP_MASK) & DIAG_VENDOR_HAS_ADAPTIVE;
 }
 
 static gboolean private_table_switches(const DiagPort *port)
 {
-	return switches(port) && diag_port_get(port, DIAG_FIELD_VENDOR_SMP_MASK) & DIAG_VENDOR_HAS_PRIVATE_TABLES;
+	return switches(port) &&
+	       diag_port_get(port, DIAG_FIELD_VENDOR_SMP_MASK) & DIAG_VENDOR_HAS_PRIVATE_TABLES;
 }
 
 gboolean diag_attr_is_offered(const DiagPort *port, DiagAttr attr)

@@ -111,7 +111,8 @@ static void store_and_go_on(const DiagRequest *request, const DiagReply *reply)
 static void ask_port(DiagEngine *engine, DiagPort *port, guint groups, gboolean in_use)
 {
 	for (DiagTableKind kind = 0; kind < DIAG_N_TABLES; kind++) {
-		guint size = diag_table_row(kind)->groups & groups ? size_of(port, kind, in_use) : 0;
+		guint size =
+			diag_table_row(kind)->groups & groups ? size_of(port, kind, in_use) : 0;
 		const DiagTable *table = size ? diag_port_size_table(port, kind, size) : NULL;
 
 		for (guint block = 0; table && block < MIN(CHAINS, table->n_blocks); block++)
@@ -174,7 +175,8 @@ void diag_levels_ask(DiagEngine *engine, guint sm_lid, DiagPort *port, guint lid
 				.service = DIAG_SERVICE_SA,
 				.method = lid ? 0 : DIAG_METHOD_GET_TABLE,
 				.attr_id = diag_table_row(DIAG_TABLE_LEVELS)->id,
-				.sa_components = MATCH_SLID | (lid ? MATCH_DLID | MATCH_NUMB_PATH : 0) };
+				.sa_components =
+					MATCH_SLID | (lid ? MATCH_DLID | MATCH_NUMB_PATH : 0) };
 	guint8 record[PATH_SIZE] = { [PATH_NUMB_PATH] = lid != 0 };
 	g_autoptr(GBytes) query = NULL;
 

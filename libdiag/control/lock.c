@@ -62,7 +62,8 @@ static void say_who_holds(const DiagControl *control, int fd)
 
 	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &holder, &size) != 0)
 		return;
-	getpwuid_r(holder.uid, &entry, strings, sizeof(strings), &user);
+	if (getpwuid_r(holder.uid, &entry, strings, sizeof(strings), &user) != 0)
+		user = NULL;
 	diag_log(&control->source->settings, DIAG_LOG_WARNING,
 		 "waiting for process %d of %s, which is changing ports from this host", holder.pid,
 		 user ? user->pw_name : "an unknown user");

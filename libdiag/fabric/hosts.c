@@ -118,8 +118,8 @@ char *diag_hosts_short_text(const DiagHosts *hosts)
 
 gboolean diag_node_is_nameless_adapter(const DiagNode *node)
 {
-	return diag_node_is_host_adapter(node) &&
-	       !diag_node_host(node) && !node->texts[DIAG_TEXT_ALIAS];
+	return diag_node_is_host_adapter(node) && !diag_node_host(node) &&
+	       !node->texts[DIAG_TEXT_ALIAS];
 }
 
 gboolean diag_fabric_lists_all(const DiagFabric *fabric)

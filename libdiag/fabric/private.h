@@ -29,7 +29,7 @@ struct DiagFabric {
 	gboolean swept;		/* the source set out to list the whole subnet */
 	gboolean of_some_hosts; /* an excerpt: only their links and their leaves' are there */
 	gboolean of_this_host;	/* its own adapters, read just now */
-	gboolean is_fleet; /* the adapters of several hosts, as each host listed them */
+	gboolean is_fleet;	/* the adapters of several hosts, as each host listed them */
 	GArray *source_notes, *remarks;		 /* of DiagSourceNote and DiagRemark */
 	GArray *noted;				 /* of DiagMissing */
 	guint8 lacks_anywhere, lacks_everywhere; /* a bit for each DiagScope */

@@ -32,5 +32,3 @@ typedef struct {
 /* Copies the texts. */
 void diag_fabric_add_remark(DiagFabric *fabric, DiagRemark remark);
 const DiagRemark *diag_fabric_remark(const DiagFabric *fabric, guint index);
-
-

@@ -124,7 +124,8 @@ void diag_port_copy_tables(DiagPort *port, const DiagPort *from)
 		gsize size = diag_table_row(old->kind)->block_size;
 
 		for (guint block = 0; block < old->n_blocks; block++)
-			diag_table_store(table, block, old->states[block], old->data + block * size);
+			diag_table_store(table, block, old->states[block],
+					 old->data + block * size);
 	}
 }
 

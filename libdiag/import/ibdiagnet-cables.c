@@ -48,8 +48,8 @@ static void store(DiagImport *import, Block *block)
 		block->module.kind = DIAG_MODULE_ACTIVE;
 	diag_port_set_module(port, &block->module);
 	if (block->others_have_end && !block->has_end)
-		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE, "the record of the cable at %.100s is cut off",
-				    block->name);
+		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
+				    "the record of the cable at %.100s is cut off", block->name);
 }
 
 /* ibdiagnet's other files may have the same headings, and no module under them. */

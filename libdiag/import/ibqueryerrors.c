@@ -144,9 +144,10 @@ static gboolean read_summary(DiagImport *import)
 	Errors *errors = import->state;
 
 	if (errors->n_ports < stated)
-		diag_import_missing(import, DIAG_SCOPE_ATTRIBUTE,
-				    "ibqueryerrors counted %u ports with errors, but only %u are listed",
-				    stated, errors->n_ports);
+		diag_import_missing(
+			import, DIAG_SCOPE_ATTRIBUTE,
+			"ibqueryerrors counted %u ports with errors, but only %u are listed",
+			stated, errors->n_ports);
 	errors->n_ports = 0;
 	return TRUE;
 }

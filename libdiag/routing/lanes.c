@@ -56,7 +56,8 @@ static void walk_pair(Lanes *lanes, const DiagSwitch *at, const DiagPort *entere
 	}
 }
 
-/* The subnet administrator has no path for two ports that share no partition, and they need none. */
+/* The subnet administrator has no path for two ports that share no partition, and they need none.
+ */
 static gboolean may_talk(const DiagPort *a, const DiagPort *b)
 {
 	g_autoptr(GArray) shared = diag_pkeys_shared(a, b);
@@ -123,7 +124,8 @@ GArray *diag_lanes_lacking(const DiagFabric *fabric, DiagTableKind kind)
 	g_autoptr(DiagNetwork) network = diag_network_new(fabric, NULL);
 	g_autoptr(DiagWaits) waits = diag_waits_new(network, N_LANES);
 	g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL);
-	Lanes lanes = { network, waits, TRUE, kind, g_array_new(FALSE, FALSE, sizeof(DiagBlock)), turns };
+	Lanes lanes = { network, waits, TRUE, kind, g_array_new(FALSE, FALSE, sizeof(DiagBlock)),
+			turns };
 
 	walk_all(&lanes);
 	return lanes.lacking;
@@ -160,9 +162,9 @@ GPtrArray *diag_cycle_witnesses(const GPtrArray *cycle)
 		DiagPath *path = NULL;
 
 		for (guint n = 0; !path && n < network->destinations->len; n++)
-			path = find_witness(network,
-					    &g_array_index(network->destinations, DiagDestination, n),
-					    cycle->pdata[i], cycle->pdata[(i + 1) % cycle->len]);
+			path = find_witness(
+				network, &g_array_index(network->destinations, DiagDestination, n),
+				cycle->pdata[i], cycle->pdata[(i + 1) % cycle->len]);
 		if (path)
 			g_ptr_array_add(paths, path);
 	}

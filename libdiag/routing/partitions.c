@@ -110,7 +110,8 @@ static void add_side(GString *text, const DiagPort *port)
 
 	diag_text_add(text, "; ", "%s has %s", label, own);
 	if (dropped && dropped->len) {
-		g_autofree char *filter = diag_port_label(port->peer), *lost = diag_pkeys_text(dropped);
+		g_autofree char *filter = diag_port_label(port->peer),
+				*lost = diag_pkeys_text(dropped);
 
 		g_string_append_printf(text, ", but %s drops %s", filter, lost);
 	}

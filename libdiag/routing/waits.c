@@ -112,7 +112,8 @@ static GPtrArray *shortest_cycle(const DiagWaits *waits, guint start)
 	}
 	do {
 		vertex = before[vertex];
-		g_ptr_array_insert(cycle, 0, waits->network->channels[vertex / waits->n_lanes].port);
+		g_ptr_array_insert(cycle, 0,
+				   waits->network->channels[vertex / waits->n_lanes].port);
 	} while (vertex != start);
 	return cycle;
 }

@@ -87,8 +87,10 @@ static gssize unpack(const char *text, guint8 *bytes)
 static gsize read_table(const guint8 *bytes, gsize left, DiagTableKind kind, GHashTable *nodes)
 {
 	const DiagTableRow *row = diag_table_row(kind);
-	DiagNode *node = g_hash_table_lookup(nodes, GUINT_TO_POINTER(diag_bits_get(bytes, 0, NODE_BITS)));
-	DiagPort *port = node ? diag_node_port(node, diag_bits_get(bytes, NODE_BITS, PORT_BITS)) : NULL;
+	DiagNode *node =
+		g_hash_table_lookup(nodes, GUINT_TO_POINTER(diag_bits_get(bytes, 0, NODE_BITS)));
+	DiagPort *port =
+		node ? diag_node_port(node, diag_bits_get(bytes, NODE_BITS, PORT_BITS)) : NULL;
 	guint size = diag_bits_get(bytes, NODE_BITS + PORT_BITS, SIZE_BITS);
 	guint n_blocks = (size + row->block_size - 1) / row->block_size;
 	gsize length = HEAD_SIZE + n_blocks + size;

@@ -28,8 +28,7 @@ typedef struct {
 	guint data_offset;
 	guint least_data; /* a reply to a Get that has less is cut short */
 	gboolean rmpp;	  /* a reply may be of any length */
-	gboolean
-		slow; /* software answers, so it gets the whole time-out before it is asked again */
+	gboolean slow;	  /* software answers, so it is given the whole time-out */
 	gboolean redirects;
 } DiagClassRow;
 

@@ -175,11 +175,15 @@ static char *summarise_rules(const GPtrArray *rules, gboolean verbose)
 static char *not_examined_text(const DiagReport *report, gboolean verbose)
 {
 	g_autofree char *names = summarise_rules(report->not_examined, verbose);
+	guint n_deep =
+		report->not_examined->len - MIN(report->n_left_out, report->not_examined->len);
 
 	if (!*names)
 		return NULL;
-	return g_strconcat(report->n_left_out ? "Not examined: " : "--deep would add: ", names,
-			   NULL);
+	if (!report->n_left_out)
+		return g_strconcat("--deep would add: ", names, NULL);
+	return n_deep ? g_strdup_printf("Not examined: %s; %u of them need --deep", names, n_deep) :
+			g_strconcat("Not examined: ", names, NULL);
 }
 
 char *report_not_examined(const DiagReport *report)

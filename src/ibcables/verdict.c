@@ -52,8 +52,11 @@ static void add_limits_of_view(GString *text, const DiagCableEnd *end)
 	else if (health == HEALTH_GOOD && isnan(end->signal.ber[DIAG_BER_RAW]))
 		add_sentence(text, g_strdup_printf("The bit errors at %s are unknown", label));
 	if (end->module.rx_is_false)
-		add_sentence(text, g_strdup_printf("%s reports no light on any lane although its link works, so that reading is ignored",
-						   label));
+		add_sentence(
+			text,
+			g_strdup_printf(
+				"%s reports no light on any lane although its link works, so that reading is ignored",
+				label));
 }
 
 char *link_verdict(const Link *link)

@@ -37,8 +37,9 @@ Status subnet_print_managers(Tool *tool, GError **error)
 	if (!managers)
 		return STATUS_UNKNOWN;
 	if (!managers->len && !diag_source_is_live(tool->source) && !shows_managers(ends->ports)) {
-		diag_fail(error, DIAG_ERROR_NOT_FOUND,
-			  "the source does not tell of subnet managers; a snapshot or ibdiagnet2.db_csv does");
+		diag_fail(
+			error, DIAG_ERROR_NOT_FOUND,
+			"the source does not tell of subnet managers; a snapshot or ibdiagnet2.db_csv does");
 		return STATUS_UNKNOWN;
 	}
 	out_list(tool->out, "managers", OUT_TABLE);
@@ -92,8 +93,9 @@ Status subnet_print_partitions(Tool *tool, GError **error)
 		return STATUS_UNKNOWN;
 	if (!diag_source_is_live(tool->source) &&
 	    !diag_fabric_has_table(ends->fabric, DIAG_TABLE_PKEYS)) {
-		diag_fail(error, DIAG_ERROR_NOT_FOUND,
-			  "the source holds no P_Keys; ibsweep --deep --save FILE stores them, and ibdiagnet2.db_csv has them");
+		diag_fail(
+			error, DIAG_ERROR_NOT_FOUND,
+			"the source holds no P_Keys; ibsweep --deep --save FILE stores them, and ibdiagnet2.db_csv has them");
 		return STATUS_UNKNOWN;
 	}
 	partitions = diag_partitions_of(ends->ports);

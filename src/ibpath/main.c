@@ -32,11 +32,14 @@ static gboolean check_usage(const Tool *tool, const Job *job, gboolean surveys, 
 	if (job->all && job->through)
 		return usage_error(error, "give only one of --all and --through");
 	if (job->interval > 0 && (surveys || tool->from))
-		return usage_error(error, "--interval needs the live fabric, and does not go with --all, --hosts or --through");
+		return usage_error(
+			error,
+			"--interval needs the live fabric, and does not go with --all, --hosts or --through");
 	if (surveys)
 		return tool->n_operands <= (job->through != NULL) ||
-		       usage_error(error,
-				   "--all, --hosts and --through take no targets; to trace one path, give only its ends");
+		       usage_error(
+			       error,
+			       "--all, --hosts and --through take no targets; to trace one path, give only its ends");
 	if (!tool->n_operands)
 		return usage_error(error, "name the node that the path leads to, or give --all");
 	return tool->n_operands <= 2 ||

@@ -143,8 +143,8 @@ Status survey_all(Tool *tool, GError **error)
 	print_adaptive(tool->out, routes->adaptive);
 	describe_port_list(tool->out, "inactive", routes->inactive);
 	if (routes->inactive->len)
-		out_line(tool->out, OUT_BAD, "Cut off, because they are not Active or have no LID: %s",
-			 inactive);
+		out_line(tool->out, OUT_BAD,
+			 "Cut off, because they are not Active or have no LID: %s", inactive);
 	n_faults = print_faults(tool, routes->faults);
 	print_trunks(tool, routes);
 	if (routes->n_unaddressed)
@@ -167,8 +167,9 @@ static const DiagPort *find_port(const Tool *tool, const char *label, GError **e
 	selection = tool_select(&asking, error);
 	if (selection &&
 	    (selection->ports->len != 1 || !diag_port_number(selection->ports->pdata[0])))
-		usage_error(error,
-			    "--through needs a single port, other than port 0 of a switch, such as leaf-03/14");
+		usage_error(
+			error,
+			"--through needs a single port, other than port 0 of a switch, such as leaf-03/14");
 	else if (selection)
 		return diag_source_in_sweep(tool->source, selection->ports->pdata[0], error);
 	return NULL;
@@ -199,7 +200,10 @@ Status survey_through(Tool *tool, const char *label, GError **error)
 	describe_port_list(tool->out, "destinations", users->destinations);
 	print_adaptive(tool->out, users->adaptive);
 	if (users->unknown)
-		tool_add_missing(tool, "the routes of another %s could not be followed to their end, and may use this link too", unknown);
+		tool_add_missing(
+			tool,
+			"the routes of another %s could not be followed to their end, and may use this link too",
+			unknown);
 	tool_report_missing(tool, selection->missing);
 	return STATUS_OK;
 }

@@ -180,6 +180,8 @@ static void print_verdict(const Report *report, guint n_rails, const char *lacki
 				       lacking ? "pairs of adapters" : "rails");
 	if (lacking)
 		g_string_append_printf(text, ", %s %s", n_bad ? "and" : "but", lacking);
+	if (report->lacks_pkeys && !n_bad)
+		g_string_append(text, "; the partitions are not known");
 	out_line(report->tool->out,
 		 report->n_failed ? OUT_BAD :
 		 n_bad || lacking ? OUT_DOUBTFUL :

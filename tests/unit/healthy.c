@@ -335,6 +335,7 @@ static void build_mesh(Site *site)
 	gboolean wraps = one_in(site, 3);
 	Tier all = add_tier(site, width * height, "switch");
 
+	g_assert(width && height);
 	for (guint i = 0; i < all.count; i++) {
 		guint x = i % width, y = i / width;
 

@@ -74,7 +74,7 @@ static void test_damaged_snapshot(void)
 
 static void test_newer_version(void)
 {
-	static const char *const versions[] = { "\"version\":2", "\"version\":99999999999" };
+	static const char *const versions[] = { "\"version\":3", "\"version\":99999999999" };
 
 	for (guint i = 0; i < G_N_ELEMENTS(versions); i++) {
 		g_autoptr(GError) error = NULL;

@@ -197,10 +197,11 @@ static void test_rail(void)
 	g_autoptr(DiagFabric) crossed = sketch(rails, "leaf1/4=n4 mlx5_1, leaf2/4=n4 mlx5_0");
 
 	CHECK_AUDIT(crossed, NULL, "warning, topo.rail leaf2/4 n4 mlx5_0/1 leaf1/4 n4 mlx5_1/1");
-	check_message(crossed,
-		      "leaf2/4 - n4 mlx5_0/1: the host uses mlx5_0 here, while 3 of the 4 hosts on this leaf use "
-		      "mlx5_1; its mlx5_1 is at leaf1/4, where most hosts use mlx5_0",
-		      "swap the cables of mlx5_0 and mlx5_1 at n4");
+	check_message(
+		crossed,
+		"leaf2/4 - n4 mlx5_0/1: the host uses mlx5_0 here, while 3 of the 4 hosts on this leaf use "
+		"mlx5_1; its mlx5_1 is at leaf1/4, where most hosts use mlx5_0",
+		"swap the cables of mlx5_0 and mlx5_1 at n4");
 	check_edits(rails, "leaf1/4=n4 mlx5_0, leaf1/5=n4 mlx5_1",
 		    "warning, topo.rail leaf1/5 n4 mlx5_1/1");
 	check_edits(rails, "leaf1/4=nfs mlx5_0, leaf1/5=nfs mlx5_1", "ok");

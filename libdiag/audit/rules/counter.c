@@ -39,11 +39,14 @@ void diag_advise_to_clear(DiagFinding *finding, const DiagPort *near, const Diag
 {
 	g_autofree char *first = NULL, *second = NULL;
 
-	diag_finding_advise(finding, near ?: far, "unless the errors are old, reseat or replace the cable; then clear the counters: ibcounters {} --clear");
+	diag_finding_advise(
+		finding, near ?: far,
+		"unless the errors are old, reseat or replace the cable; then clear the counters: ibcounters {} --clear");
 	if (!near || !far)
 		return;
 	first = finding->advice;
-	second = diag_advice_text(far->node->fabric, far, "clear the other end too: ibcounters {} --clear");
+	second = diag_advice_text(far->node->fabric, far,
+				  "clear the other end too: ibcounters {} --clear");
 	finding->advice = g_strjoin("; ", first, second, NULL);
 }
 
@@ -230,7 +233,8 @@ static gboolean check_stuck(DiagAudit *audit, const DiagPort *port)
 		text->str);
 	diag_finding_merging(finding)->clause =
 		g_strdup("a counter is stuck at its maximum, so new errors do not show");
-	diag_advise_to_clear(finding, near_length ? port : NULL, text->len > near_length ? port->peer : NULL);
+	diag_advise_to_clear(finding, near_length ? port : NULL,
+			     text->len > near_length ? port->peer : NULL);
 	return TRUE;
 }
 

@@ -100,7 +100,8 @@ static void add_versions(GString *text, GPtrArray *concerned, GPtrArray *ports, 
 	for (guint i = 0; !each && i < versions->len; i++) {
 		g_autofree char *names = diag_name_nodes(versions->pdata[i], MAX_NAMES);
 
-		diag_text_add(text, "; ", "%s on %s", firmware_of(node_at(versions->pdata[i], 0)), names);
+		diag_text_add(text, "; ", "%s on %s", firmware_of(node_at(versions->pdata[i], 0)),
+			      names);
 		if (i)
 			g_ptr_array_extend(concerned, versions->pdata[i], NULL, NULL);
 	}
@@ -176,10 +177,9 @@ static gboolean check_temperature(DiagAudit *audit)
 		judged |= !isnan(chip.celsius + chip.warning_celsius);
 		if (!(chip.celsius >= chip.warning_celsius))
 			continue;
-		text = g_strdup_printf("its chip is at %.0f C, and its warning limit is %.0f C", chip.celsius,
-				       chip.warning_celsius);
-		report_node(audit, ports->pdata[i], text,
-			    "check its fans and its airflow");
+		text = g_strdup_printf("its chip is at %.0f C, and its warning limit is %.0f C",
+				       chip.celsius, chip.warning_celsius);
+		report_node(audit, ports->pdata[i], text, "check its fans and its airflow");
 	}
 	return judged;
 }
@@ -236,11 +236,11 @@ static gboolean check_new_firmware(DiagAudit *audit)
 		GPtrArray *updated = updates.lists->pdata[i];
 		g_autofree char *names = diag_name_nodes(updated, MAX_NAMES);
 		g_autofree char *text = g_strdup_printf("%s: firmware changed from %s to %s", names,
-				       former_firmware(audit, updated->pdata[0]),
-				       firmware_of(node_at(updated, 0)));
+							former_firmware(audit, updated->pdata[0]),
+							firmware_of(node_at(updated, 0)));
 
-		add_for_nodes(audit, updated, text)->advice =
-			g_strdup("if this is intended, save a new baseline: ibsweep --deep --save FILE");
+		add_for_nodes(audit, updated, text)->advice = g_strdup(
+			"if this is intended, save a new baseline: ibsweep --deep --save FILE");
 	}
 	return judged;
 }
@@ -264,7 +264,8 @@ static gboolean check_new_cables(DiagAudit *audit)
 			       "the %s at %s has serial %s; in the baseline it had %s",
 			       now.kind == DIAG_MODULE_OPTICAL ? "module" : "cable", label,
 			       now.serial, before.serial)
-			->advice = g_strdup("if this is intended, save a new baseline: ibsweep --deep --save FILE");
+			->advice = g_strdup(
+			"if this is intended, save a new baseline: ibsweep --deep --save FILE");
 	}
 	return judged;
 }

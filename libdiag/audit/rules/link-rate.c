@@ -79,7 +79,8 @@ static char *uncap_advice(const DiagVerdict *verdict)
 	return g_string_free(text, FALSE);
 }
 
-/* The fastest speed that the port supports but does not enable. A paste may hold only one family. */
+/* The fastest speed that the port supports but does not enable. A paste may hold only one family.
+ */
 static DiagSpeed withheld_speed(const DiagPort *port)
 {
 	const DiagRecord *info = diag_port_record(port, DIAG_ATTR_PORT_INFO);
@@ -147,8 +148,9 @@ static gboolean check_mismatched(DiagAudit *audit, const DiagPort *port)
 	if (verdict.limited_by) {
 		g_autofree char *cause = diag_verdict_limited_text(&verdict);
 
-		diag_finding_advise(diag_audit_add(audit, port, "%s", cause), NULL,
-				    "no setting makes this link faster; that takes other hardware or firmware");
+		diag_finding_advise(
+			diag_audit_add(audit, port, "%s", cause), NULL,
+			"no setting makes this link faster; that takes other hardware or firmware");
 	}
 	return verdict.judged;
 }
@@ -177,8 +179,8 @@ void diag_advise_on_slow_link(DiagFinding *finding, const DiagPort *port)
 	if (verdict.capped_by[0] && !verdict.trained_low)
 		finding->advice = uncap_advice(&verdict);
 	else if (verdict.judged && !verdict.trained_low)
-		finding->advice =
-			g_strdup("its hardware supports no higher rate; replace the hardware, or accept this rate");
+		finding->advice = g_strdup(
+			"its hardware supports no higher rate; replace the hardware, or accept this rate");
 	else
 		diag_finding_advise(finding, port, RETRAIN);
 }
@@ -194,7 +196,8 @@ static void report_below(DiagAudit *audit, const DiagPort *port, const char *exp
 	if (certain) {
 		finding = diag_audit_add(audit, port, "at %s, expected %s", active, expected);
 		finding->brief = g_strdup_printf("%s at %s, expected %s", label, name, expected);
-		diag_finding_merging(finding)->clause = g_strconcat("the expected rate is ", expected, NULL);
+		diag_finding_merging(finding)->clause =
+			g_strconcat("the expected rate is ", expected, NULL);
 		if (within_reach)
 			diag_advise_on_slow_link(finding, port);
 		else
@@ -246,7 +249,8 @@ static gboolean check_planes(DiagAudit *audit, const DiagPort *port, const GPtrA
 	expected = names_of(rates, count);
 	seen = diag_text_count(n_planes, "plane");
 	finding = diag_audit_add(audit, port, "has %s at 1X XDR, expected %s", seen, expected);
-	diag_finding_merging(finding)->clause = g_strconcat("the expected rate is ", expected, NULL);
+	diag_finding_merging(finding)->clause =
+		g_strconcat("the expected rate is ", expected, NULL);
 	explain_planes(finding, planes);
 	return FALSE;
 }

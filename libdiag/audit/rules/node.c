@@ -5,7 +5,8 @@
 #include <libdiag/base/hostlist.h>
 
 #define MISSING_ADVICE "an adapter is missing, or is set to Ethernet; see lspci and dmesg"
-#define IDLE_ADVICE "check the cable and the switch's port; if the port is not meant to be used, give --ports with the number that are"
+#define IDLE_ADVICE                                                                                \
+	"check the cable and the switch's port; if the port is not meant to be used, give --ports with the number that are"
 
 /* Without --ports nobody has said that there should be any, so the check just cannot tell. */
 static void report_no_port(DiagAudit *audit)

@@ -82,9 +82,8 @@ static void report_isolated(DiagAudit *audit, const DiagPort *port, DiagSubject 
 	g_autoptr(GArray) keys = diag_port_pkeys(port);
 	g_autofree char *label = diag_port_label(port), *text = diag_memberships_text(keys);
 	DiagFinding *finding = diag_audit_add(
-		audit, NULL,
-		"%s has no partition in which it can reach another host; its keys: %s", label,
-		text);
+		audit, NULL, "%s has no partition in which it can reach another host; its keys: %s",
+		label, text);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(

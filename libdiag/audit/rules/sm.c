@@ -95,8 +95,9 @@ static DiagFinding *report_none(DiagAudit *audit, const Census *census)
 		return report(audit, census->others,
 			      "no subnet manager is master; there is one waiting on ",
 			      "if it does not take over soon, read its log");
-	return report(audit, census->others, "no subnet manager is running",
-		      "start one: run opensm on a host, or enable the subnet manager of a managed switch");
+	return report(
+		audit, census->others, "no subnet manager is running",
+		"start one: run opensm on a host, or enable the subnet manager of a managed switch");
 }
 
 static gboolean check_master(DiagAudit *audit)
@@ -140,12 +141,14 @@ static gboolean check_failover(DiagAudit *audit)
 		return TRUE;
 	old = diag_port_label(before);
 	new = diag_port_label(now);
-	finding = diag_audit_add(audit, NULL,
-				 "%s: its subnet manager is master; in the baseline that was the one on %s",
-				 new, old);
+	finding = diag_audit_add(
+		audit, NULL,
+		"%s: its subnet manager is master; in the baseline that was the one on %s", new,
+		old);
 	g_ptr_array_add(finding->ports, (gpointer)now);
-	diag_finding_advise(finding, NULL,
-			    "read the old master's log to learn why it changed; list the subnet managers: ibinfo --managers");
+	diag_finding_advise(
+		finding, NULL,
+		"read the old master's log to learn why it changed; list the subnet managers: ibinfo --managers");
 	return TRUE;
 }
 

@@ -92,7 +92,8 @@ static void report_node(DiagAudit *audit, const DiagNode *node)
 	if (are_excused(audit, finding->ports))
 		finding->severity = DIAG_SEVERITY_WARNING;
 	if (finding->ports->len > 1)
-		diag_finding_append(finding, "; %u of its ports could not be read in full", finding->ports->len);
+		diag_finding_append(finding, "; %u of its ports could not be read in full",
+				    finding->ports->len);
 }
 
 /* The state of the counters that all its ports share, if they were asked for; else "read". */

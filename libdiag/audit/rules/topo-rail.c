@@ -107,8 +107,8 @@ static void report(DiagAudit *audit, const Rails *rails, const GPtrArray *mispla
 		const DiagPort *port = misplaced->pdata[i];
 		g_autofree char *label = diag_port_label(port);
 
-		diag_finding_append(finding, "; its %s is at %s, where most hosts use %s", device_of(port),
-				       label, rail_of(rails, port)->device);
+		diag_finding_append(finding, "; its %s is at %s, where most hosts use %s",
+				    device_of(port), label, rail_of(rails, port)->device);
 		g_ptr_array_add(finding->ports, (gpointer)port);
 		g_ptr_array_add(finding->ports, port->peer);
 		diag_finding_about(finding, diag_subject_link(port));

@@ -13,7 +13,7 @@ typedef struct {
 	const DiagNode *node;
 	guint n_uplinks;
 	guint n_maybe;	    /* uplinks that could not be seen */
-	gboolean has_lost; /* one that the baseline, the plan or the journal knows */
+	gboolean has_lost;  /* one that the baseline, the plan or the journal knows */
 	guint n_above;	    /* the switches that its uplinks lead to */
 	guint above;	    /* a hash of which they are */
 	gboolean is_spread; /* it has as many cables to each of them */
@@ -84,7 +84,8 @@ static Leaf survey(const DiagAudit *audit, const DiagNode *node, const guint *n_
 			leaf.n_uplinks++;
 		} else {
 			leaf.n_maybe += port && !port->peer && diag_port_hides_far_end(port);
- leaf.has_lost |= (!port || !port->peer) && diag_audit_former_trunk(audit, node, number);
+			leaf.has_lost |= (!port || !port->peer) &&
+					 diag_audit_former_trunk(audit, node, number);
 		}
 		if (port && diag_port_leads_to_host(port))
 			leaf.host_gbps += diag_link_rate(port).gbps ?: 1;
@@ -202,8 +203,9 @@ static char *uplink_advice(const Leaf *leaf, const Peers *peers)
 			diag_text_add(ports, ", ", "%u", number);
 	if (!count || count > MAX_PORTS_SHOWN)
 		return g_strdup("look for the ports that are down: ibinfo {node}");
-	return g_strdup_printf("the other leaves have an uplink on port%s %s; look there: ibinfo {node}",
-			       count > 1 ? "s" : "", ports->str);
+	return g_strdup_printf(
+		"the other leaves have an uplink on port%s %s; look there: ibinfo {node}",
+		count > 1 ? "s" : "", ports->str);
 }
 
 static void report_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
@@ -211,9 +213,10 @@ static void report_leaf(DiagAudit *audit, const Leaf *leaf, const Peers *peers)
 	const DiagPort *port = diag_node_port_from(leaf->node, 0);
 	g_autofree char *count = diag_text_count(leaf->n_uplinks, "uplink");
 	g_autofree char *advice = uplink_advice(leaf, peers);
-	DiagFinding *finding = diag_audit_add(
-		audit, NULL, "%s has only %s, while %u other %s %u", diag_node_label(leaf->node), count,
-		peers->n_usual, peers->n_usual > 1 ? "leaves have" : "leaf has", peers->usual);
+	DiagFinding *finding =
+		diag_audit_add(audit, NULL, "%s has only %s, while %u other %s %u",
+			       diag_node_label(leaf->node), count, peers->n_usual,
+			       peers->n_usual > 1 ? "leaves have" : "leaf has", peers->usual);
 
 	g_ptr_array_add(finding->ports, (gpointer)port);
 	diag_finding_advise(finding, port, advice);
@@ -230,8 +233,7 @@ static gboolean check_leaf(DiagAudit *audit, const Leaf *leaf, GHashTable *all)
 	gboolean like_hosts = peers == family || leaf->family == peers->family ||
 			      (peers->n_usual > 2 && peers->n_of_family == 1);
 
-	if (!has_usual(peers) ||
-	    leaf->n_uplinks + leaf->n_maybe >= peers->usual ||
+	if (!has_usual(peers) || leaf->n_uplinks + leaf->n_maybe >= peers->usual ||
 	    is_built_smaller(leaf, peers, like_hosts))
 		return FALSE;
 	report_leaf(audit, leaf, peers);
