@@ -1,5 +1,4 @@
 /* From the operands to pairs of ports. A host's name means all its adapters. */
-#include <libdiag/fabric/hosts.h>
 #include <src/ibpath/ibpath.h>
 
 static gboolean is_cabled_adapter(const DiagPort *port)

@@ -335,16 +335,15 @@ static void build_mesh(Site *site)
 	gboolean wraps = one_in(site, 3);
 	Tier all = add_tier(site, width * height, "switch");
 
-	g_assert(width && height);
 	for (guint i = 0; i < all.count; i++) {
 		guint x = i % width, y = i / width;
 
 		add_hosts(site, all.nodes[i], pick(site, 1, 5), "node");
 		if (x + 1 < width || (wraps && width > 2))
-			add_trunks(site, all.nodes[i], all.nodes[y * width + (x + 1) % width],
+			add_trunks(site, all.nodes[i], all.nodes[x + 1 < width ? i + 1 : i - x],
 				   n_cables);
 		if (y + 1 < height || (wraps && height > 2))
-			add_trunks(site, all.nodes[i], all.nodes[(y + 1) % height * width + x],
+			add_trunks(site, all.nodes[i], all.nodes[y + 1 < height ? i + width : x],
 				   n_cables);
 	}
 	attach_manager(site, all.nodes[0]);
