@@ -40,7 +40,7 @@ AC_ARG_WITH([zsh-completion],
 	[], [with_zsh_completion='${datadir}/zsh/site-functions'])
 AC_SUBST([ZSH_COMPLETION_DIR], [$with_zsh_completion])
 
-AC_ARG_VAR([UNPACKED_DIR], [where scripts/test has unpacked OpenSM and promtool; the build folder])
+AC_ARG_VAR([UNPACKED_DIR], [where scripts/test has unpacked OpenSM, promtool and Slurm; the build folder])
 : "${UNPACKED_DIR:=$(pwd)}"
 
 AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [The oldest GLib supported])

@@ -95,7 +95,7 @@ provide_promtool() {
 # Its packages start a controller when installed. Without them, the tests on Slurm are skipped.
 provide_slurm() {
 	! command -v apt-get >/dev/null ||
-		unpack_program slurmctld slurmctld slurm-client slurm-wlm-basic-plugins
+		unpack_program slurmctld-wlm slurmctld slurm-client slurm-wlm-basic-plugins
 }
 
 # configure_build [OPTION...]: a folder that is already configured changes only if given options.

@@ -217,5 +217,5 @@ planted() {
 @test "a fabric that was never routed does not pass" {
 	fabric_up <(fat_tree 4 1)
 	run -2 on_standin ibpath --all
-	assert_contains "$output" "cut off: 4 ports, of node[00000-00003]"
+	assert_contains "$output" "not Active or have no LID: 4 ports, of node[00000-00003]"
 }

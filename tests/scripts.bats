@@ -215,7 +215,7 @@ assert_baseline() { cmp 'my snapshots/baseline.snap' "my snapshots/nightly-20270
 @test "nightly: the command that it prints works for any folder" {
 	healthy_up
 	nightly 2 01 -d "Bob's \$HOME" -- --expect 4xXDR
-	eval "${output##*accept it: }"
+	eval "$(sed -n 's/.*accept it: //p' <<<"$output")"
 	[[ -s "Bob's \$HOME/baseline.snap" ]]
 }
 

@@ -10,7 +10,7 @@ switches() { grep -v '^#'; }
 @test "a list has the hosts that scontrol finds in it, and is refused where scontrol refuses it" {
 	local list folded
 	need_slurm
-	rails 1 1 1 >pod.topo
+	rails 1 4 2 >pod.topo
 	for list in 'n[1-3,5]' 'n[08-11]' 'n[099-100],n9,n09' 'r[1-2]n[9-10]' 'a b,,c1' 'n[1-2],n[2-3]x[7]' \
 		'n[1-003]' 'n[0-1,00-01,000]' '[8-12]'; do
 		# None of them is on this fabric, so the finding has them all, folded.
