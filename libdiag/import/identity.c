@@ -8,8 +8,10 @@ enum {
 
 static const char *guid_key(char *key, const char *kind, guint64 guid)
 {
+	if (!guid)
+		return NULL;
 	g_snprintf(key, KEY_SIZE, "%s %" G_GINT64_MODIFIER "x", kind, guid);
-	return guid ? key : NULL;
+	return key;
 }
 
 static DiagNode *lookup(DiagImport *import, const char *key)
