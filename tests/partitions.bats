@@ -63,7 +63,7 @@ second_manager() {
 	SECOND_PID=$!
 }
 
-has_managers() { [[ $(on_standin ibinfo --managers --json | jq -r '[.managers[].state] | join(" ")') == "$1" ]]; }
+has_managers() { [[ $(on_standin ibinfo --managers --json | jq -r '[.managers[] | .host, .state] | join(" ")') == "$1" ]]; }
 
 teardown() {
 	end_process "${SECOND_PID:-}"
@@ -79,8 +79,13 @@ teardown() {
 	run -0 on_standin STANDIN_FAULTS='class=3 drop' ibinfo -vv -K "node00000 mlx5_0"
 	assert_contains "$output" SMState
 	refute_contains "$output$(cat before.snap)" 5ec2e7
+	# The first stops and comes back, since a handover between two that run can stall on ibsim.
+	end_process "$OPENSM_PID"
 	second_manager -p 9 "${key[@]}"
-	wait_until "$SECOND_PID" has_managers "master standby"
+	wait_until "$SECOND_PID" grep -qs 'SUBNET UP' second/opensm.log
+	exec_opensm sim -s 0 -p 5 "${key[@]}" &
+	OPENSM_PID=$!
+	wait_until "$SECOND_PID" has_managers "node00003 master node00000 standby"
 	run -0 --separate-stderr on_standin ibinfo --managers --json
 	assert_equal "$(json '[.managers[] | [.host, .lid, .state, .priority]]')" \
 		'[["node00003",4,"master",9],["node00000",1,"standby",5]]'
